@@ -1,0 +1,1 @@
+"""The records that every other layer speaks in. Nothing here reads, writes or decides."""

@@ -1,0 +1,1 @@
+"""The templates that ship with Strata, installed as `strata.templates`."""
