@@ -1,0 +1,49 @@
+"""What search needs from an index, what it returns, and the one way in which results are put in order."""
+
+from __future__ import annotations
+
+import heapq
+import json
+import sqlite3
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple, Protocol
+
+from strata.model.entry import Entry
+from strata.storage.fulltext import SHAPE_BITS
+
+
+class Searchable(Protocol):
+    """An index inside a read transaction, with the tables `entries(n, key)` and those of `storage.fulltext`."""
+
+    @property
+    def db(self) -> sqlite3.Connection: ...
+
+    @property
+    def size(self) -> int: ...
+
+    def by_rowid(self, rowids: Iterable[int], /) -> dict[int, Entry]: ...
+
+
+class Hit(NamedTuple):
+    """A match. `score` orders the hits of one query. `strong` says that a briefing should show it."""
+
+    key: str
+    score: float
+    strong: bool
+
+
+def best(index: Searchable, scores: Mapping[int, float], limit: int | None) -> list[tuple[str, int]]:
+    """Key and posting of the highest scores. Ties go by key, since rowids differ between two indexes of one store."""
+    chosen: Iterable[int] = scores
+    if limit is not None and limit < len(scores):
+        if limit <= 0:
+            return []
+        edge = heapq.nlargest(limit, scores.values())[-1]
+        chosen = [posting for posting, score in scores.items() if score >= edge]
+    rows = index.db.execute(
+        f"SELECT e.key, j.value FROM json_each(?) AS j CROSS JOIN entries AS e ON e.n = j.value >> {SHAPE_BITS}",
+        (json.dumps(sorted(chosen)),),
+    ).fetchall()
+    ranked = sorted([(key, posting) for key, posting in rows])
+    ranked.sort(key=lambda row: -scores[row[1]])
+    return ranked[:limit]
