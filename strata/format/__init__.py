@@ -1,0 +1,1 @@
+"""Text to entry and back. Pure: nothing here touches a disk."""

@@ -1,0 +1,1 @@
+"""The only layer that touches a store's files: the index, the write path and Git."""
