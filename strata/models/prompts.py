@@ -1,0 +1,58 @@
+"""A prompt is a role's request in parts, so that each part can be shown to have reached the model."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from strata.text.secrets import mask
+from strata.text.tokens import estimate
+
+if TYPE_CHECKING:
+    from jinja2 import Template
+
+
+class Prompt(NamedTuple):
+    role: str
+    parts: tuple[str, ...]
+    # The JSON Schema of the reply, for servers that can hold a model to one.
+    schema: Mapping[str, Any] | None = None
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(self.parts) + "\n"
+
+    @property
+    def tokens(self) -> int:
+        return estimate(self.text)
+
+
+def prompt_from(role: str, /, schema: Mapping[str, Any] | None = None, **values: Any) -> Prompt:
+    """Render `templates/prompts/<role>.md.j2` with credentials masked. Each block that is not empty is a part."""
+    template = _template(role)
+    context = template.new_context(values)
+    parts = (mask("".join(block(context)).strip()) for block in template.blocks.values())
+    return Prompt(role, tuple(part for part in parts if part), schema)
+
+
+def masked(value: Any) -> Any:
+    """JSON data without credentials. Once dumped, an escaped line end would hide where one begins."""
+    if isinstance(value, Mapping):
+        return {key: masked(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [masked(item) for item in value]
+    return mask(value) if isinstance(value, str) else value
+
+
+@cache
+def _template(role: str) -> Template:
+    from jinja2 import StrictUndefined
+    from jinja2.sandbox import SandboxedEnvironment
+
+    environment = SandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    # As JSON, a user's text stays on one line and cannot pass for a heading of the prompt.
+    environment.filters["json"] = lambda value: json.dumps(masked(value), ensure_ascii=False)
+    return environment.from_string((files("strata.templates") / "prompts" / f"{role}.md.j2").read_text("utf-8"))
