@@ -1,12 +1,23 @@
-"""A set of claims that can be asked what repeats or rivals a claim."""
+"""A set of claims that can be asked what repeats or rivals a claim, at a cost that does not grow with the set."""
 
 from __future__ import annotations
 
-import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from strata.claims import rivalry
 from strata.claims.exact import exact_form
+from strata.claims.reading import Reading, read, tokenize
+from strata.claims.sameness import denies, says_the_same
+from strata.claims.slots import Slot, slots
+from strata.claims.thesaurus import INCIDENTAL
+
+# Only the latest claims of a crowded bucket are compared. This is what keeps every question constant in time.
+_SAME_TERMS = 32
+_SAME_FRAME = 8
+_SAME_WORD = 12
+_DENIED = "one denies what the other states"
 
 
 class Rival(NamedTuple):
@@ -16,12 +27,16 @@ class Rival(NamedTuple):
 
 
 class Mention(NamedTuple):
+    """`line` counts from 1, and `text` is the sentence."""
+
     key: str
     line: int
     text: str
 
 
 class Pair(NamedTuple):
+    """`kind` is `duplicate` or `rival`; `a` was added before `b`."""
+
     kind: str
     a: str
     b: str
@@ -29,38 +44,142 @@ class Pair(NamedTuple):
     why: str
 
 
-def _words(claim: str) -> tuple[str, ...]:
-    return tuple(word for word in re.findall(r"\w+", exact_form(claim)) if word not in ("a", "an", "the"))
+class _Match(NamedTuple):
+    score: float
+    number: int
+    why: str
+    denial: bool
+
+
+class _Values:
+    """Slots by their frame, and typed ones also by each word of the frame."""
+
+    def __init__(self) -> None:
+        self.size = 0
+        self._by_frame: dict[frozenset[str], list[tuple[int, Slot]]] = {}
+        self._by_word: dict[tuple[str, str], list[tuple[int, Slot]]] = {}
+
+    def add(self, found: list[Slot]) -> None:
+        for slot in found:
+            item = (self.size, slot)
+            self._by_frame.setdefault(slot.frame, []).append(item)
+            if rivalry.is_typed(slot):
+                for term in slot.frame:
+                    self._by_word.setdefault((slot.sort, term), []).append(item)
+        self.size += 1
+
+    def near(self, slot: Slot) -> Iterator[tuple[int, Slot]]:
+        yield from self._by_frame.get(slot.frame, ())[-_SAME_FRAME:]
+        if not rivalry.is_typed(slot):
+            return
+        core = slot.frame - INCIDENTAL
+        lists = [found for term in sorted(core or slot.frame) if (found := self._by_word.get((slot.sort, term)))]
+        for found in sorted(lists, key=len)[:2]:
+            for item in found[-_SAME_WORD:]:
+                frame = item[1].frame
+                if frame != slot.frame and (core <= frame or frame - slot.frame <= INCIDENTAL):
+                    yield item
 
 
 class ClaimIndex:
+    """Claims by key. Add them oldest first: where a fact changed many times, each is paired with the one before."""
+
     def __init__(self, items: Iterable[tuple[str, str]] = ()) -> None:
-        self._same: dict[tuple[str, ...], list[str]] = {}
-        self._frames: dict[tuple[str, ...], list[tuple[str, str]]] = {}
+        self._keys: list[str] = []
+        self._readings: list[Reading] = []
+        self._forms: list[str] = []
+        self._by_form: dict[str, list[int]] = {}
+        # One claim stands for all its exact copies here.
+        self._by_terms: dict[frozenset[str], list[int]] = {}
+        self._values = _Values()
+        self._last: tuple[Reading, list[Slot]] | None = None
         for key, claim in items:
             self.add(key, claim)
 
+    def __len__(self) -> int:
+        return len(self._keys)
+
     def add(self, key: str, claim: str) -> None:
-        words = _words(claim)
-        self._same.setdefault(words, []).append(key)
-        if len(words) > 2:
-            self._frames.setdefault(words[:-1], []).append((key, words[-1]))
+        reading, form, number = read(claim), exact_form(claim), len(self._keys)
+        self._keys.append(key)
+        self._readings.append(reading)
+        self._forms.append(form)
+        if reading.terms and form not in self._by_form:
+            self._by_terms.setdefault(reading.terms, []).append(number)
+        self._by_form.setdefault(form, []).append(number)
 
     def restated(self, claim: str) -> list[str]:
-        return list(self._same.get(_words(claim), ()))
+        """The keys of the claims that say the same, in the order they were added."""
+        reading = read(claim)
+        alike = self._by_terms.get(reading.terms, ())[-_SAME_TERMS:]
+        forms = {exact_form(claim), *(self._forms[n] for n in alike if says_the_same(reading, self._readings[n]))}
+        return [self._keys[n] for n in sorted(n for form in forms for n in self._by_form.get(form, ()))]
 
     def rivals(self, claim: str) -> list[Rival]:
-        words = _words(claim)
-        near = self._frames.get(words[:-1], [])[-5:]
-        return [Rival(key, 0.9, f"{last} against {words[-1]}") for key, last in near if last != words[-1]]
-
-    def mentions(self, text: str) -> list[Mention]:
-        return [Mention(key, n, line) for n, line in enumerate(text.splitlines(), 1) for key in self.restated(line)]
+        """The claims that give the same thing another value, or deny this one: the surest first, then the latest."""
+        reading = read(claim)
+        for known in self._readings[self._values.size :]:
+            self._values.add(self._last[1] if self._last and self._last[0] is known else slots(known))
+        # A batch adds the claim that it has just asked about.
+        self._last = (reading, slots(reading))
+        found = self._matches(reading, self._last[1], self._values, len(self))
+        return [Rival(self._keys[match.number], match.score, match.why) for match in found]
 
     def pairs(self) -> Iterator[Pair]:
-        for keys in self._same.values():
-            yield from (Pair("duplicate", keys[0], key, 1.0, "the same words") for key in keys[1:])
-        for group in self._frames.values():
-            for (a, x), (b, y) in zip(group, group[1:], strict=False):
-                if x != y:
-                    yield Pair("rival", a, b, 0.9, f"{x} against {y}")
+        """Each copy with the first of its kind, and each claim with the latest earlier one that it rivals."""
+        values, keys = _Values(), self._keys
+        firsts: dict[frozenset[str], list[int]] = {}
+        for number, reading in enumerate(self._readings):
+            first = self._by_form[self._forms[number]][0]
+            alike = firsts.setdefault(reading.terms, []) if reading.terms else []
+            if first != number:
+                yield Pair("duplicate", keys[first], keys[number], 1.0, "the same text")
+            else:
+                first = next((n for n in alike[-_SAME_TERMS:] if says_the_same(reading, self._readings[n])), number)
+                if first != number:
+                    yield Pair("duplicate", keys[first], keys[number], 0.9, "the same claim in other words")
+                else:
+                    alike.append(number)
+            own = slots(reading)
+            matches = self._matches(reading, own, values, number)
+            for denial in (False, True) if first == number else ():
+                if match := max((m for m in matches if m.denial == denial), key=lambda m: m.number, default=None):
+                    yield Pair("rival", keys[match.number], keys[number], match.score, match.why)
+            values.add(own)
+
+    def _matches(self, reading: Reading, own: list[Slot], values: _Values, before: int) -> list[_Match]:
+        best: dict[int, _Match] = {}
+        for number in self._by_terms.get(reading.terms, ())[-_SAME_TERMS:]:
+            if number < before and denies(reading, self._readings[number]):
+                best[number] = _Match(rivalry.DENIAL_SCORE, number, _DENIED, True)
+        for slot in own:
+            for number, theirs in values.near(slot):
+                other = self._readings[number]
+                if number not in best and (score := rivalry.score(other, theirs, reading, slot)):
+                    best[number] = _Match(score, number, rivalry.why(other, theirs, reading, slot), False)
+        return sorted(best.values(), key=lambda match: (-match.score, -match.number))
+
+    def mentions(self, text: str) -> list[Mention]:
+        """The sentences of a text that state or assume a claim, in the order of their lines."""
+        from strata.claims.mentioning import PARTIAL_FROM, find, term_of
+        from strata.claims.passages import passages
+
+        # A claim is looked at only in sentences with its rarest term, or the next rarest if one may be left out.
+        counts = Counter(term for terms in self._by_terms for term in terms)
+        anchored: dict[str, list[frozenset[str]]] = {}
+        for terms in self._by_terms:
+            for term in sorted(terms, key=lambda term: (counts[term], term))[: 1 + (len(terms) >= PARTIAL_FROM)]:
+                anchored.setdefault(term, []).append(terms)
+        found: dict[tuple[int, int], str] = {}
+        for passage in passages(text):
+            sentence = tokenize(passage.text)
+            present = frozenset(term for token in sentence if (term := term_of(token)))
+            hits = dict.fromkeys(self._by_form.get(exact_form(passage.text), ())[:1], 0)
+            for terms in {terms for term in present for terms in anchored.get(term, ()) if len(terms - present) < 2}:
+                for number in self._by_terms[terms]:
+                    if (at := find(self._readings[number], sentence, present)) is not None:
+                        hits[number] = at
+            for first, at in hits.items():
+                for number in self._by_form[self._forms[first]]:
+                    found.setdefault((passage.line(at), number), " ".join(passage.text.split()))
+        return [Mention(self._keys[number], line, found[line, number]) for line, number in sorted(found)]

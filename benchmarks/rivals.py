@@ -1,0 +1,103 @@
+"""How well rivals are found, how quiet the search is, and how its time grows.
+
+python benchmarks/rivals.py --changed facts.json --quiet conversations.json --scale
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import random
+import time
+from collections.abc import Callable
+from itertools import accumulate
+from pathlib import Path
+
+from strata.claims import ClaimIndex, Pair
+
+
+def pairs_of(claims: list[str]) -> list[Pair]:
+    return list(ClaimIndex((str(n), claim) for n, claim in enumerate(claims)).pairs())
+
+
+def changed(path: Path, verbose: bool) -> None:
+    """`{"facts": [{"n", "text", "superseded_by"}]}`, in the order of filing."""
+    facts = json.loads(path.read_text(encoding="utf-8"))["facts"]
+    place = {fact["n"]: at for at, fact in enumerate(facts)}
+    claims = [fact["text"] for fact in facts]
+    truth = {(at, place[fact["superseded_by"]]) for at, fact in enumerate(facts) if fact["superseded_by"] is not None}
+    found = {(int(pair.a), int(pair.b)) for pair in pairs_of(claims) if pair.kind == "rival"}
+    right = len(found & truth)
+    print(f"changed facts: {len(claims)} claims, {len(truth)} replacements, {len(found)} rivals proposed")
+    print(f"  precision {right / max(len(found), 1):.3f}, recall {right / max(len(truth), 1):.3f}")
+    for label, wrong in (("missed", truth - found), ("false", found - truth)) if verbose else ():
+        for a, b in sorted(wrong):
+            print(f"  {label}: {claims[a]} | {claims[b]}")
+
+
+def quiet(path: Path, verbose: bool) -> None:
+    """`[{"facts": [text]}]`; each item is a store of its own."""
+    stores = [item["facts"] for item in json.loads(path.read_text(encoding="utf-8"))]
+    found = [(pair.kind, claims[int(pair.a)], claims[int(pair.b)]) for claims in stores for pair in pairs_of(claims)]
+    size, rivals = sum(map(len, stores)), sum(kind == "rival" for kind, _, _ in found)
+    print(f"shared subjects: {size} claims, {rivals} rivals, {len(found) - rivals} duplicates")
+    print(f"  {100 * len(found) / max(size, 1):.2f} proposals per 100 entries")
+    for kind, a, b in found if verbose else ():
+        print(f"  {kind}: {a} | {b}")
+
+
+def zipf(size: int) -> list[str]:
+    chance = random.Random(size)
+    words = ["".join(chance.choices("bcdfgklmnprtvaeiou", k=7)) for _ in range(20_000)]
+    weights = list(accumulate(1 / rank for rank in range(1, len(words) + 1)))
+    shapes = ("The {} {} of {} is {n} seconds", "{} {} uses {} for {} {}", "{} {} {} {} {} {} {} {}")
+    return [
+        chance.choice(shapes).format(*chance.choices(words, cum_weights=weights, k=8), n=chance.randrange(100))
+        for _ in range(size)
+    ]
+
+
+def templated(size: int) -> list[str]:
+    chance = random.Random(size)
+    return [f"Service {n} uses port {chance.randrange(1, 9999)}" for n in range(size)]
+
+
+def batch(claims: list[str]) -> None:
+    index = ClaimIndex()
+    for n, claim in enumerate(claims):
+        index.restated(claim)
+        index.rivals(claim)
+        index.add(str(n), claim)
+
+
+def seconds(work: Callable[[list[str]], object], claims: list[str]) -> float:
+    start = time.process_time()
+    work(claims)
+    return time.process_time() - start
+
+
+def scale() -> None:
+    for make in (zipf, templated):
+        for work in (pairs_of, batch):
+            small, large = (seconds(work, make(size)) for size in (1_000, 10_000))
+            print(f"{make.__name__}, {work.__name__}: {small:.2f} s for 1,000, {large:.2f} s for 10,000", end="")
+            print(f" ({large / small:.1f} times)")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--changed", type=Path, help="facts with their replacements")
+    parser.add_argument("--quiet", type=Path, help="facts that mostly just share a subject")
+    parser.add_argument("--scale", action="store_true", help="time 1,000 and 10,000 generated claims")
+    parser.add_argument("--verbose", action="store_true", help="print the mistakes")
+    args = parser.parse_args()
+    if args.changed:
+        changed(args.changed, args.verbose)
+    if args.quiet:
+        quiet(args.quiet, args.verbose)
+    if args.scale:
+        scale()
+
+
+if __name__ == "__main__":
+    main()
