@@ -3,18 +3,33 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from strata.text.terms import Token, joined, korean_stem, pairs, pieces, stem, tokens_of
-from strata.text.wordlists import GENERAL, HAN_STOP, HAN_STOP_WORDS, KOREAN_ENDINGS, KOREAN_STOP, STOP
+from strata.text.wordlists import (
+    CALENDAR,
+    EVERYDAY,
+    GENERAL,
+    HAN_STOP,
+    HAN_STOP_WORDS,
+    KOREAN_ENDINGS,
+    KOREAN_STOP,
+    STOP,
+)
 
-GENERAL_WEIGHT = 0.4
+GENERAL_WEIGHT = 0.3
+EVERYDAY_WEIGHT = 0.6
+# From this weight up, a word can be what a query is about.
+TELLING = 0.5
+# With more words than this, a query is a prompt: a text that has its subjects among much else.
+MAX_QUESTION = 10
 # A pasted prompt says what it wants at its start or its end.
 MAX_CHARACTERS = 24_000
 
 _STOP = frozenset(STOP) | {word.replace("'", "") for word in STOP if word.endswith("n't")}
-_GENERAL = frozenset(map(stem, GENERAL))
 _CLAUSE = re.compile(r"[.?!:;,](?:\s+|$)|[\n。？！、，；]")
 
 Known = Callable[[str], int]
@@ -36,6 +51,7 @@ class Query(NamedTuple):
 
     clauses: list[list[Word]]
     prose: bool
+    prompt: bool = False
 
 
 def clip(text: str) -> str:
@@ -47,7 +63,8 @@ def parse(text: str, known: Known) -> Query:
     """`known` tells whether the store has a term, which is how unspaced text is cut into words."""
     clauses: list[list[Word]] = []
     fillers: list[Word] = []
-    shouting = text.isupper() and " " in text.strip()
+    # Capitals mark a name only among words that have none.
+    shouting = (text.isupper() or text.istitle()) and " " in text.strip()
     for clause in _CLAUSE.split(clip(text)):
         words: list[Word] = []
         for place, token in enumerate(tokens_of(clause)):
@@ -57,7 +74,9 @@ def parse(text: str, known: Known) -> Query:
             clauses.append(words)
     if not clauses and fillers:
         return Query([fillers], prose=True)
-    return Query(clauses, prose=any(word.term not in ("and", "or") for word in fillers))
+    prose = any(word.term not in ("and", "or") for word in fillers)
+    telling = {word.term: word.weight for clause in clauses for word in clause if word.weight >= TELLING}
+    return Query(clauses, prose, len(telling) > MAX_QUESTION or (prose and len(clauses) > 1 and len(telling) > 5))
 
 
 def _spaced(text: str, place: int, shouting: bool) -> Iterator[Word]:
@@ -69,10 +88,30 @@ def _spaced(text: str, place: int, shouting: bool) -> Iterator[Word]:
         name = place > 0 and part[0].isupper() and not shouting and not whole
         if part.lower().removesuffix("'s") in _STOP and not acronym and not (name and part in ("May", "Will")):
             yield Word(term, GENERAL_WEIGHT if whole else 0.0, whole)
-        elif term in _GENERAL and not name and not acronym:
+        elif part.lower() in CALENDAR or (len(part) == 4 and part.isdigit() and "1900" <= part < "2100"):
             yield Word(term, GENERAL_WEIGHT, whole)
+        elif acronym or name:
+            yield Word(term, max(EVERYDAY_WEIGHT, weight_of(term)), whole, name)
         else:
-            yield Word(term, 1.0, whole, name)
+            yield Word(term, weight_of(term), whole)
+
+
+def weight_of(term: str) -> float:
+    """How much a term says about a subject, going by how common it is in English."""
+    if len(term) < 3 and term.isdigit():
+        return GENERAL_WEIGHT
+    return _common_terms(term[:2]).get(term, 1.0)
+
+
+@cache
+def _common_terms(start: str) -> dict[str, float]:
+    # Stemming both lists whole would cost every process more than its search does.
+    lists = ((EVERYDAY, EVERYDAY_WEIGHT), (GENERAL, GENERAL_WEIGHT))
+    return {
+        stem(word): weight
+        for words, weight in lists
+        for word in words[bisect_left(words, start) : bisect_left(words, start + "~")]
+    }
 
 
 def _unspaced(token: Token, known: Known) -> list[Word]:
@@ -98,8 +137,9 @@ def _korean(word: str, known: Known) -> list[Word]:
     if word in KOREAN_STOP or bare in KOREAN_STOP or word in KOREAN_ENDINGS:
         return [Word(term, 0.0) for term in pairs(word)]
     if len(word) == 2 and len(bare) == 1:
-        # 돈을 is 돈 with a particle, 회의 is a word. Either way an entry that has the whole has the first syllable.
-        return [Word(bare, 1.0, word)] if known(bare) else [Word(word)]
+        # 돈을 is 돈 with a particle, but 회의 is a word: few words end like the commonest particles.
+        particle = known(bare) and (word[1] in "을를은는이" or not known(word))
+        return [Word(bare, 1.0, word) if particle else Word(word)]
     first, *rest = pairs(bare)
     # Pairs that the store lacks are more often an ending or the seam of a compound than a word.
     rest = [pair for at, pair in enumerate(rest, 1) if at % 2 == 0 or known(pair)]

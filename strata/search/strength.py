@@ -1,0 +1,129 @@
+"""Which matches a briefing should show. A ranking always has a winner; this decides whether it is on the subject.
+
+A match is strong when it passes two tests. It leads: for some word that it holds, no entry with that word scores
+far higher. And it has evidence: the words that it holds outweigh those that it lacks, or are enough by themselves.
+"""
+
+from __future__ import annotations
+
+import math
+
+from strata.search.keywords import CLAIM, HEAD, SIMILAR, THEME, TOPIC, Matches, Term
+from strata.search.query import TELLING
+
+# The part of a word's best score that leads, and the part when another word of the query narrows it.
+LEAD = 0.5
+NARROWED = 0.8
+# Evidence counts in words: 1 is an uncommon word that stands in one claim of the store.
+ENOUGH = 1.2
+SHARE = 1 / 3
+# A prompt has many words that are not its subject, so only words that stand near each other count, and none against.
+ENOUGH_IN_PROMPT = 0.85
+NEAR = 5
+
+
+class Judge:
+    """Judges the matches of one query."""
+
+    def __init__(self, matches: Matches, size: int) -> None:
+        self._scores, self._terms, self._query = matches.scores, matches.terms, matches.query
+        self._size = size
+        self._held = [term for term in self._terms.values() if term.places]
+        # General words lead only when the query has no others, and stop words never.
+        least = min(TELLING, max((term.word.weight for term in self._terms.values()), default=0.0))
+        self.subjects = [term for term in self._held if term.word.weight >= least and term.word.weight]
+        self._bars = [(term, self._bar(term)) for term in self.subjects]
+        self._worth = {name: self._worth_of(term) for name, term in self._terms.items()}
+        # A list of nothing but topics asks for each in full, even if some entry has them all.
+        self._only_topics = (
+            not self._query.prose
+            and len(self._held) > 1
+            and all(any(place & TOPIC for place in term.places.values()) for term in self._held)
+        )
+        self._spans: dict[str, set[frozenset[str]]] = {term.word.term: set() for term in self._held}
+        for span in self._find_spans():
+            for name in span & self._spans.keys():
+                self._spans[name].add(span)
+        self._verdicts: dict[tuple[int | None, ...], bool] = {}
+
+    def strong(self, posting: int) -> bool:
+        score = self._scores[posting]
+        for term, bar in self._bars:
+            if (place := term.places.get(posting)) and (score >= bar or (self._only_topics and place & TOPIC)):
+                break
+        else:
+            return False
+        case = tuple([term.places.get(posting) for term in self._held])
+        if case not in self._verdicts:
+            places = {term.word.term: place for term, place in zip(self._held, case, strict=True) if place}
+            self._verdicts[case] = self._convinces(places)
+        return self._verdicts[case]
+
+    def _bar(self, term: Term) -> float:
+        """The score from which an entry leads for this word."""
+        top = max(map(self._scores.__getitem__, term.places))
+        if self._query.prompt:
+            return LEAD * top
+        beside = {word.term for clause in self._query.clauses if term.word in clause for word in clause}
+        others = [other for other in self._held if other is not term and other.word.term in beside]
+        if not others and not self._query.prose:
+            # A topic that stands alone is measured by itself, whatever other topics some entry also has.
+            return LEAD * min(top, term.worth)
+        # In "overdue invoices", the rarer word narrows the commoner: not every invoice is asked for.
+        narrowed = any(
+            other.holders < term.holders
+            and any(place & term.places.get(posting, 0) & CLAIM for posting, place in other.places.items())
+            for other in others
+        )
+        return max(LEAD * top, min(NARROWED * top, 1.3 * term.worth)) if narrowed else LEAD * top
+
+    def _find_spans(self) -> set[frozenset[str]]:
+        """The groups of words that are weighed together."""
+        clauses = [[word.term for word in clause] for clause in self._query.clauses]
+        if self._query.prompt:
+            clauses = [
+                clause[at : at + NEAR] for clause in clauses for at, name in enumerate(clause) if name in self._spans
+            ]
+        elif self._query.prose:
+            clauses = [list(self._terms)]
+        return {frozenset(self._terms.keys() & clause) for clause in clauses}
+
+    def _worth_of(self, term: Term) -> float:
+        # As if among twenty more entries: in a store of three, a word that all three share is still a subject.
+        size = self._size + 20
+        rarity = math.log(size / max(term.holders, 1)) / math.log(size)
+        floor = 0.7 if term.word.name else 0.45
+        return term.word.weight * (floor + (1 - floor) * rarity)
+
+    def _convinces(self, places: dict[str, int]) -> bool:
+        evidence = {name: self._worth[name] * _sureness(place) for name, place in places.items()}
+        for name, place in places.items():
+            weight = self._terms[name].word.weight
+            # Someone filed the entry under this word, which says more than any count.
+            if place & TOPIC and not place & SIMILAR and weight >= TELLING:
+                evidence[name] = max(weight, ENOUGH_IN_PROMPT)
+        for span in {span for name in places for span in self._spans[name]}:
+            held = math.fsum(evidence.get(name, 0.0) for name in span)
+            if self._query.prompt:
+                if held >= ENOUGH_IN_PROMPT and any(
+                    self._terms[name].word.weight >= TELLING for name in span & places.keys()
+                ):
+                    return True
+            elif held >= ENOUGH or held >= SHARE * (held + math.fsum(map(self._cost, span - places.keys()))):
+                return True
+        return False
+
+    def _cost(self, name: str) -> float:
+        """What it counts against an entry that it lacks this word."""
+        term = self._terms[name]
+        cost = self._worth[name] * (1.0 if term.word.weight >= TELLING else 0.5)
+        if term.places:
+            # Other entries have it, so the query may well be about two things.
+            return cost * (0.5 if self._query.prose else 0.2)
+        # A name that the store has never met is the surest sign of another subject.
+        return cost * (2.5 if term.word.name else 1.3)
+
+
+def _sureness(place: int) -> float:
+    sure = 1.0 if place & HEAD else 0.8 if place & THEME else 0.5
+    return sure * (0.6 if place & SIMILAR else 1.0)
