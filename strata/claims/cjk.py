@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 from strata.claims import english
 from strata.claims.quantities import amount
-from strata.claims.tokens import BE, FILLER, JOIN, LIGHT, MARK, NOT, PAUSE, POST, WORD, Token
+from strata.claims.tokens import BE, FILLER, JOIN, LIGHT, MARK, NOT, PAUSE, POST, WORD, Token, listed
 
 Meaning = tuple[str, str]
 
@@ -24,30 +24,37 @@ _UNITS = {
     spelling: unit
     for spelling, (_, unit) in _table(
         WORD,
-        "ms 밀리초 ミリ秒 毫秒, second 초 秒 秒間 秒钟, minute 분 分 分間 分钟 分鐘, hour 시간 時間 小时 小時 个小时,"
-        "day 일 日 日間 天, week 주 주일 週 週間 周 星期 个星期, month 개월 달 か月 ヶ月 カ月 个月 個月, year 년 年 年間,"
-        "percent 퍼센트 パーセント, won 원, yen 円, usd 달러 ドル 美元, clock 시 時 点 點, count 개 번 회 回 個 个 次 件 台",
+        "ms 밀리초 ミリ秒 毫秒, second 초 秒 秒間 秒钟, minute 분 分 分間 分钟 分鐘,"
+        "hour 시간 時間 小时 小時 个小时,"
+        "day 일 日 日間 天, week 주 주일 週 週間 周 星期 个星期,"
+        "month 개월 달 か月 ヶ月 カ月 个月 個月, year 년 年 年間,"
+        "percent 퍼센트 パーセント, won 원, yen 円,"
+        "usd 달러 ドル 美元, clock 시 時 点 點, count 개 번 회 回 個 个 次 件 台",
     ).items()
 }
-_DIGITS = {c: n for n, cs in enumerate("零〇 一 二两兩 三 四 五 六 七 八 九".split()) for c in cs}
+_DIGITS = {c: n for n, cs in enumerate(listed("零〇 一 二两兩 三 四 五 六 七 八 九")) for c in cs}
 _POWERS = {"十": 10, "百": 100, "千": 1000, "万": 10000, "천": 1000, "만": 10000}
-_NATIVE = {word: n for n, word in enumerate("한 두 세 네 다섯 여섯 일곱 여덟 아홉 열".split(), 1)}
+_NATIVE = {word: n for n, word in enumerate(listed("한 두 세 네 다섯 여섯 일곱 여덟 아홉 열"), 1)}
 _UNIT = "|".join(sorted(_UNITS, key=len, reverse=True))
+_NUMERAL = f"[{''.join(_DIGITS)}十百千万]{{1,9}}"
 _RUN = re.compile(
     r"(?P<date>(?:(\d{4}) ?[년年] ?)?(\d\d?) ?[월月] ?(\d\d?) ?[일日号])"
-    rf"|(?P<number>(?<![A-Za-z0-9.:-])\d[\d,]{{0,15}}(?:\.\d+)?[万만千천]?|[{''.join(_DIGITS)}十百千万]{{1,9}}"
+    rf"|(?P<number>(?<![A-Za-z0-9.:-])\d[\d,]{{0,15}}(?:\.\d+)?[万만千천]?|{_NUMERAL}"
     rf"|(?<![가-힣])(?:{'|'.join(_NATIVE)})(?= )) ?(?P<unit>{_UNIT})"
-    r"|(?P<hangul>[가-힣]+)|(?P<hiragana>[ぁ-ゟ]+)|(?P<katakana>[ァ-ヺー]+)|(?P<han>[㐀-鿿々]+)|(?P<pause>[、。])"
+    r"|(?P<hangul>[가-힣]+)|(?P<hiragana>[ぁ-ゟ]+)|(?P<katakana>[ァ-ヺー]+)|(?P<pause>[、。])"
+    rf"|(?P<han>(?:(?!{_NUMERAL} ?(?:{_UNIT}))[㐀-鿿々])+)"
 )
 
 _KOREAN_PARTICLES = _table(
     POST,
-    "subject 은 는 이 가 께서, object 을 를, of 의, in 에 에는 에서 에서는 에도, to 으로 로 으로는 까지 에게, from 부터 로부터 "
+    "subject 은 는 이 가 께서, object 을 를, of 의, in 에 에는 에서 에서는 에도,"
+    "to 으로 로 으로는 까지 에게, from 부터 로부터 "
     "으로부터, than 보다, with 와 과, per 마다",
 )
 _KOREAN_PARTICLE = re.compile(f"(.*?)({'|'.join(_KOREAN_PARTICLES)})")
 _KOREAN_ENDING = re.compile(
-    "(.*?)(?:입니다|이다|이에요|예요|이며|이고|이므로|이니까|이니|이라서|이었다|였다|합니다|한다|하다|해요|했다|했습니다|하고|하며|하므로|"
+    "(.*?)(?:입니다|이다|이에요|예요|이며|이고|이므로|이니까|이니|이라서|이었다|였다|"
+    "합니다|한다|하다|해요|했다|했습니다|하고|하며|하므로|"
     "하니|하여|해야|하지|하는|하세요|함|됩니다|된다|되다|돼요|되었다|됐다|되고|되며|되므로|되니|되어|되지|되는|됨|습니다|는다|다)"
 )
 _KOREAN_WORDS = {
@@ -60,7 +67,10 @@ _KOREAN_WORDS = {
 _KOREAN_NOT = ("않", "아니", "아닙", "아님", "없")
 
 _KANA = {
-    **_table(POST, "subject は が, object を, of の, in に で には では にて, to へ まで, from から, than より, with と, per ごとに"),
+    **_table(
+        POST,
+        "subject は が, object を, of の, in に で には では にて, to へ まで, from から, than より, with と, per ごとに",
+    ),
     **_table(NOT, "not ない ません なかった ませんでした ではない ではありません じゃない ず"),
     **_table(JOIN, "and ので ため そして および, or または"),
     **_table(
@@ -76,7 +86,10 @@ _HAN = {
 }
 _CHINESE = {
     **_HAN,
-    **{word: (WORD, word) for word in "用户 不同 未来 无线 非常 会议 会话 行为 在线 存在 到期 目的 过期 首都 从库".split()},
+    **{
+        word: (WORD, word)
+        for word in listed("用户 不同 未来 无线 非常 会议 会话 行为 在线 存在 到期 目的 过期 首都 从库")
+    },
     **_table(LIGHT, "use 用"),
     **_table(BE, "is 是 为 為"),
     **_table(NOT, "not 不 没 没有 沒有 未 不再 无 非"),

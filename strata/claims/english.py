@@ -102,6 +102,8 @@ def _parts(chunk: str) -> tuple[str, ...]:
     parts = chunk.split("-")
     if len(parts) > 1 and all(part.isalpha() for part in parts):
         return tuple(part.upper() if part == "a" else part for part in parts)
+    if len(parts) == 2 and parts[0].isalpha() and parts[1].isdigit():
+        return parts[0].capitalize(), parts[1]
     if len(parts) == 2 and all(part.isdigit() and len(part) < 4 for part in parts):
         return parts[0], "to", parts[1]
     letters = chunk.split(".")
@@ -114,7 +116,7 @@ def _rewritten(pieces: list[Piece]) -> list[Piece]:
     at = 0
     while at < len(pieces):
         piece = pieces[at]
-        for rest, new in _PHRASES.get(f" {piece[0]}") or _PHRASES.get(roots[at], ()):
+        for rest, new in _PHRASES.get(f" {piece[0]}") or _PHRASES.get(roots[at]) or ():
             if roots[at + 1 : at + 1 + len(rest)] == rest:
                 at += len(rest)
                 named = piece[1][0].isupper() and pieces[at][1][0].isupper()
@@ -193,10 +195,9 @@ def _settle_word(token: Token, word: str, after: str, before: list[Token], last:
         token.term, token.sort = amount(1, word)
     elif word in ORDINALS:
         token.term, token.sort = f"{ORDINALS[word]}th", "#ordinal"
-    elif token.term in thesaurus.PLACES and after == "of" and last.term == "the" and len(before) > 2:
+    elif after == "of" and last.term == "the" and len(before) > 2 and before[-2].kind != BE and word not in UNITS:
         # "in the city of Leeds" says no more than "in Leeds".
-        if before[-2].kind != BE:
-            token.kind, token.sort = LIGHT, "place"
+        token.kind, token.sort = LIGHT, "place"
 
 
 def _is_verb(word: str) -> bool:

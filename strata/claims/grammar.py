@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from strata.claims.tokens import ARTICLE, BE, FILLER, JOIN, MARK, MODAL, NOT, PAUSE, PRONOUN, THAT, stems
+from strata.claims.tokens import ARTICLE, BE, FILLER, JOIN, MARK, MODAL, NOT, PAUSE, PRONOUN, THAT, listed, stems
 
 
 def _table(kind: str, groups: str) -> dict[str, tuple[str, str]]:
@@ -35,8 +35,10 @@ SMALL_WORDS: dict[str, tuple[str, str]] = {
 }
 # These change what is claimed, so they count as terms. The other prepositions vary freely between wordings.
 STRONG = frozenset(
-    "before after until since within without against except instead per above below behind outside or unless "
-    "because".split()
+    listed(
+        "before after until since within without against except instead per above below behind outside or unless "
+        "because"
+    )
 )
 # Roles that one word cannot swap for the other and still mean the same.
 OPPOSED_ROLES = frozenset(
@@ -72,22 +74,24 @@ or higher=min|or more=min|or above=min|or less=max|or fewer=max|or lower=max|spe
 daily=per 1 day|hourly=per 1 hour|weekly=per 1 week|monthly=per 1 month|quarterly=per 3 month|yearly=per 1 year
 annually=per 1 year|nightly=per night|fortnightly=per 2 week|twice=2 times|thrice=3 times|half an hour=30 minute
 half a day=12 hour|half a second=500 ms|half a year=6 month|noon=12:00|midday=12:00|midnight=00:00|cannot=can not
-rps=request per second|qps=query per second|a dozen=12|a single=1|by hand=manual
+rps=request per second|qps=query per second|a dozen=12|a single=1|by hand=manual|and later=min|and up=min
+and newer=min|and above=min|i think=|i believe=|we think=|we believe=|we know=|we found that=|characters long=characters
+count as=is|by default=default|as of now=|as of today=|at all times=|in practice=|as usual=|as before=|and so on=
 """
 
 IRREGULAR = dict(
     pair.split(":")
-    for pair in """has:have had:have ran:run kept:keep held:hold built:build sent:send wrote:write written:write
+    for pair in listed("""has:have had:have ran:run kept:keep held:hold built:build sent:send wrote:write written:write
     took:take taken:take gave:give given:give made:make got:get gotten:get went:go gone:go goes:go chose:choose
     chosen:choose began:begin begun:begin broke:break broken:break paid:pay led:lead lost:lose met:meet sold:sell
     bought:buy threw:throw thrown:throw shown:show seen:see saw:see known:know knew:know became:become done:do
     froze:freeze frozen:freeze hid:hide hidden:hide spoke:speak spoken:speak taught:teach told:tell said:say
     thought:think felt:feel won:win spent:spend meant:mean drove:drive driven:drive grew:grow grown:grow sat:sit
     caught:catch brought:bring came:come forbidden:forbid forbade:forbid rebuilt:rebuild rewritten:rewrite
-    overridden:override children:child people:person indices:index men:man women:woman criteria:criterion""".split()
+    overridden:override children:child people:person indices:index men:man women:woman criteria:criterion""")
 )
 PARTICIPLES = frozenset(IRREGULAR) - {"has", "goes", "children", "people", "indices", "men", "women", "criteria"} | {
-    *"run set read put cut hit split shut reset born found cast broadcast".split()
+    *listed("run set read put cut hit split shut reset born found cast broadcast")
 }
 
 # Common verbs, to find where the subject ends when no form of "be" says so.

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from strata.claims import rivalry
 from strata.claims.exact import exact_form
-from strata.claims.reading import Reading, read, tokenize
+from strata.claims.reading import Reading, read
 from strata.claims.sameness import denies, says_the_same
 from strata.claims.slots import Slot, slots
 from strata.claims.thesaurus import INCIDENTAL
@@ -17,6 +16,7 @@ from strata.claims.thesaurus import INCIDENTAL
 _SAME_TERMS = 32
 _SAME_FRAME = 8
 _SAME_WORD = 12
+_EXCERPT = 600
 _DENIED = "one denies what the other states"
 
 
@@ -51,6 +51,11 @@ class _Match(NamedTuple):
     denial: bool
 
 
+def _gist(slot: Slot) -> frozenset[str]:
+    """Figures are also found by word, so only the other values need their looser wordings under one key."""
+    return slot.frame if slot.sort[0] == "#" else slot.frame - INCIDENTAL or slot.frame
+
+
 class _Values:
     """Slots by their frame, and typed ones also by each word of the frame."""
 
@@ -62,14 +67,14 @@ class _Values:
     def add(self, found: list[Slot]) -> None:
         for slot in found:
             item = (self.size, slot)
-            self._by_frame.setdefault(slot.frame, []).append(item)
+            self._by_frame.setdefault(_gist(slot), []).append(item)
             if rivalry.is_typed(slot):
                 for term in slot.frame:
                     self._by_word.setdefault((slot.sort, term), []).append(item)
         self.size += 1
 
     def near(self, slot: Slot) -> Iterator[tuple[int, Slot]]:
-        yield from self._by_frame.get(slot.frame, ())[-_SAME_FRAME:]
+        yield from self._by_frame.get(_gist(slot), ())[-_SAME_FRAME:]
         if not rivalry.is_typed(slot):
             return
         core = slot.frame - INCIDENTAL
@@ -161,25 +166,22 @@ class ClaimIndex:
 
     def mentions(self, text: str) -> list[Mention]:
         """The sentences of a text that state or assume a claim, in the order of their lines."""
-        from strata.claims.mentioning import PARTIAL_FROM, find, term_of
-        from strata.claims.passages import passages
+        from strata.claims.mentioning import Finder
+        from strata.claims.passages import has_sentences, passages
 
-        # A claim is looked at only in sentences with its rarest term, or the next rarest if one may be left out.
-        counts = Counter(term for terms in self._by_terms for term in terms)
-        anchored: dict[str, list[frozenset[str]]] = {}
-        for terms in self._by_terms:
-            for term in sorted(terms, key=lambda term: (counts[term], term))[: 1 + (len(terms) >= PARTIAL_FROM)]:
-                anchored.setdefault(term, []).append(terms)
+        firsts = {numbers[0]: self._readings[numbers[0]] for numbers in self._by_form.values()}
+        long = {number: reading for number, reading in firsts.items() if has_sentences(reading.text)}
         found: dict[tuple[int, int], str] = {}
-        for passage in passages(text):
-            sentence = tokenize(passage.text)
-            present = frozenset(term for token in sentence if (term := term_of(token)))
-            hits = dict.fromkeys(self._by_form.get(exact_form(passage.text), ())[:1], 0)
-            for terms in {terms for term in present for terms in anchored.get(term, ()) if len(terms - present) < 2}:
-                for number in self._by_terms[terms]:
-                    if (at := find(self._readings[number], sentence, present)) is not None:
-                        hits[number] = at
-            for first, at in hits.items():
-                for number in self._by_form[self._forms[first]]:
-                    found.setdefault((passage.line(at), number), " ".join(passage.text.split()))
+        for claims, whole in ((firsts, False), (long, True)):
+            finder = Finder(claims)
+            for passage in passages(text, whole=whole) if claims else ():
+                hits = dict.fromkeys(self._by_form.get(exact_form(passage.text), ())[:1], 0) | finder.hits(passage.text)
+                for first, at in hits.items():
+                    for number in self._by_form[self._forms[first]]:
+                        found.setdefault((passage.line(at), number), _excerpt(passage.text, at))
         return [Mention(self._keys[number], line, found[line, number]) for line, number in sorted(found)]
+
+
+def _excerpt(sentence: str, at: int) -> str:
+    start = max(0, at - _EXCERPT // 4) if len(sentence) > _EXCERPT else 0
+    return " ".join(sentence[start : start + _EXCERPT].split())

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
+from itertools import pairwise
 
 from strata.claims.grammar import BELIEFS, DENIALS
-from strata.claims.reading import CONTENT, Reading, is_term
+from strata.claims.reading import CONTENT, Reading, is_term, tokenize
 from strata.claims.sameness import light_words_clash, roles_agree
 from strata.claims.thesaurus import CHANGES, INCIDENTAL
 from strata.claims.tokens import (
@@ -27,31 +29,74 @@ from strata.claims.tokens import (
 )
 
 # A sentence may leave out one term of a claim that has at least this many.
-PARTIAL_FROM = 4
+_PARTIAL_FROM = 4
 _STOPS = (PAUSE, JOIN, THAT)
+_LABELS = stems("section step chapter page line figure table item phase part note")
 _ENDINGS = stems("stop quit cease")
 
 
-def term_of(token: Token) -> str:
+class Finder:
+    """Claims by their rarest term, so that a sentence is compared with few of them."""
+
+    def __init__(self, claims: Mapping[int, Reading]) -> None:
+        self._claims = claims
+        self._anchored: dict[str, list[int]] = {}
+        counts = Counter(term for claim in claims.values() for term in claim.terms)
+        for number, claim in claims.items():
+            rarest = sorted(claim.terms, key=lambda term: (counts[term], term))
+            # A claim that may go without its rarest term is filed under the next one too.
+            spare = bool(rarest) and _may_lack(claim, frozenset(rarest[:1]))
+            for term in rarest[: 1 + spare]:
+                self._anchored.setdefault(term, []).append(number)
+
+    def hits(self, text: str) -> dict[int, int]:
+        """The claims that a sentence states, each with its offset."""
+        sentence = tokenize(text)
+        present = frozenset(_term_of(token) for token in sentence)
+        near = {number for term in present for number in self._anchored.get(term, ())}
+        return {n: at for n in near if (at := _find(self._claims[n], sentence, present)) is not None}
+
+
+def _term_of(token: Token) -> str:
     """What a token can match in a claim. The "after" of "after 14 days" also stands for "14 days after"."""
     return token.term if is_term(token) else "after" if token.text.lower() == "after" else ""
 
 
-def find(claim: Reading, sentence: Sequence[Token], present: frozenset[str]) -> int | None:
+def _find(claim: Reading, sentence: Sequence[Token], present: frozenset[str]) -> int | None:
     """Where in the sentence the claim is stated, as an offset in its text. `present` holds the sentence's terms."""
     missing = claim.terms - present
     if missing and not _may_lack(claim, missing):
         return None
+    for start, end in _verbatim(claim, sentence):
+        if _states(claim, sentence, start, end, partial=False, verbatim=True):
+            return sentence[start].at
+    # In "the football club plays football" the value is also a word of the subject, and must be there twice.
+    value = claim.words[-1].term if claim.words else ""
+    if value in claim.terms and 0 < _count(sentence, value) < _count(claim.words, value):
+        return None
     wanted = claim.terms - missing
     for start, end in _windows(sentence, wanted):
-        if _states(claim, sentence, start, end, bool(missing)):
+        if _states(claim, sentence, start, end, partial=bool(missing), verbatim=False):
             return sentence[start].at
     return None
 
 
+def _count(tokens: Sequence[Token], term: str) -> int:
+    return sum(token.term == term for token in tokens)
+
+
+def _verbatim(claim: Reading, sentence: Sequence[Token]) -> Iterator[tuple[int, int]]:
+    own = [token.term for token in claim.tokens]
+    while own and own[-1] in (",", "!"):
+        own.pop()
+    for start, token in enumerate(sentence):
+        if own and token.term == own[0] and [t.term for t in sentence[start : start + len(own)]] == own:
+            yield start, start + len(own)
+
+
 def _may_lack(claim: Reading, missing: frozenset[str]) -> bool:
     """A sentence that keeps the subject and the figure assumes the claim, even without its last detail."""
-    if len(missing) > 1 or len(claim.terms) < PARTIAL_FROM or not any(word.sort for word in claim.words):
+    if len(missing) > 1 or len(claim.terms) < _PARTIAL_FROM or not any(word.sort for word in claim.words):
         return False
     at, token = next(((at, t) for at, t in enumerate(claim.tokens) if t.term in missing), (0, claim.tokens[0]))
     if token.sort or (token.name and at) or token.term in ("min", "only"):
@@ -64,7 +109,7 @@ def _windows(sentence: Sequence[Token], wanted: frozenset[str]) -> Iterator[tupl
     latest: dict[str, int] = {}
     previous = -1
     for at, token in enumerate(sentence):
-        if (term := term_of(token)) in wanted:
+        if (term := _term_of(token)) in wanted:
             latest[term] = at
             if len(latest) == len(wanted) and (start := min(latest.values())) > previous:
                 previous = start
@@ -72,7 +117,7 @@ def _windows(sentence: Sequence[Token], wanted: frozenset[str]) -> Iterator[tupl
                     yield start, at + 1
 
 
-def _states(claim: Reading, sentence: Sequence[Token], start: int, end: int, partial: bool) -> bool:
+def _states(claim: Reading, sentence: Sequence[Token], start: int, end: int, *, partial: bool, verbatim: bool) -> bool:
     left, right = start, end
     while left and start - left < 12 and sentence[left - 1].kind not in _STOPS:
         left -= 1
@@ -80,9 +125,11 @@ def _states(claim: Reading, sentence: Sequence[Token], start: int, end: int, par
         right += 1
     inside = sentence[start:end]
     extra = [token for token in inside if token.kind == WORD and token.term not in claim.terms]
-    if not _fits(claim, inside, extra) or _is_set_aside(claim, sentence, left, start, right):
+    if not (verbatim or _fits(claim, inside, extra)) or _is_set_aside(claim, sentence, left, start, right):
         return False
     if _goes_on(claim, sentence[left:start], inside, sentence[end:right], partial):
+        return False
+    if _is_coincidence(claim, sentence, left, start, end, right):
         return False
     # Take in the small words at the edges, which carry the first word's role and any denial.
     while start > left and sentence[start - 1].kind in (ARTICLE, MARK, NOT, MODAL, BE, LIGHT, PRONOUN):
@@ -110,9 +157,31 @@ def _fits(claim: Reading, inside: Sequence[Token], extra: Sequence[Token]) -> bo
         return False
     if any(token.term in ("instead", "without", "before") and token.term not in claim.terms for token in inside):
         return False
+    if any(t.term in ("and", "or") and all(own.term != t.term for own in claim.tokens) for t in inside):
+        return False
     joins = sum(token.kind == JOIN for token in inside) - sum(token.kind == JOIN for token in claim.tokens)
     verbs = sum(token.kind == BE for token in inside) - sum(token.kind == BE for token in claim.tokens)
     return not (extra and (joins > 0 or (verbs > 0 and claim.tokens[claim.verb].kind == BE)))
+
+
+def _is_coincidence(claim: Reading, sentence: Sequence[Token], left: int, start: int, end: int, right: int) -> bool:
+    """Whether a short claim's words merely meet here. The fewer they are, the more closely they must be followed."""
+    for at in range(max(start, 1), end):
+        last, token = sentence[at - 1], sentence[at]
+        if token.sort == "#number" and last.kind == WORD and last.term not in claim.terms and last.term in _LABELS:
+            return True
+    valued = any(word.sort or word.name for word in claim.words[1:])
+    opener = sentence[left - 1].text.lower() if left else ""
+    if not valued and opener in ("if", "unless") and all(token.kind != JOIN for token in claim.tokens):
+        return True  # a condition assumes nothing
+    if len(claim.terms) > (1 if valued else 2):
+        return False
+    near = sentence[max(left, start - 3) : min(right, end + 3)]
+    wanted = {word.term for word in claim.words}
+    places = [at for at, token in enumerate(near) if token.kind in CONTENT and token.term in wanted]
+    if not places or {near[at].term for at in places} != wanted:
+        return True
+    return any(token.kind == WORD and token.term not in wanted for token in near[places[0] : places[-1]])
 
 
 def _is_set_aside(claim: Reading, sentence: Sequence[Token], left: int, start: int, right: int) -> bool:
@@ -132,8 +201,7 @@ def _is_set_aside(claim: Reading, sentence: Sequence[Token], left: int, start: i
         return True
     if any(token.term in CHANGES and token.term not in claim.terms for token in clause):
         values = {word.term for word in claim.words if word.sort or word.name}
-        pairs = zip(clause, clause[1:], strict=False)
-        if any(a.term == "from" and b.term in values for a, b in pairs):
+        if any(a.term == "from" and b.term in values for a, b in pairwise(clause)):
             return True
     past = any(token.term == "was" for token in clause) and all(token.term != "was" for token in claim.tokens)
     later = sentence[start : right + 4]
@@ -145,9 +213,8 @@ def _goes_on(
 ) -> bool:
     """Whether the words next to the stretch make it a different claim: a longer name, another subject or value."""
     first, last = inside[0], inside[-1]
-    if after and after[0].kind == WORD and after[0].term not in claim.terms and last.name:
-        if after[0].name or after[0].numeric:
-            return True
+    if after and last.name and after[0].term not in claim.terms and (after[0].name or after[0].numeric):
+        return True
     if before and before[-1].name and first.name and before[-1].at and before[-1].term not in claim.terms:
         return True
     if not partial:

@@ -33,7 +33,13 @@ class Passage(NamedTuple):
         return self.first + bisect_right(self.starts, self.offset + at) - 1
 
 
-def passages(text: str) -> Iterator[Passage]:
+def has_sentences(claim: str) -> bool:
+    """Whether a claim is more than one sentence, and so can only be found in a whole paragraph."""
+    return _END.search(claim.rstrip(" 。")) is not None
+
+
+def passages(text: str, *, whole: bool = False) -> Iterator[Passage]:
+    """The sentences of a text, or with `whole` its paragraphs."""
     for first, lines in _blocks(text):
         starts, block = [], ""
         for line in lines:
@@ -43,7 +49,7 @@ def passages(text: str) -> Iterator[Passage]:
             block += line
         block = _ADDRESS.sub(_blank, _STRUCK.sub(_blank, block))
         start = 0
-        for end in _END.finditer(block):
+        for end in () if whole else _END.finditer(block):
             if not _ABBREVIATION.search(block[max(start, end.start() - 8) : end.start()]):
                 yield Passage(block[start : end.end()], start, first, starts)
                 start = end.end()

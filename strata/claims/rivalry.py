@@ -10,6 +10,7 @@ from strata.claims.thesaurus import INCIDENTAL, RELATED, SCOPES
 from strata.claims.tokens import BE, LIGHT, WORD
 
 DENIAL_SCORE = 0.95
+_FLOOR = 0.6
 _PLACE_ROLES = ("in", "on", "at")
 _SCOPE_ROLES = ("for", "if", "during", "unless", "except", "without")
 
@@ -27,7 +28,7 @@ def score(a: Reading, x: Slot, b: Reading, y: Slot) -> float:
     sure = _typed(x, y) if is_typed(x) and is_typed(y) else _untyped(a, x, b, y)
     if sure and x.frame != y.frame:
         sure *= _closeness(a, x, b, y)
-    return round(sure, 2) if sure and not light_words_clash(a, b) and roles_agree(a, b) else 0
+    return round(sure, 2) if sure >= _FLOOR and not light_words_clash(a, b) and roles_agree(a, b) else 0
 
 
 def why(a: Reading, x: Slot, b: Reading, y: Slot) -> str:
@@ -55,9 +56,11 @@ def _untyped(a: Reading, x: Slot, b: Reading, y: Slot) -> float:
         return 0
     if any(bool(found & {"weekday", "month", "daytime"}) for found in sorts) and sorts[0] != sorts[1]:
         return 0
-    if x.role != y.role and x.role and y.role and not (x.role in _PLACE_ROLES and y.role in _PLACE_ROLES):
-        if PLAIN in (x.sort, y.sort) or not {x.role, y.role} <= {*_PLACE_ROLES, "to", "with", "for"}:
-            return 0
+    alike = set(_PLACE_ROLES) if PLAIN in (x.sort, y.sort) else {*_PLACE_ROLES, "to", "with", "for"}
+    if x.role != y.role and x.role and y.role and not {x.role, y.role} <= alike:
+        return 0
+    if not (x.frame <= y.frame or y.frame <= x.frame):
+        return 0
     if PLAIN not in (x.sort, y.sort):
         return 0.85 if len(x.frame) > 1 or _same_verb(a, b) else 0.7
     # Ordinary words are a value only where both claims are worded alike, and say more than a subject and a verb.
@@ -73,7 +76,9 @@ def _same_verb(a: Reading, b: Reading) -> bool:
 def _closeness(a: Reading, x: Slot, b: Reading, y: Slot) -> float:
     """How far two frames that are worded differently are about the same thing."""
     shared = x.frame & y.frame
-    ours, theirs = x.frame - shared - INCIDENTAL, y.frame - shared - INCIDENTAL
+    # To require two of something is to ask for at least two.
+    incidental = INCIDENTAL | {"min"} if "requir" in x.frame | y.frame else INCIDENTAL
+    ours, theirs = x.frame - shared - incidental, y.frame - shared - incidental
     # A word on each side that the other lacks is how parallel facts differ: "read timeout", "write timeout".
     if (ours and theirs) or not shared or _contrast(a, x.frame - shared, b, y.frame - shared):
         return 0
@@ -86,9 +91,15 @@ def _closeness(a: Reading, x: Slot, b: Reading, y: Slot) -> float:
         if RELATED.get(token.term, token.term) in extra and not slot.start <= at < slot.end:
             if token.kind != WORD or token.sort or (token.name and at) or token.term in SCOPES:
                 return 0
+            if at + 2 == reading.verb and at <= 1 and reading.tokens[at + 1].term in shared and _is_bare(a, b):
+                return 0  # "refresh tokens" are not "tokens"
             if token.role in _SCOPE_ROLES or (token.role in _PLACE_ROLES and token.phrase != _phrase(reading, slot)):
                 return 0
     return 0.7 if len(extra) == 1 else 0.6
+
+
+def _is_bare(a: Reading, b: Reading) -> bool:
+    return any(sum(token.kind == WORD for token in side.tokens[: side.verb]) == 1 for side in (a, b))
 
 
 def _phrase(reading: Reading, slot: Slot) -> int:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from strata.claims.grammar import OPPOSED_ROLES
 from strata.claims.reading import Reading
 from strata.claims.thesaurus import LIGHT_NOUNS, LIGHT_VERBS, SYMMETRIC
-from strata.claims.tokens import ARTICLE, LIGHT, MODAL, NOT, WORD, Token
+from strata.claims.tokens import ARTICLE, JOIN, LIGHT, MODAL, NOT, PAUSE, PRONOUN, WORD, Token
 
 _FAMILIES = (frozenset(LIGHT_VERBS.values()), frozenset(LIGHT_NOUNS.values()))
 
@@ -24,7 +24,19 @@ def same_structure(a: Reading, b: Reading) -> bool:
     """Everything but negation."""
     if light_words_clash(a, b) or _loses_meaning(a, b) or _loses_meaning(b, a):
         return False
-    return not (_modals_clash(a, b) or _names_clash(a, b)) and roles_agree(a, b)
+    if _asks(a) != _asks(b) or _modals_clash(a, b) or _names_clash(a, b) or _people_clash(a, b):
+        return False
+    return roles_agree(a, b)
+
+
+def _asks(reading: Reading) -> bool:
+    """An answer does not repeat its question."""
+    return reading.text.rstrip().endswith("?")
+
+
+def _people_clash(a: Reading, b: Reading) -> bool:
+    people = {side.tokens[0].text.lower() for side in (a, b) if side.tokens and side.tokens[0].kind == PRONOUN}
+    return len(people - {"it", "there"}) > 1 and not people <= {"we", "i", "you"}
 
 
 def roles_agree(a: Reading, b: Reading) -> bool:
@@ -42,6 +54,8 @@ def light_words_clash(a: Reading, b: Reading) -> bool:
     theirs = {word.term for word in b.words if word.kind == LIGHT}
     if ours == theirs:
         return False
+    if "host" in ours ^ theirs and (ours ^ theirs) & {"keep", "run"}:
+        return False  # what is hosted somewhere both lives and runs there
     places = {word.term for word in (*a.words, *b.words) if word.sort == "place"}
     return any((ours - theirs) & family and (theirs - ours) & family for family in (*_FAMILIES, places))
 
@@ -50,7 +64,13 @@ def _loses_meaning(a: Reading, b: Reading) -> bool:
     """Whether a light word that only `a` has counts in full: "the write timeout" is more than "the timeout"."""
     theirs = {word.term for word in b.words}
     for at, token in enumerate(a.tokens):
-        if token.kind != LIGHT or token.term in theirs or token.sort or token.term in _FAMILIES[1]:
+        if token.kind != LIGHT or token.term in theirs or token.sort:
+            continue
+        if token.term in _FAMILIES[1]:
+            if not any(near.kind == WORD for near in a.tokens[max(at - 1, 0) : at + 3] if near.clause == token.clause):
+                return True
+            if token.term == "date" and not (at and a.tokens[at - 1].kind == WORD):
+                return True
             continue
         word, after_article = token.text.lower(), at > 0 and a.tokens[at - 1].kind == ARTICLE
         if token.term in ("write", "build", "host") and at != a.passive:
@@ -160,7 +180,14 @@ def _once(words: Sequence[Placed]) -> dict[str, tuple[int, str, int]]:
 def _roles_swapped(a: Sequence[Placed], b: Sequence[Placed]) -> bool:
     ours, theirs = _once(a), _once(b)
     moves = {(ours[term][1], theirs[term][1]) for term in ours.keys() & theirs.keys() if not _is_light(term)}
+    spans = {(ours[term][1], theirs[term][1]) for term in ours.keys() & theirs.keys() if _is_duration(term)}
+    if spans & {("in", "for"), ("for", "in")}:
+        return True  # "in five minutes" is when, and "for five minutes" is how long
     return any(x != y and ((y, x) in moves or (x, y) in OPPOSED_ROLES) for x, y in moves)
+
+
+def _is_duration(term: str) -> bool:
+    return term[:1].isdigit() and term.endswith(("s", "mo"))
 
 
 def _is_light(term: str) -> bool:
@@ -178,7 +205,7 @@ def _sides_swapped(a: Sequence[Placed], b: Sequence[Placed]) -> bool:
 
 
 def _neighbours_swapped(a: Reading, b: Reading) -> bool:
-    """Two values that trade places in otherwise equal sentences: "from port 80 in zone 1", "from port 1 in zone 80"."""
+    """Two words that trade places in otherwise equal sentences: "the admin user is root", "the root user is admin"."""
     if len(a.words) != len(b.words):
         return False
     moved: list[tuple[Token, Token]] = [(x, y) for x, y in zip(a.words, b.words, strict=True) if x.term != y.term]
@@ -186,4 +213,7 @@ def _neighbours_swapped(a: Reading, b: Reading) -> bool:
         return False
     first, second = moved[0][0], moved[1][0]
     between = a.words[a.words.index(first) + 1 : a.words.index(second)]
-    return bool(between) and first.sort == second.sort != "" and (first.numeric or first.role != second.role)
+    if not between or any(x.role != y.role for x, y in moved):
+        return False
+    listed = any(token.kind in (JOIN, PAUSE) and first.at < token.at < second.at for token in a.tokens)
+    return not listed or (first.numeric and second.numeric and any(not word.numeric for word in between))

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from strata.claims.reading import CONTENT, Reading, is_participle, is_term
-from strata.claims.thesaurus import ATTRIBUTES, CHANGES, MANY, RELATED, SINGLE_DOER
+from strata.claims.thesaurus import ATTRIBUTES, CARRYING, CHANGES, FEELINGS, MANY, RELATED, SINGLE_DOER
 from strata.claims.tokens import ARTICLE, BE, JOIN, LIGHT, MARK, MODAL, NOT, PAUSE, POST, PRONOUN, THAT, WORD, Token
 
 NAME, PLAIN = "name", "plain"
 _SCOPE_ROLES = ("in", "for", "on", "at", "during", "if", "across", "per", "of")
+_CHOICES = ("use", "prefer", "choos", "adopt", "speak")
 _MAX_PLAIN = 3
 _MAX_SLOTS = 24
 
@@ -77,9 +78,9 @@ def _spans(reading: Reading) -> Iterator[tuple[int, int, str, str]]:
     many = verb is not None and _has_many_objects(reading, verb)
     changed = verb is not None and verb.term in CHANGES and any(token.role == "to" for token in tokens)
     for at, token in enumerate(tokens):
-        if token.sort and token.kind == WORD and not (changed and token.role == "from"):
-            if _is_typed_value(reading, at, many):
-                yield at, at + 1, token.sort, token.role
+        typed = token.sort and token.kind == WORD and not (changed and token.role == "from")
+        if typed and _is_typed_value(reading, at, many):
+            yield at, at + 1, token.sort, token.role
     if reading.denials:
         return  # that it is not one thing leaves room for it not to be another
     if main < 0:
@@ -89,15 +90,15 @@ def _spans(reading: Reading) -> Iterator[tuple[int, int, str, str]]:
         return
     if verb is not None:
         yield from _subject_as_value(reading, verb)
-    if many:
-        return
     for start in range(main + 1, len(tokens)):
         token = tokens[start]
         if token.kind in (JOIN, THAT):
             break
-        if token.kind not in CONTENT or token.numeric or (changed and token.role == "from"):
+        if token.kind not in CONTENT or token.numeric or token.sort == "place" or (changed and token.role == "from"):
             continue
-        if token.name:
+        if many:
+            spans = [(end, NAME) for end in _name_ends(tokens, start) if _is_channel(reading, start, end, verb)]
+        elif token.name:
             spans = [(end, NAME) for end in _name_ends(tokens, start)]
             spans += [(end, PLAIN) for end in _plain_ends(reading, start, verb) if not tokens[end - 1].name]
         else:
@@ -110,20 +111,34 @@ def _spans(reading: Reading) -> Iterator[tuple[int, int, str, str]]:
 def _has_many_objects(reading: Reading, verb: Token) -> bool:
     tokens = reading.tokens
     rest = tokens[tokens.index(verb) + 1 :]
-    if any(token.role == "agent" for token in rest):
-        return verb.term in MANY and verb.term not in SINGLE_DOER and verb.term not in ("creat", "make", "play")
+    if reading.passive >= 0 and tokens[reading.passive] is verb:
+        by = any(token.role == "agent" for token in rest)
+        return verb.term in FEELINGS or (by and verb.term in ("use", "call", "import", "need", "requir", "affect"))
     # "The position of X" names the attribute that is meant, and a thing has one of each.
     if any(a.term == "the" and c.term == "of" for a, c in zip(rest[:2], rest[2:4], strict=False)):
         return False
     if verb.term == "work":
         return not (rest and rest[0].term in ("at", "for", "as", "in", "from"))
-    if verb.term in MANY:
-        return not (verb.name or (tokens[reading.verb].kind == BE and not rest))
+    if verb.text.lower() in ("go", "goes") and rest and rest[0].term == "to":
+        return False
+    if verb.term in MANY or verb.term == "write":
+        return not ((verb.name and verb is not tokens[0]) or (tokens[reading.verb].kind == BE and not rest))
     # What someone did, or is doing, is an episode: the next one does not replace it.
     episode = (is_participle(verb) and verb.text not in ("run", "set") and reading.passive < 0) or (
         verb.text.endswith("ing") and verb.kind == WORD and not verb.name and bool(rest)
     )
     return episode and verb.kind == WORD and verb.term not in (*CHANGES, "die", "choos", "adopt")
+
+
+def _is_channel(reading: Reading, start: int, end: int, verb: Token | None) -> bool:
+    """Even a verb with many objects has one way for each: "we send alerts to X", "ask X for access"."""
+    tokens = reading.tokens
+    if verb is None or not tokens[start].name or is_participle(verb) or verb.text.endswith("ing"):
+        return False
+    objects = [t for t in tokens[tokens.index(verb) + 1 : start] if t.kind in CONTENT]
+    if tokens[start].role in ("to", "with", "from", "in", "on"):
+        return verb.term in CARRYING and bool(objects) and not any(t.name or t.role for t in objects)
+    return verb.term in CARRYING and not objects and end + 1 < len(tokens) and tokens[end].term == "for"
 
 
 def _is_typed_value(reading: Reading, at: int, many: bool) -> bool:
@@ -139,7 +154,7 @@ def _is_typed_value(reading: Reading, at: int, many: bool) -> bool:
             return token.sort == "#number" and not label and not token.role and at + 1 < main
         scoped = token.role in _SCOPE_ROLES and any(t.numeric and t.role != token.role for t in tokens[main + 1 : at])
         if label and many and last is not None:
-            return last.kind == LIGHT or not (last.name or last.kind == WORD) or _requires(reading)
+            return (last.kind == LIGHT and not last.role) or _requires(reading)
         return not scoped and (not many or token.sort == "#number") and not _is_label_of_measure(reading, at)
     if at <= main or not at or reading.denials:
         return False
@@ -150,7 +165,7 @@ def _is_typed_value(reading: Reading, at: int, many: bool) -> bool:
 
 def _requires(reading: Reading) -> bool:
     verb = _lexical_verb(reading)
-    return verb is not None and verb.term == "requir"
+    return verb is not None and (verb.term == "requir" or "min" in reading.terms)
 
 
 def _is_label_of_measure(reading: Reading, at: int) -> bool:
@@ -223,12 +238,17 @@ def _plain_ends(reading: Reading, start: int, verb: Token | None) -> Iterator[in
             return
         if is_participle(verb):
             return
-    elif opener.term == "to" and verb is not None and verb.kind == WORD and verb.term not in (*CHANGES, "default"):
-        if tokens[start - 1].kind != ARTICLE and end - start > 1:
-            return  # an infinitive
+    elif opener is verb and verb.term not in _CHOICES and tokens[end - 1].term not in ATTRIBUTES:
+        return  # an object: "CI runs the linter" leaves room for "CI runs the tests"
+    elif opener.term == "to" and tokens[start - 1].kind != ARTICLE and end - start > 1 and not _leads_to_value(verb):
+        return  # an infinitive
     yield end
     if end - start > 1 and tokens[end - 1].term in ATTRIBUTES:
         yield end - 1
+
+
+def _leads_to_value(verb: Token | None) -> bool:
+    return verb is None or verb.kind != WORD or verb.term in CHANGES or verb.term == "default"
 
 
 def _has_owner(subject: Sequence[Token]) -> bool:
@@ -245,7 +265,7 @@ def _qualifies(reading: Reading, start: int, end: int, sort: str, verb: Token | 
         return False
     if any(t.numeric and t.role != "per" for t in earlier) or any(t.measured and t.role != "per" for t in later):
         return bool(token.role) or sort == PLAIN or (bool(later) and later[0].phrase == token.phrase)
-    choice = verb is not None and verb.term in ("use", "prefer", "choos")
+    choice = verb is not None and verb.term in _CHOICES
     if token.role in _SCOPE_ROLES and earlier:
         if any(t.name or t.sort for t in earlier if t.role != "from") and tokens[main].kind != POST:
             return True
@@ -254,7 +274,9 @@ def _qualifies(reading: Reading, start: int, end: int, sort: str, verb: Token | 
     if choice and token.role == "for" and reading.passive >= 0:
         return True
     if sort == PLAIN and later:
-        return not (choice and not token.role) and not (token.role and all(t.role for t in later)) and (
-            later[0].term not in ATTRIBUTES or later[0].phrase != token.phrase
+        return (
+            not (choice and not token.role)
+            and not (token.role and all(t.role for t in later))
+            and (later[0].term not in ATTRIBUTES or later[0].phrase != token.phrase)
         )
     return False

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from strata.claims.tokens import stem, stems
+from strata.claims.tokens import listed, stem, stems
 
 # The stemmer would confuse these with other words.
-UNSTEMMED = {word: word for word in "production staging ios news windows pandas rails university".split()} | {
+UNSTEMMED = {word: word for word in listed("production staging ios news windows pandas rails university")} | {
     "prod": "production",
     "k8s": "kubernet",
     "plus": "plus",
@@ -43,11 +43,12 @@ OPPOSITES = {
     stem(word): SYNONYMS.get(stem(base), stem(base))
     for word, base in (
         pair.split(":")
-        for pair in """disable:enable forbid:allow prohibit:allow ban:allow disallow:allow optional:require avoid:use
+        for pair in listed("""disable:enable forbid:allow prohibit:allow ban:allow disallow:allow
+            optional:require avoid:use
         unsupported:support unsafe:safe unstable:stable unavailable:available unencrypted:encrypt unused:use
         unnecessary:require insecure:secure incompatible:compatible impossible:possible immutable:mutable
         unreliable:reliable unsigned:sign unlimited:max inactive:active unreachable:reachable exclude:include
-        unauthenticated:authenticate uncompressed:compress untested:test lack:have unable:able""".split()
+        unauthenticated:authenticate uncompressed:compress untested:test lack:have unable:able""")
     )
 }
 
@@ -57,17 +58,15 @@ LIGHT_VERBS = _groups(
     """keep store retain retention hold save persist live reside sit locate situate, run execute listen serve operate,
     host, take last, write implement, build"""
 )
-LIGHT_NOUNS = _groups("size, length duration period, number count amount, version, level, interval frequency")
-PLACES = stems("city town village country continent region state province month year language")
+LIGHT_NOUNS = _groups("size, length duration period, number count amount, version, level, interval frequency, date")
+PLACES = stems("city town village country continent region state province language")
 EMPTY_WORDS = stems(
     """use utilize utilise have get become set configure happen occur consider deem treat regard remain stay equal
     perform do value current setting decide agree"""
 )
 
 # Alternatives: one in place of another is a change of value, even in small letters.
-SORTS = {
-    SYNONYMS.get(term, term): group.split(":")[0].strip()
-    for group in """weekday: monday tuesday wednesday thursday friday saturday sunday weekday weekend,
+_ALTERNATIVES = """weekday: monday tuesday wednesday thursday friday saturday sunday weekday weekend,
     month: january february march april june july august september october november december,
     color: red green blue yellow black white orange purple gray, severity: debug warning verbose,
     truth: true false, access: public private, timing: synchronous asynchronous, drive: manual automatic,
@@ -82,14 +81,15 @@ SORTS = {
     data: json xml yaml toml csv protobuf avro parquet, protocol: grpc graphql soap, scheme: http https,
     transport: tcp udp, hash: md5 sha1 sha256 bcrypt scrypt argon2 pbkdf2, packing: gzip zstd brotli lz4,
     system: linux windows macos, distro: ubuntu debian alpine centos fedora, tracker: jira trello asana,
-    builder: maven gradle bazel, provisioner: terraform pulumi cloudformation, forge: github gitlab bitbucket""".split(
-        ","
-    )
+    builder: maven gradle bazel, provisioner: terraform pulumi cloudformation, forge: github gitlab bitbucket"""
+SORTS = {
+    SYNONYMS.get(term, term): group.split(":")[0].strip()
+    for group in _ALTERNATIVES.split(",")
     for term in (UNSTEMMED.get(word) or stem(word) for word in group.split(":")[1].split())
 }
 # Words that tell one subject from its neighbour, so a claim with one is not about a claim without it.
 SCOPES = stems("dev test local free paid premium enterprise admin guest internal external mobile legacy old min") | {
-    *"production staging develop administr read write idl connect first last".split()
+    *listed("production staging develop administr read write idl connect first last")
 }
 
 
@@ -101,7 +101,7 @@ def _terms(words: str) -> frozenset[str]:
 RELATED = {
     SYNONYMS.get(word, word): SYNONYMS.get(head, head)
     for word, head in _groups(
-        """max allow accept quota exceed support handle, expire timeout ttl lifetime valid, cost charge fee,
+        """max allow accept quota exceed support handle, expire end timeout ttl lifetime valid, cost charge fee,
         own maintain, deploy release ship, retry attempt try, due deadline, start launch, lead head manage,
         schedule plan"""
     ).items()
@@ -130,6 +130,10 @@ MANY = _terms(
     thank express show seek look explore experience participate volunteer make take give get create own maintain
     affect block break contact invite join collect practice study teach fan member friend paint play work"""
 )
+# Of those, the ones that take a thing somewhere, by one way at a time.
+CARRYING = _terms("send publish emit write read receive get handle contact call check test consume import")
+# As participles these tell of a feeling, and not of something that is done to the subject.
+FEELINGS = _terms("interest excite inspire motivate encourage support love appreciate")
 # These have one doer, so a second doer is a rival.
 SINGLE_DOER = _terms("own maintain lead manage head chair found approve host")
 SYMMETRIC = _terms("marry match conflict compatible identical equal meet")

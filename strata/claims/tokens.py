@@ -26,6 +26,11 @@ def stem(word: str) -> str:
     return str(_STEMMER.stemWord(word))
 
 
+def listed(words: str) -> list[str]:
+    """Word lists are written as running text, which takes a tenth of the lines."""
+    return words.split()
+
+
 def stems(words: str) -> frozenset[str]:
     return frozenset(_STEMMER.stemWords(words.split()))
 

@@ -99,3 +99,27 @@ def test_wrapped_text_is_reported_at_the_line_where_the_claim_starts(newline):
 def test_lines_without_full_stops_are_told_apart():
     text = "Builds are not cached\nRedis is used for caching\nMemcached is gone\nAPI timeout is 30 seconds\nNo retries"
     assert [(mention.key, mention.line) for mention in INDEX.mentions(text)] == [("cache", 2), ("wait", 4)]
+
+
+@pytest.mark.parametrize(
+    ("claim", "text"),
+    [
+        ("We use Redis", "Remove Redis from the compose file."),
+        ("The build is slow", "If the build is slow, clear the cache."),
+        ("The build is slow", "Slow tests block the build."),
+        ("The retry limit is 3", "See section 3 for the retry limit."),
+        ("Ann owns billing", "Bo owns billing and Ann owns search."),
+        ("The Leeds office is in Leeds", "The Leeds office is in York."),
+    ],
+)
+def test_words_that_merely_meet(claim, text):
+    index = ClaimIndex([("k", claim)])
+    assert index.mentions(text) == []
+    assert len(index.mentions(f"As agreed, {claim}, so plan for it.")) == 1
+
+
+def test_a_claim_of_two_sentences():
+    index = ClaimIndex([("k", "Builds are cached. The cache lasts a week.")])
+    assert [mention.line for mention in index.mentions("Read this.\nBuilds are cached. The cache\nlasts a week.")] == [
+        2
+    ]

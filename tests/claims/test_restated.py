@@ -114,6 +114,11 @@ The live database is in Dublin | The database is in Dublin
 The worker writes to the queue | The worker uses the queue
 Redis is a cache | Redis has a cache
 The parent of Bo is Al | The parent of Al is Bo
+Is the timeout 30 seconds? | The timeout is 30 seconds
+The admin user is root | The root user is admin
+We own the database | They own the database
+The job runs in 5 minutes | The job runs for 5 minutes
+Replace Flask with FastAPI | Replace FastAPI with Flask
 청구서는 발행 14일 후 연체된다 | 청구서는 발행 30일 후 연체된다
 캐시는 Redis를 사용한다 | 캐시는 Redis를 사용하지 않는다
 게이트웨이가 원장을 호출한다 | 원장이 게이트웨이를 호출한다

@@ -60,6 +60,18 @@ Coverage must be at least 80% | The minimum coverage is 90%
 The frontend is built with React | The frontend is built with Svelte
 Refunds are accepted within 30 days of purchase | Customers can get a refund within 14 days of purchase
 The office is on the 3rd floor | The office is on the 5th floor
+We send alerts to PagerDuty | We send alerts to Opsgenie
+Contact ops@example.com for access | Contact it@example.com for access
+The staging server is hosted in Frankfurt | The staging server now runs in Dublin
+The memory leak is caused by the image cache | The memory leak is caused by the logger
+Code review requires 2 approvals | Code reviews need at least 1 approval
+Passwords must be at least 12 characters | Passwords need a minimum of 16 characters
+The app supports iOS 15 and later | The app supports iOS 16 and later
+The cache TTL is 5 minutes | Cache entries expire after 10 minutes
+The batch size for training is 32 | Training uses a batch size of 64
+The learning rate is 3e-4 | The learning rate is 1e-3
+The VAT rate of 19% applies to all orders | The VAT rate of 21% applies to all orders
+Python code is formatted with black | We format Python code with ruff
 청구서는 발행 14일 후 연체된다 | 청구서는 발행 30일 후 연체된다
 캐시는 Redis를 사용한다 | 캐시는 Memcached를 사용한다
 회사의 본사는 서울이다 | 회사의 본사는 부산이다
@@ -110,6 +122,13 @@ Run the linter before committing | Run the tests before committing
 Never commit secrets | Never commit binaries
 Fact number 1 about caching | Fact number 2 about caching
 The team limit is 5 | The project limit is 9
+CI runs the linter | CI runs the tests
+Tokens expire after 1 hour | Refresh tokens expire after 30 days
+We tried caching in run 5 | We tried caching in run 6
+The API returns 404 for missing users | The API returns 403 for banned users
+The outage on 3 May lasted 2 hours | The outage on 9 June lasted 5 hours
+The p50 latency is 20 ms | The p99 latency is 200 ms
+Remove Flask | Remove Celery
 서비스 A는 80 포트를 사용한다 | 서비스 B는 81 포트를 사용한다
 读取超时是5秒 | 写入超时是9秒
 """)
@@ -162,7 +181,9 @@ def test_comparisons_per_claim_are_bounded(shape, monkeypatch):
     assert len(calls) < 10 * len(index)
 
 
-WORDS = "the a A is not of by to from and if , ( 's 5 1.2 $ % May days per used city Redis 는 은 14일 の が 是 不 十 天 -"
+WORDS = (
+    "the a A is not of by to from and if , ( 's 5 1.2 $ % May days per used city Redis 는 은 14일 の が 是 不 十 天 -"
+)
 TEXT = st.one_of(st.text(max_size=30), st.lists(st.sampled_from(WORDS.split()), max_size=9).map(" ".join))
 
 
