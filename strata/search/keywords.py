@@ -55,7 +55,7 @@ def match(index: Searchable, text: str, claims_only: bool = False) -> Matches:
         return float((weight or 0.01) ** 0.75 * (rarity**0.6 + 0.1))
 
     # The work is bounded by counts and never by time, so that the answer is the same on every machine.
-    room, slots = 4_000 + index.size // 2, MAX_TERMS
+    room, slots = 3_000 + index.size // 3, MAX_TERMS
     for word in sorted(words, key=lambda word: (-worth(word.weight, known(word.term)), word.term)):
         count = known(word.term)
         others = {} if query.prompt or claims_only else dict.fromkeys(variants(index.db, word, count), SIMILAR)
@@ -66,12 +66,15 @@ def match(index: Searchable, text: str, claims_only: bool = False) -> Matches:
             continue
         if found.scores and (not slots or room <= 0 or (query.prompt and count > room)):
             continue
-        # A word that is nearly everywhere is looked for where it tells most, and elsewhere only if that fails.
-        places = _places(index, word.term, columns[:3]) if count > room else {}
-        if count and not places and (count <= room or not found.scores):
+        places = {}
+        if count > room:
+            # Too common to read in full: it is looked for where it tells most, and elsewhere only as a last resort.
+            everywhere = bool(found.scores) and count > index.size // 2
+            places = _places(index, word.term, columns[1:2] if everywhere else columns[:2])
+            if not places and found.scores:
+                continue
+        if count and not places:
             places = _places(index, word.term, columns)
-        if count and not places and count > room:
-            continue
         room, slots = room - max(len(places), count // 4), slots - 1
         for other, mark in others.items():
             if known(other) <= room // (4 if mark else 1):

@@ -10,16 +10,21 @@ import math
 
 from strata.search.keywords import CLAIM, HEAD, SIMILAR, THEME, TOPIC, Matches, Term
 from strata.search.query import TELLING
+from strata.storage.fulltext import lengths
 
 # The part of a word's best score that leads, and the part when another word of the query narrows it.
-LEAD = 0.5
+LEAD = 0.55
 NARROWED = 0.8
+# For a topic that stands alone, a mention in a short body is enough.
+ALONE = 0.44
 # Evidence counts in words: 1 is an uncommon word that stands in one claim of the store.
 ENOUGH = 1.2
 SHARE = 1 / 3
 # A prompt has many words that are not its subject, so only words that stand near each other count, and none against.
 ENOUGH_IN_PROMPT = 0.85
 NEAR = 5
+# A body of this many terms holds most words by chance.
+LONG_BODY = 256
 
 
 class Judge:
@@ -44,7 +49,7 @@ class Judge:
         for span in self._find_spans():
             for name in span & self._spans.keys():
                 self._spans[name].add(span)
-        self._verdicts: dict[tuple[int | None, ...], bool] = {}
+        self._verdicts: dict[tuple[tuple[int | None, ...], bool], bool] = {}
 
     def strong(self, posting: int) -> bool:
         score = self._scores[posting]
@@ -53,10 +58,11 @@ class Judge:
                 break
         else:
             return False
-        case = tuple([term.places.get(posting) for term in self._held])
+        found, long = tuple([term.places.get(posting) for term in self._held]), lengths(posting)[1] >= LONG_BODY
+        case = (found, long)
         if case not in self._verdicts:
-            places = {term.word.term: place for term, place in zip(self._held, case, strict=True) if place}
-            self._verdicts[case] = self._convinces(places)
+            places = {term.word.term: place for term, place in zip(self._held, found, strict=True) if place}
+            self._verdicts[case] = self._convinces(places, long)
         return self._verdicts[case]
 
     def _bar(self, term: Term) -> float:
@@ -68,14 +74,14 @@ class Judge:
         others = [other for other in self._held if other is not term and other.word.term in beside]
         if not others and not self._query.prose:
             # A topic that stands alone is measured by itself, whatever other topics some entry also has.
-            return LEAD * min(top, term.worth)
+            return ALONE * min(top, term.worth)
         # In "overdue invoices", the rarer word narrows the commoner: not every invoice is asked for.
-        narrowed = any(
-            other.holders < term.holders
-            and any(place & term.places.get(posting, 0) & CLAIM for posting, place in other.places.items())
-            for other in others
-        )
-        return max(LEAD * top, min(NARROWED * top, 1.3 * term.worth)) if narrowed else LEAD * top
+        if any(other.holders < term.holders and _together(term, other, CLAIM) for other in others):
+            return max(LEAD * top, min(NARROWED * top, 1.3 * term.worth))
+        # What the best entry has more is only in its body, which is no reason to hide the word's other claims.
+        if not self._query.prose and not any(_together(term, other, HEAD) for other in others):
+            return min(LEAD * top, 0.85 * term.worth)
+        return LEAD * top
 
     def _find_spans(self) -> set[frozenset[str]]:
         """The groups of words that are weighed together."""
@@ -95,8 +101,8 @@ class Judge:
         floor = 0.7 if term.word.name else 0.45
         return term.word.weight * (floor + (1 - floor) * rarity)
 
-    def _convinces(self, places: dict[str, int]) -> bool:
-        evidence = {name: self._worth[name] * _sureness(place) for name, place in places.items()}
+    def _convinces(self, places: dict[str, int], long: bool) -> bool:
+        evidence = {name: self._worth[name] * _sureness(place, long) for name, place in places.items()}
         for name, place in places.items():
             weight = self._terms[name].word.weight
             # Someone filed the entry under this word, which says more than any count.
@@ -124,6 +130,12 @@ class Judge:
         return cost * (2.5 if term.word.name else 1.3)
 
 
-def _sureness(place: int) -> float:
-    sure = 1.0 if place & HEAD else 0.8 if place & THEME else 0.5
+def _together(one: Term, other: Term, where: int) -> bool:
+    """Whether some entry holds both words there."""
+    shared = one.places.keys() & other.places.keys()
+    return any(one.places[posting] & where and other.places[posting] & where for posting in shared)
+
+
+def _sureness(place: int, long: bool) -> float:
+    sure = 1.0 if place & HEAD else (0.8 if place & THEME else 0.5) - (0.2 if long else 0.0)
     return sure * (0.6 if place & SIMILAR else 1.0)

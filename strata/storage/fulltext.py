@@ -18,7 +18,7 @@ from strata.text.terms import stem, terms
 # An index made under another version must be rebuilt: `remove` has to produce the very terms that `add` did.
 VERSION = f"1/{analysis.VERSION}"
 
-# `name` is the ID and the aliases. `theme` is the terms that the detail repeats.
+# `name` is the ID and the aliases. `theme` is the terms that the detail repeats, and those of a failed route.
 COLUMNS = ("claim", "topic", "name", "theme", "detail", "source")
 FAILURE_KEYS = ("attempted-route", "observation", "rationale", "recommended-alternative")
 _THEME_REPEATS = 3
@@ -101,6 +101,8 @@ def _row(rowid: int, entry: Entry) -> tuple[int | str, ...]:
     claim, detail = terms(entry.claim), terms(detail_of(entry))
     counts = Counter(detail)
     theme = [term for term, count in counts.items() if count >= _THEME_REPEATS]
+    if route := entry.extra.get("attempted-route"):
+        theme += terms(_prose(route))
     shape = min(len(detail).bit_length(), 15) << 6 | min(len(claim), 63)
     columns = (claim, terms(" ".join(entry.topics)), _name_terms(entry), theme, counts, terms(entry.source or ""))
     return (rowid << SHAPE_BITS | shape, *map(" ".join, columns))

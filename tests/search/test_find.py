@@ -129,7 +129,8 @@ def test_every_field_is_searched_and_the_claim_counts_most(index_of):
         entry("UNKNOWN", extra={"owner": "ledger"}),
     )
     keys = [hit.key for hit in find(index, "ledger", None)]
-    assert keys == ["claim", "topic", "alias", "body", "reason", "route", "source"]
+    assert keys == ["claim", "topic", "route", "alias", "body", "reason", "source"]
+    assert shown(index, "ledger") == [key.upper() for key in keys[:-1]]
 
 
 def test_neighbours_go_by_claims_alone(parcels):
@@ -156,3 +157,9 @@ def test_an_edited_index_answers_like_a_new_one(index_of):
         query, limit = " ".join(rng.sample(words, rng.randint(1, 4))), rng.randint(1, 12)
         assert find(edited, query, limit) == find(fresh, query, None)[:limit] != []
         assert neighbours(edited, query, limit) == neighbours(fresh, query, 80)[:limit]
+
+
+def test_a_word_in_one_body_does_not_hide_the_other_claims_of_a_topic(index_of):
+    bodies = ["The backend is Bleve. That backend is embedded, as a backend should be.", "", ""]
+    entries = [Entry(f"S{n}", "", f"Search part {n}", "decision", body=body) for n, body in enumerate(bodies)]
+    assert shown(index_of(*entries, "Tax is due", "Tax is paid"), "search backend") == ["S0", "S1", "S2"]
