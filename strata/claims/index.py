@@ -134,6 +134,7 @@ class ClaimIndex:
         """Each copy with the first of its kind, and each claim with the latest earlier one that it rivals."""
         values, keys = _Values(), self._keys
         firsts: dict[frozenset[str], list[int]] = {}
+        latest: dict[int, int] = {}
         for number, reading in enumerate(self._readings):
             first = self._by_form[self._forms[number]][0]
             alike = firsts.setdefault(reading.terms, []) if reading.terms else []
@@ -147,7 +148,10 @@ class ClaimIndex:
                     alike.append(number)
             own = slots(reading)
             matches = self._matches(reading, own, values, number)
-            for denial in (False, True) if first == number else ():
+            # A copy has the rivals of its first, unless the value went away and has now come back.
+            matches = [match for match in matches if match.number > latest.get(first, -1)]
+            latest[first] = number
+            for denial in (False, True):
                 if match := max((m for m in matches if m.denial == denial), key=lambda m: m.number, default=None):
                     yield Pair("rival", keys[match.number], keys[number], match.score, match.why)
             values.add(own)

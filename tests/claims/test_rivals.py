@@ -165,6 +165,11 @@ def test_a_value_that_changed_twice_makes_a_chain():
     assert [pair[:3] for pair in index.pairs()] == [("rival", "0", "1"), ("duplicate", "1", "2"), ("rival", "2", "3")]
 
 
+def test_a_value_that_came_back_rivals_the_one_between():
+    index = index_of("The quota is 1 GB", "The quota is 2 GB", "The quota is 1 GB")
+    assert [pair[:3] for pair in index.pairs()] == [("rival", "0", "1"), ("duplicate", "0", "2"), ("rival", "1", "2")]
+
+
 def test_a_claim_added_later_is_found():
     index = index_of("The quota is 1 GB")
     assert index.rivals("The port is 80") == []
