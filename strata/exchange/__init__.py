@@ -1,0 +1,1 @@
+"""Knowledge on its way into a store and out of it."""

@@ -1,0 +1,130 @@
+"""Architecture decision records: adr-tools, MADR, log4brains and records with a table on top."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from pathlib import Path, PurePosixPath
+
+from strata.exchange.importing import decisions
+from strata.exchange.importing.documents import INDEX_NAMES, Document, documents
+from strata.exchange.importing.folders import name_folder
+from strata.exchange.importing.harvest import Harvest, Item
+from strata.exchange.importing.headers import list_of
+from strata.exchange.importing.prose import clip, plain, slug, word_set, words
+from strata.exchange.importing.references import Catalogue, number_of, own_number, references_in
+from strata.exchange.importing.relations import relate
+from strata.exchange.importing.vocabulary import day_in, day_of, is_empty, status_of
+from strata.model.entry import DEAD_STATUSES
+from strata.model.errors import StrataError
+
+_DATE_KEYS = ("decision-date", "date-decided", "decided", "date-accepted", "date", "created", "creation-date")
+_LATER_DATE_KEYS = ("date-created", "date-proposed", "last-updated", "updated")
+_FORM_WORDS = word_set("""
+    adr adrs madr decision record architecture short long full bare minimal x xx xxx xxxx nnnn
+""")
+_ABOUT_THE_FOLDER = INDEX_NAMES | {"toc", "summary", "contributing", "changelog", "license", "claude", "agents"}
+
+
+def read_adrs(path: Path, store: Path | None = None, name: str | None = None) -> Harvest:
+    path = path.resolve()
+    harvest = Harvest(name_folder(path if path.is_dir() else path.parent, store, name))
+    records = []
+    for document in documents(harvest, path):
+        if why := _no_record(document):
+            harvest.note("skipped", document.origin, why)
+        else:
+            records.append(document)
+    shared = _shared_opening([document.title for document in records])
+    pairs = [(document, _item(harvest, document, shared)) for document in records]
+    harvest.items = [item for _, item in pairs]
+    relate(harvest, pairs, Catalogue(records))
+    return harvest
+
+
+def is_template(document: Document) -> bool:
+    """By name or by an unfilled title. Record 9, "Extension template", is a record."""
+    number = number_of(document.stem)
+    name = set(words(number[2] if number else document.stem)) - _FORM_WORDS
+    if name == {"template"} or ("template" in name and not (number and number[1]) and not document.find("date")):
+        return True
+    folders = {part.lower().strip("_") for part in PurePosixPath(document.origin).parent.parts}
+    unfilled = re.fullmatch(r"(\W*\w+\W+)?(\[[^\]]*title[^\]]*\]|\{.*\}|<.*>)|NUMBER\. TITLE", document.title, re.I)
+    return bool(unfilled and not (number and number[1])) or bool(not number and folders & {"template", "templates"})
+
+
+def _no_record(document: Document) -> str | None:
+    if is_template(document):
+        return "a template"
+    numbered = bool(number_of(document.stem) or re.match(r"\d", document.stem))
+    stated = bool(document.find("status"))
+    if PurePosixPath(document.origin).stem.lower() in _ABOUT_THE_FOLDER and not numbered:
+        return None if stated and decisions.decision_section(document) else "an index or a guide, not a record"
+    if numbered or stated or decisions.decision_section(document):
+        return None
+    return "not a decision record: it has no number, no status and no decision section"
+
+
+def _shared_opening(titles: list[str]) -> str:
+    """A project's name that the template puts before every title, as in `Acme - Use queues`."""
+    openings = Counter(found[0] for title in titles if (found := re.match(r"[^\d:–—]{3,40}? [-–—|] ", title)))
+    opening, count = next(iter(openings.most_common(1)), ("", 0))
+    return opening if count >= max(3, len(titles) / 4) else ""
+
+
+def _item(harvest: Harvest, document: Document, shared: str) -> Item:
+    title = decisions.title_of(document, shared)
+    status, wording = status_of(document.text("status", "state"))
+    if status == "open" and re.match(r"\W*(super[sc]ee?des|amends|replaces|overrides)\b", wording, re.I):
+        status = None  # The status section holds a link and no status.
+    own = own_number(document)
+    number = f"{own[1]:04}" if own else ""
+    tags = document.find("tags", "topics", "keywords")
+    folders = [part for part in PurePosixPath(document.origin).parent.parts if part != document.stem]
+    topics = [*(list_of(tags.value) if tags else []), *(part for part in folders if not part.isdigit())]
+    body = decisions.body_of(document)
+    item = Item(
+        key=document.origin,
+        origin=document.origin,
+        id="-".join(filter(None, ("DEC", number, slug(title, 3)))).upper(),
+        claim=decisions.claim_of(document, title),
+        category="decision",
+        source=harvest.folder.prefix + document.origin,
+        status=status or "assumed",
+        body=body,
+        valid_from=day_of(harvest, document, *_DATE_KEYS, *_LATER_DATE_KEYS) or _day_in(wording, document.stem),
+        topics=list(
+            dict.fromkeys(slug(plain(topic)) for topic in topics if not is_empty(topic) and topic[0] not in "[{")
+        ),
+        essence=f"{document.title}\n{body}",
+    )
+    if item.status in DEAD_STATUSES:
+        item.reason = reason_in(document.text("status", "state"), wording)
+        item.valid_until = _day_in(wording) if item.status in ("superseded", "retired") else None
+    return item
+
+
+def reason_in(field: str, wording: str) -> str | None:
+    """What a status field says of a death. A bare pointer to the successor says nothing that the link does not."""
+    lines = [plain(line) for line in field.split("\n") if line.strip()]
+    place = lines.index(wording) if wording in lines else 0
+    raw = [line for line in field.split("\n") if line.strip()][place:]
+    said = " ".join(line if line.endswith((".", ":")) or len(raw) == 1 else f"{line}." for line in lines[place:])
+    rest = "\n".join(raw)
+    references = references_in(rest)
+    for reference in reversed(references):
+        rest = rest[: reference.start] + rest[reference.end :]
+    if references and len({word for word in words(rest) if word not in ("by", "and")}) < 2:
+        return None
+    return clip(said if len(words(said)) > 1 else f"Its record gives the status '{said}' and no reason")
+
+
+def _day_in(*texts: str) -> str | None:
+    for text in texts:
+        try:
+            # A successor's dated file name is not this record's date.
+            if day := day_in(re.split(r"\bby\b", text)[0]):
+                return day
+        except StrataError:
+            continue
+    return None

@@ -1,0 +1,87 @@
+"""What a reader hands to the engine."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+LINKS = ("supersedes", "superseded-by", "depends-on", "related")
+# Joins the keys of one `depends-on` item that needs any one of them.
+ALTERNATIVE = "\0"
+
+
+@dataclass
+class Item:
+    """One entry to be.
+
+    `key` names the item within its harvest, and `links` (by front-matter key) point at such keys. `id` is a wish,
+    which the engine makes unique. `fields` holds any other front matter, the format's own or foreign. `essence` is
+    the source's own wording: while it stays the same, a different claim is a new phrasing and not a new belief.
+    """
+
+    key: str
+    origin: str
+    id: str
+    claim: str
+    category: str
+    source: str
+    status: str = "assumed"
+    body: str = ""
+    line: int | None = None
+    valid_from: str | None = None
+    valid_until: str | None = None
+    reason: str | None = None
+    topics: list[str] = field(default_factory=list)
+    links: dict[str, list[str]] = field(default_factory=lambda: {kind: [] for kind in LINKS})
+    fields: dict[str, Any] = field(default_factory=dict)
+    essence: str = ""
+
+    def link(self, kind: str, key: str) -> None:
+        if key != self.key and key not in self.links[kind]:
+            self.links[kind].append(key)
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something that was skipped, left unresolved or guessed, and where."""
+
+    kind: str
+    origin: str
+    message: str
+    line: int | None = None
+    command: str | None = None
+
+    @property
+    def place(self) -> str:
+        return f"{self.origin}:{self.line}" if self.line else self.origin
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+@dataclass(frozen=True)
+class Folder:
+    """Where a set comes from. Of all this, only `name` and `prefix` are ever written down."""
+
+    root: Path
+    name: str
+    # What stands before an origin in `source`, so that a reader in the store's repository can open the file.
+    prefix: str = ""
+    # The name was made from folder names, so another folder may share it and a second clone may not.
+    guessed: bool = False
+
+
+@dataclass
+class Harvest:
+    """Everything read from one set. With `many`, a file holds many items, which are told apart by their wording."""
+
+    folder: Folder
+    many: bool = False
+    items: list[Item] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
+    # Origins that were read in full: what the store has from them and the harvest lacks was removed.
+    read: set[str] = field(default_factory=set)
+
+    def note(self, kind: str, origin: str, message: str, line: int | None = None) -> None:
+        self.notices.append(Notice(kind, origin, message, line))
