@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple, Protocol
 
 from strata.model.entry import Entry
-from strata.storage.fulltext import SHAPE_BITS
+from strata.storage.fulltext import SHAPE_BITS, SHAPE_MASK
 
 
 class Searchable(Protocol):
@@ -44,6 +44,11 @@ def best(index: Searchable, scores: Mapping[int, float], limit: int | None) -> l
         f"SELECT e.key, j.value FROM json_each(?) AS j CROSS JOIN entries AS e ON e.n = j.value >> {SHAPE_BITS}",
         (json.dumps(sorted(chosen)),),
     ).fetchall()
-    ranked = sorted([(key, posting) for key, posting in rows])
-    ranked.sort(key=lambda row: -scores[row[1]])
-    return ranked[:limit]
+    rows.sort(key=lambda row: (-scores[row[1]], row[0], row[1] & SHAPE_MASK))
+    # Two files may have one ID, which is then a hit once, for the better of them.
+    ranked: dict[str, int] = {}
+    for key, posting in rows:
+        ranked.setdefault(key, posting)
+    if limit is not None and len(ranked) < limit <= len(rows) < len(scores):
+        return best(index, scores, 2 * limit)[:limit]
+    return list(ranked.items())[:limit]

@@ -68,14 +68,15 @@ class Semantic:
 
     def closeness(self, index: Searchable, text: str) -> dict[str, float]:
         """How like `text` each entry's claim is, by key."""
-        rows = index.db.execute("SELECT n, key FROM entries ORDER BY key").fetchall()
+        rows = index.db.execute("SELECT n, key FROM entries").fetchall()
         entries = index.by_rowid(rowid for rowid, _ in rows)
-        claims = {key: entries[rowid].claim for rowid, key in rows if rowid in entries}
+        claims = sorted((key, entries[rowid].claim) for rowid, key in rows if rowid in entries)
         if not claims:
             return {}
         # A query may be a private prompt, and leaves no trace on disk.
-        alike = self._scaled(self._vectors(list(claims.values())) @ self._vectors([text], keep=False)[0])
-        return dict(zip(claims, alike.tolist(), strict=True))
+        alike = self._scaled(self._vectors([claim for _, claim in claims]) @ self._vectors([text], keep=False)[0])
+        # In rising order, so that of two files with one ID the closer stays.
+        return dict(sorted(zip((key for key, _ in claims), alike.tolist(), strict=True)))
 
     @cached_property
     def _zero(self) -> float:

@@ -56,7 +56,7 @@ class SmallIndex:
     def __init__(self, entries):
         self.db = sqlite3.connect(":memory:")
         self.db.execute("PRAGMA trusted_schema=OFF")
-        self.db.execute("CREATE TABLE entries(n INTEGER PRIMARY KEY, key TEXT UNIQUE)")
+        self.db.execute("CREATE TABLE entries(n INTEGER PRIMARY KEY, key TEXT)")
         fulltext.create(self.db)
         self.entries = {}
         self.add(entries)

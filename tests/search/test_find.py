@@ -163,3 +163,10 @@ def test_a_word_in_one_body_does_not_hide_the_other_claims_of_a_topic(index_of):
     bodies = ["The backend is Bleve. That backend is embedded, as a backend should be.", "", ""]
     entries = [Entry(f"S{n}", "", f"Search part {n}", "decision", body=body) for n, body in enumerate(bodies)]
     assert shown(index_of(*entries, "Tax is due", "Tax is paid"), "search backend") == ["S0", "S1", "S2"]
+
+
+def test_two_files_with_one_id_are_one_hit(index_of):
+    twins = [Entry("TWIN", f"{n}/TWIN.md", "Tax", "finding") for n in range(2)]
+    index = index_of(*twins, "Tax is due", "Tax is due each quarter")
+    assert [hit.key for hit in find(index, "tax", 2)] == ["twin", "e2"]
+    assert neighbours(index, "tax", 9) == ["twin", "e2", "e3"]
