@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import os
+import sys
 from typing import NamedTuple
 
 from strata.model.errors import FormatError, StrataError
@@ -84,3 +85,13 @@ def read_text(path: str | os.PathLike[str]) -> str:
         raise StrataError("unreadable-file", message, "Check the path and its permissions.") from None
     except FormatError as error:
         raise error.in_file(os.fspath(path)) from None
+
+
+def read_input(path: str | os.PathLike[str]) -> str:
+    """As `read_text`, with `-` for standard input."""
+    if path != "-":
+        return read_text(path)
+    try:
+        return plain_lines(decode(sys.stdin.buffer.read() if sys.stdin else b"").text)
+    except FormatError as error:
+        raise error.in_file("standard input") from None

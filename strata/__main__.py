@@ -1,0 +1,7 @@
+"""`python -m strata`."""
+
+import sys
+
+from strata.cli import main
+
+sys.exit(main())

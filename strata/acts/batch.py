@@ -1,0 +1,115 @@
+"""`file --batch`: many entries as one act, all or nothing."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from strata.acts.draft import Draft
+from strata.acts.filing import Filing, admit, already_filed, complete_links, filing, has_fields
+from strata.acts.guard import Company
+from strata.format.document import plain_key
+from strata.model.entry import Entry, key_of
+from strata.model.errors import StrataError
+from strata.rules.components import components
+from strata.text.display import counted
+
+# Past this many lines, reading every claim of the store once costs less than a search for each line.
+_LARGE = 50
+_ENDING = ("status", "valid-until", "superseded-by", "reason")
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        keys = [key for key, _ in pairs]
+        repeated = next(key for key in keys if keys.count(key) > 1)
+        raise StrataError("duplicate-key", f"The key `{repeated}` is repeated.", "Keep one of the two.")
+    return found
+
+
+@contextmanager
+def _placed(place: str) -> Iterator[None]:
+    try:
+        yield
+    except StrataError as error:
+        raise StrataError(error.code, f"{place}: {error.message}", f"{error.hint} Nothing was filed.".strip()) from None
+
+
+def json_lines(text: str, name: str) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each line's object with its place. Numbers stay as they are written, so `1.10` is not `1.1`."""
+    for number, line in enumerate(text.split("\n"), 1):
+        line = line.replace("\ufeff", "").strip() if line[:1] == "\ufeff" else line.strip()
+        if not line or line == "\x1a":
+            continue
+        with _placed(f"{name}:{number}"):
+            hint = 'Write one object on each line, such as {"claim": "...", "category": "finding", "source": "..."}.'
+            try:
+                item = json.loads(
+                    line, parse_float=str, parse_int=str, object_pairs_hook=_without_repeats, strict=False
+                )
+            except json.JSONDecodeError as error:
+                raise StrataError("bad-json", f"Not valid JSON: {error.msg} at column {error.colno}.", hint) from None
+            except RecursionError:
+                raise StrataError("too-deep", "The line is nested more than 20 deep.", "Flatten it.") from None
+            if not isinstance(item, dict):
+                raise StrataError("bad-json", "The line is not a JSON object.", hint)
+        yield f"{name}:{number}", item
+
+
+def filings(items: Iterable[tuple[str, Mapping[str, Any]]], defaults: Mapping[str, Any]) -> list[tuple[str, Filing]]:
+    read = []
+    for place, item in items:
+        with _placed(place):
+            own = {plain_key(key): value for key, value in item.items() if value is not None}
+            filled = {key: value for key, value in defaults.items() if plain_key(key) not in own}
+            read.append((place, filing(own.get("claim"), {**filled, **item})))
+    return read
+
+
+def file_batch(draft: Draft, lines: Sequence[tuple[str, Filing]]) -> None:
+    """A line may link to a later one. Running the same batch again changes nothing."""
+    company = Company(draft, whole=len(lines) > _LARGE)
+    ended = {key_of(name) for _, asked in lines for name in asked.fields.get("supersedes") or ()}
+    made: list[tuple[str, Entry]] = []
+    for place, asked in lines:
+        with _placed(place):
+            entry = already_filed(draft, asked, company) or _ended_by_batch(draft, asked, ended)
+            if entry is None:
+                entry = admit(draft, asked, company)
+                company.add(entry)
+                made.append((place, entry))
+        draft.shown.append(entry.id)
+    cyclic = _in_cycles(draft, [entry for _, entry in made])
+    for place, entry in made:
+        with _placed(place):
+            complete_links(draft, entry, acyclic=entry.key not in cyclic)
+    for _, entry in made if len(made) <= _LARGE else ():
+        company.advise(draft.view.require(entry.id), premises=False)
+    if len(made) > _LARGE:
+        draft.warnings.append("Rivals are not listed for a batch of this size: `strata consolidate` finds them.")
+    known = len(lines) - len(made)
+    subject = f"file {counted(len(made), 'entry', 'entries')}" + (f" ({known:,} already filed)" if known else "")
+    draft.describe("file", subject, *(f"{entry.id}: {entry.claim}" for _, entry in made))
+
+
+def _ended_by_batch(draft: Draft, asked: Filing, ended: set[str]) -> Entry | None:
+    """The entry of an earlier run of this batch, which another of its lines then superseded."""
+    entry = draft.before.entry(asked.id) if asked.id else None
+    own = entry and (entry.key in ended or asked.fields.get("superseded-by"))
+    return entry if entry and own and has_fields(draft.before, entry, asked, _ENDING) else None
+
+
+def _in_cycles(draft: Draft, entries: Sequence[Entry]) -> set[str]:
+    """One pass for the whole batch, since a walk from each line would be quadratic in a long chain."""
+    view = draft.view
+    done: set[str] = set()
+    cyclic = {e.key for e in entries if e.key in map(view.resolve, (*e.supersedes, *e.superseded_by))}
+    for entry in entries:
+        if entry.key not in done:
+            for component in components(entry.key, lambda key: map(view.resolve, view.successor_ids(key)), done):
+                done.update(component)
+                cyclic.update(component if len(component) > 1 else ())
+    return cyclic

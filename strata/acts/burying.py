@@ -1,0 +1,102 @@
+"""`bury`, and `revive`, which undoes it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from strata.acts.draft import Draft
+from strata.acts.given import checked_reason, converted
+from strata.acts.linking import fix_predecessors, last_live_status, unlink
+from strata.model.entry import DEAD_STATUSES, NEVER_TRUE, Entry
+from strata.model.errors import StrataError, nearest
+from strata.rules.history import in_order
+from strata.text.display import command, one_line
+
+BURIALS = ("disproven", "rejected", "retired")
+
+
+def bury(
+    draft: Draft,
+    name: str,
+    reason: str | None,
+    *,
+    status: str = "disproven",
+    valid_until: Any = None,
+    evidence: Sequence[str] = (),
+) -> Entry:
+    entry, reason, status = draft.require(name), checked_reason(reason), status.strip().lower()
+    if status not in BURIALS:
+        hint = f"{nearest(status, BURIALS)}Use {', '.join(BURIALS)}; `strata supersede` replaces an entry."
+        raise StrataError("unknown-status", f"An entry cannot be buried as {status[:40]!r}.", hint)
+    given = converted({"valid-until": valid_until, "evidence": evidence})
+    draft.shown.append(entry.id)
+    if (entry.status, entry.reason) == (status, reason) and given.get("valid-until") in (None, entry.valid_until):
+        draft.describe("bury", f"{entry.id} is already {status}; nothing changed")
+        return entry
+    _refuse_second_burial(draft, entry, status)
+    until = _last_day(draft, entry, status, given.get("valid-until"))
+    fix_predecessors(draft, entry, "bury")
+    found = tuple(dict.fromkeys((*entry.evidence, *(given["evidence"] or ()))))
+    draft.describe("bury", f"bury {entry.id} ({status})", f"was: {entry.claim}", f"reason: {reason}")
+    return draft.update(entry, "bury", {"status": status, "valid-until": until, "reason": reason, "evidence": found})
+
+
+def _refuse_second_burial(draft: Draft, entry: Entry, status: str) -> None:
+    """What has ended may yet turn out never to have been true, and an end that is only scheduled may come sooner."""
+    view = draft.view
+    ended = entry.status in DEAD_STATUSES and view.phase(entry) == "dead"
+    if entry.merged_into or entry.status in NEVER_TRUE or (ended and status != "disproven"):
+        because = f": {one_line(entry.reason, 200).rstrip('.')}" if entry.reason else ""
+        hint = f"`{command('why', entry.id)}` shows its chain, and `strata revive` undoes a burial."
+        raise StrataError("already-dead", f"{entry.id} is already {view.fate(entry)}{because}.", hint)
+
+
+def _last_day(draft: Draft, entry: Entry, status: str, given: str | None) -> str | None:
+    end = draft.view.end(entry)
+    if given and given < (entry.valid_from or ""):
+        message = f"{entry.id} cannot end on {given}, before it starts on {entry.valid_from}."
+        raise StrataError("bad-period", message, "Give a later day; if it was never true, use --as disproven.")
+    if given and end and given > end:
+        message = f"{entry.id} already ends on {end}, and a burial cannot lengthen that to {given}."
+        raise StrataError("bad-period", message, f"Give {end} or an earlier day, or leave --valid-until out.")
+    if given or status != "retired":
+        return given or entry.valid_until
+    today = draft.snapshot.moment.filing_day
+    return max(min(today, end or today), entry.valid_from or "")
+
+
+def revive(draft: Draft, name: str, reason: str | None) -> Entry:
+    entry, reason = draft.require(name), checked_reason(reason)
+    view = draft.view
+    living = [] if entry.merged_into else [end for end in view.chain_ends(entry) if view.phase(end) != "dead"]
+    if living:
+        hint = f"Bury {living[0].id} first, or supersede it with the old claim and --despite {entry.id}."
+        message = f'{entry.id} was replaced by {living[0].id} ("{one_line(living[0].claim, 120)}"), which is live.'
+        raise StrataError("successor-live", message, hint)
+    if view.fate(entry) == "expired" and not entry.merged_into:
+        if view.phase(entry) != "dead":
+            raise StrataError("not-dead", f"{entry.id} is not buried.", "To record a re-check, use `strata confirm`.")
+        message = f"{entry.id} was not buried: its period ended on {entry.valid_until}."
+        raise StrataError("not-buried", message, f"If it holds again, file it anew with --despite {entry.id}.")
+    for successor in view.successors(entry.key):
+        unlink(draft, entry, successor, "revive")
+    status = last_live_status(entry)
+    values = {"status": status, "valid-until": _end_before_burial(entry), "reason": None, "superseded-by": None}
+    draft.shown.append(entry.id)
+    draft.describe("revive", f"revive {entry.id}", entry.claim, f"reason: {reason}")
+    revived = draft.update(entry, "revive", {**values, "merged-into": None, "split": None}, note=reason)
+    if draft.view.phase(revived) == "dead":
+        draft.warnings.append(f"{entry.id} is still not current: its own period ended on {revived.valid_until}.")
+    return revived
+
+
+def _end_before_burial(entry: Entry) -> str | None:
+    """The `valid-until` that the entry had when it was last alive."""
+    until = entry.valid_until
+    for event in reversed(in_order(entry.history)):
+        if "valid-until" in event.set or "valid-until" in event.was:
+            until = event.was.get("valid-until")
+        if event.set.get("status") in DEAD_STATUSES and event.was.get("status") not in DEAD_STATUSES:
+            return until
+    return entry.valid_until if entry.status in NEVER_TRUE else None

@@ -1,0 +1,264 @@
+"""An act being put together. It sees its own changes, and writes nothing: `finish` gives the `Change`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from strata.acts.given import checked_category, refuse_unfit_text
+from strata.acts.ids import checked_id, random_suffix, stem_of
+from strata.format.dates import second_after
+from strata.format.editor import edit
+from strata.format.fields import KNOWN_KEYS, as_text
+from strata.format.reader import claim_hash, read_entry, read_record
+from strata.format.writer import new_file
+from strata.model.change import Change, FileChange, digest
+from strata.model.entry import Entry, Event, Record, key_of
+from strata.model.errors import FormatError, StrataError
+from strata.rules.catalog import MemoryCatalog
+from strata.rules.history import last_stamp, with_values
+from strata.rules.view import View
+from strata.storage.mounts import is_mounted
+from strata.storage.snapshot import Snapshot
+from strata.text.decoding import plain_lines
+
+# As a value: the act's stamp, which is settled only once all its entries are known.
+STAMP = "9999-12-31T23:59:59Z"
+
+
+@dataclass
+class _Pending:
+    """`original` is None for a new entry. `was` holds the earlier values of the keys that go on the history line."""
+
+    original: Entry | None
+    values: dict[str, Any]
+    data: bytes | None = None
+    was: dict[str, Any] = field(default_factory=dict)
+    act: str | None = None
+    note: str | None = None
+
+
+class Draft:
+    """Values are given by front-matter key, in the form that `acts.given.converted` returns."""
+
+    def __init__(self, snapshot: Snapshot, author: str | None, suffix: Callable[[], str] = random_suffix) -> None:
+        self.snapshot = snapshot
+        self.author = author
+        self.now = snapshot.moment.now
+        self.before = snapshot.view()
+        self.act = "edit"
+        self.subject = ""
+        self.details: list[str] = []
+        self.warnings: list[str] = []
+        # For the result: the entries to show first, the advice, and a command's own JSON fields.
+        self.shown: list[str] = []
+        self.rivals: list[tuple[str, dict[str, str]]] = []
+        self.suggested_premises: list[tuple[str, dict[str, str]]] = []
+        self.extra: dict[str, Any] = {}
+        self._suffix = suffix
+        self._catalog = MemoryCatalog(base=snapshot.catalog)
+        self._view: View | None = None
+        self._pending: dict[str, _Pending] = {}
+        self._files: dict[str, FileChange] = {}
+        self._edited: list[str] = []
+
+    @property
+    def view(self) -> View:
+        """Today's store with this act's changes so far. Ask for it anew after each change."""
+        self._view = self._view or View(self._catalog, self.snapshot.moment.today)
+        return self._view
+
+    @property
+    def touched(self) -> list[str]:
+        """The keys of the entries made or changed, in that order."""
+        return list(self._pending)
+
+    def describe(self, act: str, subject: str, *details: str) -> None:
+        """`act` is the commit's `Strata-Act`; `subject` is its first line, and what the command prints."""
+        self.act, self.subject = act, subject
+        self.details += details
+
+    def require(self, name: str) -> Entry:
+        """The entry with exactly this ID, provided that it may be written."""
+        entry = self.view.require(name)
+        if is_mounted(entry):
+            message = f"{entry.id} belongs to a mounted store, which is read-only here."
+            raise StrataError("read-only-mount", message, "Run the command in that store, with --store.")
+        if entry.twin:
+            message = f"Two files have the ID {entry.id}: {entry.path} and {entry.twin}."
+            raise StrataError("duplicate-id", message, "Rename one of them.")
+        if entry.reworded:
+            message = f"The claim of {entry.id} was reworded by hand, and that is not recorded yet."
+            raise StrataError("reworded", message, "Run `strata commit` first (with --amend if it was a typo).")
+        return entry
+
+    def is_taken(self, name: str) -> bool:
+        return self._catalog.get(self.view.resolve(name)) is not None
+
+    def new_id(self, category: str, claim: str) -> str:
+        stem = stem_of(self.snapshot.config.categories[category], claim)
+        while self.is_taken(name := f"{stem}-{self._suffix()}"):
+            pass
+        return name
+
+    def create(self, claim: str, fields: Mapping[str, Any], body: str = "", id: str | None = None) -> Entry:
+        """Adds an entry, with no guard and no check of its links. A default is left out by giving None for it."""
+        category = checked_category(fields.get("category"), self.snapshot.config)
+        body = plain_lines(body).strip("\n").rstrip()
+        refuse_unfit_text({"claim": claim, "body": body, "ID": id, **fields})
+        name = self.new_id(category, claim) if id is None else checked_id(id)
+        if taken := self._catalog.get(self.view.resolve(name)):
+            hint = f"Choose another, or leave --id out. To replace that entry, run `strata supersede {taken.id}`."
+            raise StrataError("id-taken", f"The ID {name} is taken by {taken.path}.", hint)
+        defaults = {"status": "assumed", "valid-from": self.snapshot.moment.filing_day, "recorded-at": STAMP}
+        values = {**defaults, "recorded-by": self.author, **fields, "category": category, "claim": claim, "body": body}
+        self._pending[key_of(name)] = _Pending(None, values)
+        return self._put(Entry(name, f"{category}/{name}.md", claim, category), values)
+
+    def update(
+        self, entry: Entry, act: str | None, values: Mapping[str, Any], note: str | None = None, at: str | None = None
+    ) -> Entry:
+        """Sets keys (None empties one) and notes that in history, unless `act` is None. An act writes one line a file.
+
+        An entry made by this very act gets a line only with `at`, a moment after its own `recorded-at`.
+        """
+        entry = self.require(entry.id)
+        changed = {
+            key: value or None for key, value in values.items() if (value or None) != (_held(entry, key) or None)
+        }
+        if not changed and note is None:
+            return entry
+        refuse_unfit_text({**changed, "reason": [note, changed.get("reason")]})
+        pending = self._pending.setdefault(entry.key, _Pending(entry, {}))
+        was = {key: _held(entry, key) or None for key in changed if key != "body"}
+        if act and pending.original is not None:
+            pending.was = {**was, **pending.was}
+            pending.act, pending.note = pending.act or act, pending.note or note
+        elif act and at and last_stamp(entry) < at:
+            changed["history"] = (*entry.history, _event(at, act, self.author, was, changed, note))
+        pending.values.update(changed)
+        return self._put(entry, changed)
+
+    def adopt(
+        self, entry: Entry, data: bytes, was: Mapping[str, Any], act: str | None, note: str | None = None
+    ) -> Entry:
+        """Takes a file that a person changed or deleted into the act: `data` is what it should hold, `entry` its reading.
+
+        `was` gives the earlier values of the keys that they changed, for the history line.
+        """
+        self._pending[entry.key] = _Pending(entry, {}, data, dict(was), act, note)
+        self._edited.append(entry.path)
+        return self._put(entry, {})
+
+    def include(self, path: str) -> None:
+        """Has the commit take in a file as it now is, or its removal."""
+        self._edited.append(path)
+
+    def record(
+        self,
+        kind: str,
+        fields: Mapping[str, Any],
+        *,
+        about: Sequence[str] = (),
+        follows: Sequence[str] = (),
+        body: str = "",
+        folder: str = "journal",
+    ) -> Record:
+        """Adds a file to `journal/` or `inbox/`. `follows` are the IDs of the latest records of its series."""
+        refuse_unfit_text({**fields, "text": body})
+        name = f"{self.now.replace('-', '').replace(':', '')}-{kind}-{self._suffix()}{self._suffix()}"
+        common = {"kind": kind, "recorded-at": self.now, "recorded-by": self.author}
+        data = new_file(
+            {**fields, **common, "about": about or None, "follows": follows or None}, None, plain_lines(body)
+        )
+        return self._put_record(f"{folder}/{name}.md", None, data)
+
+    def remove(self, record: Record) -> None:
+        """Takes a record out of the inbox. Entries and the journal are never removed."""
+        data = self.snapshot.read(record.path)
+        self._files[record.path] = FileChange(record.path, None if data is None else digest(data), None)
+        self._catalog.remove_record(record.path)
+        self._view = None
+
+    def _put_record(self, path: str, expected: str | None, data: bytes) -> Record:
+        try:
+            record = read_record(path, data)
+        except FormatError as error:
+            raise StrataError(error.code, f"The record cannot be stored. {error.message}", error.hint) from None
+        self._files[path] = FileChange(path, expected, data)
+        self._catalog.put(record)
+        self._view = None
+        return record
+
+    def _put(self, entry: Entry, values: Mapping[str, Any]) -> Entry:
+        entry = with_values(entry, _stamped(values, self.now))
+        self._catalog.put(entry)
+        self._view = None
+        return entry
+
+    def finish(self) -> Change:
+        """One stamp serves the whole act, later than every stamp in the files that it changes."""
+        originals = [p.original for p in self._pending.values() if p.original and p.act]
+        stamp = max([self.now, *(second_after(last) for last in map(last_stamp, originals) if last)])
+        files = [file for key, pending in self._pending.items() if (file := self._render(key, pending, stamp))]
+        self._view = None
+        names = [self.view.name(key) for key in dict.fromkeys([*map(key_of, self.shown), *self._pending])]
+        changes = (*files, *self._files.values())
+        return Change(self.act, self.subject, tuple(self.details), tuple(names), changes, tuple(self._edited), stamp)
+
+    def _render(self, key: str, pending: _Pending, stamp: str) -> FileChange | None:
+        meant = self._catalog.get(key)
+        assert isinstance(meant, Entry)
+        values = _stamped(pending.values, stamp)
+        if pending.original is None or "claim" in values or meant.claim_hash is None:
+            values["claim-hash"] = claim_hash(meant.claim)
+        meant = with_values(meant, values)
+        on_disk = None if pending.original is None else self.snapshot.read(meant.path)
+        try:
+            if pending.original is None:
+                _refuse_occupied(self.snapshot, meant)
+                claim, body = values.pop("claim"), values.pop("body")
+                data = new_file(values, claim, body or "")
+            else:
+                new = {key: _held(meant, key) or None for key in pending.was}
+                events = (
+                    [_event(stamp, pending.act, self.author, pending.was, new, pending.note)] if pending.act else []
+                )
+                data = edit(pending.data or on_disk or b"", values, events)
+            written = read_entry(meant.path, data)
+        except FormatError as error:
+            raise StrataError(error.code, f"{meant.path} would be unreadable. {error.message}", error.hint) from None
+        _refuse_misread(meant, written)
+        self._catalog.put(written)
+        return None if data == on_disk else FileChange(meant.path, None if on_disk is None else digest(on_disk), data)
+
+
+def _held(entry: Entry, key: str) -> Any:
+    return entry.body if key == "body" else entry.field(key)
+
+
+def _stamped(values: Mapping[str, Any], stamp: str) -> dict[str, Any]:
+    return {key: stamp if value == STAMP else value for key, value in values.items()}
+
+
+def _event(
+    at: str, act: str, by: str | None, was: Mapping[str, Any], new: Mapping[str, Any], note: str | None
+) -> Event:
+    keys = [key for key in was if was[key] != new.get(key)]
+    return Event(at, act, by, {k: was[k] for k in keys if was[k]}, {k: new[k] for k in keys if new.get(k)}, note)
+
+
+def _refuse_occupied(snapshot: Snapshot, entry: Entry) -> None:
+    if os.path.lexists(snapshot.root / entry.path):
+        raise StrataError("id-taken", f"{entry.path} already exists.", "Choose another ID, or move that away.")
+
+
+def _refuse_misread(meant: Entry, written: Entry) -> None:
+    """The last line of defence: a write that does not read back as it was meant is never made."""
+    for key in ("claim", *(KNOWN_KEYS - {"history"})):
+        wanted, found = meant.field(key) or None, written.field(key) or None
+        if wanted != found and as_text(wanted) != as_text(found):
+            message = f"{meant.path}: `{key}` would not read back as it was given."
+            raise StrataError("cannot-edit", message, "Nothing was written. Simplify that value, or edit it by hand.")

@@ -1,0 +1,143 @@
+"""What a new claim is held against: dead claims that it repeats, live rivals, and likely premises."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from strata.acts.draft import Draft
+from strata.claims import ClaimIndex
+from strata.model.entry import NEVER_TRUE, Entry
+from strata.model.errors import StrataError
+from strata.rules.timeline import start
+from strata.rules.view import View
+from strata.search.recall import nearest_claims
+from strata.storage.mounts import is_mounted
+from strata.text.display import command, one_line
+from strata.text.terms import terms
+from strata.text.wordlists import STOP
+
+_FOUNDATIONS = ("definition", "assumption", "decision", "finding", "hypothesis", "observation", "context")
+_MOST_ADVICE = 3
+
+
+class Company:
+    """The claims that new ones are compared with: the nearest few, or for a large batch all of them, read once."""
+
+    def __init__(self, draft: Draft, *, whole: bool = False) -> None:
+        self._draft = draft
+        self._whole = _index(draft.before.entries()) if whole else None
+        self._added: list[Entry] = []
+        self._claim: str | None = None
+        self._near: list[Entry] = []
+        self._index = ClaimIndex()
+
+    def add(self, entry: Entry) -> None:
+        if self._whole is not None:
+            self._whole.add(entry.key, entry.claim)
+        else:
+            self._added.append(entry)
+            self._claim = None
+
+    def _around(self, claim: str) -> ClaimIndex:
+        if self._whole is not None:
+            return self._whole
+        if claim != self._claim:
+            self._near = nearest_claims(self._draft.snapshot, self._draft.before, claim)
+            self._claim, self._index = claim, _index([*self._near, *self._added])
+        return self._index
+
+    def restating(self, claim: str) -> list[Entry]:
+        return [self._draft.view.require(key) for key in self._around(claim).restated(claim)]
+
+    def refuse_resurrection(self, claim: str, despite: Sequence[str]) -> tuple[str, ...]:
+        """Raises if only dead entries state the claim. Returns the IDs that `despite` overrides."""
+        view = self._draft.view
+        overridden = tuple(view.require(name).id for name in despite)
+        same = self.restating(claim)
+        # An act may well tell a history in which a value returns, so what it ends itself does not count.
+        graves = [
+            entry
+            for entry in same
+            if not entry.merged_into
+            and view.phase(entry) == "dead"
+            and (entry.status in NEVER_TRUE or self._was_dead(entry))
+        ]
+        if graves and not any(view.phase(entry) != "dead" or entry.id in overridden for entry in same):
+            raise resurrection(view, max(graves, key=lambda entry: (view.end(entry) or "", entry.key)))
+        return overridden
+
+    def _was_dead(self, entry: Entry) -> bool:
+        earlier = self._draft.before.entry(entry.id)
+        return earlier is not None and self._draft.before.phase(earlier) == "dead"
+
+    def advise(self, entry: Entry, *, premises: bool) -> None:
+        """Adds a new entry's rivals, duplicates and likely premises to the draft's result."""
+        draft, view = self._draft, self._draft.view
+        if view.phase(entry) == "dead":
+            return
+        linked = {entry.key, *map(view.resolve, (*entry.supersedes, *entry.related))}
+
+        def is_other(key: str) -> bool:
+            return key not in linked and view.phase(view.require(key)) != "dead"
+
+        rivals = [rival for rival in self._around(entry.claim).rivals(entry.claim) if is_other(rival.key)]
+        for rival in rivals[:_MOST_ADVICE] if entry.category not in ("question", "contradiction") else ():
+            older, newer = sorted((view.require(rival.key), entry), key=lambda each: start(each) or "")
+            older, newer = (newer, older) if is_mounted(older) else (older, newer)
+            draft.rivals.append(
+                (rival.key, {"why": rival.why, "command": command("supersede", older.id, "--by", newer.id)})
+            )
+        twins = [each for each in self.restating(entry.claim) if is_other(each.key)]
+        for twin in twins[:1]:
+            merging = command("merge", entry.id, "--into", twin.id)
+            draft.warnings.append(f"{twin.id} already says this. To keep one: {merging}")
+        if premises and not entry.depends_on:
+            passed = {*linked, *(rival.key for rival in rivals), *(twin.key for twin in twins)}
+            for premise in self._likely_premises(entry, passed):
+                draft.suggested_premises.append(
+                    (premise.id, {"command": command("confirm", entry.id, "--depends-on", premise.id)})
+                )
+
+    def _likely_premises(self, entry: Entry, passed: set[str]) -> list[Entry]:
+        """Entries that the new one names, then those that it shares its subject with."""
+        view = self._draft.view
+        text = f"{entry.claim} {entry.source or ''} {entry.body[:4000]}"
+        named = [found for word in re.findall(r"\w[\w:]*-[\w.+-]*\w", text) if (found := view.survivor(word))]
+        own = _telling(entry.claim)
+
+        def shared(other: Entry) -> int:
+            words = len(own & _telling(other.claim))
+            return words + bool(words and {topic.lower() for topic in entry.topics} & {t.lower() for t in other.topics})
+
+        likely = [other for other in self._near[:15] if other.category in _FOUNDATIONS and shared(other) >= 2]
+        found = {each.key: each for each in (*named, *likely) if each.key not in passed and view.phase(each) != "dead"}
+        return list(found.values())[:_MOST_ADVICE]
+
+
+def _telling(claim: str) -> set[str]:
+    return set(terms(" ".join(word for word in claim.split() if word.lower() not in STOP)))
+
+
+def _index(entries: Sequence[Entry]) -> ClaimIndex:
+    oldest_first = sorted(entries, key=lambda entry: (start(entry) or "", entry.recorded_at or "", entry.key))
+    return ClaimIndex((entry.key, entry.claim) for entry in oldest_first)
+
+
+def epitaph(view: View, dead: Entry) -> str:
+    """A headstone in a few sentences, for a refusal or a report."""
+    end = view.end(dead)
+    period = "" if dead.status in NEVER_TRUE or not end else f", held {start(dead) or '?'} until {end}"
+    words = [f'{dead.id} ({view.fate(dead)}{period}): "{one_line(dead.claim, 300)}".']
+    if reason := view.reason(dead):
+        words.append(f"Why it died: {one_line(reason, 300).rstrip('.')}.")
+    living = [each for each in view.chain_ends(dead) if view.phase(each) != "dead"]
+    words += [f'Now {each.id}: "{one_line(each.claim, 300)}".' for each in living[:3]]
+    return " ".join(words)
+
+
+def resurrection(view: View, dead: Entry) -> StrataError:
+    hint = f"If it has become true again, repeat the command with --despite {dead.id}."
+    if not any(view.phase(each) != "dead" for each in view.chain_ends(dead)):
+        hint += f" If the burial was a mistake, run `{command('revive', dead.id, '--reason', 'WHY')}`."
+    return StrataError("dead-claim", f"This claim is buried as {epitaph(view, dead)}", hint)

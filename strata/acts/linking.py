@@ -1,0 +1,88 @@
+"""Both sides of a supersession, written or taken back."""
+
+from __future__ import annotations
+
+from strata.acts.draft import Draft
+from strata.model.entry import LIVE_STATUSES, NEVER_TRUE, Entry
+from strata.model.errors import StrataError
+from strata.rules.history import in_order
+from strata.rules.timeline import start, takes_effect
+from strata.rules.view import View
+from strata.storage.mounts import is_mounted
+from strata.text.display import one_line
+
+
+def with_link(view: View, links: tuple[str, ...], entry: Entry) -> tuple[str, ...]:
+    return links if entry.key in map(view.resolve, links) else (*links, entry.id)
+
+
+def without_link(view: View, links: tuple[str, ...], entry: Entry) -> tuple[str, ...]:
+    return tuple(link for link in links if view.resolve(link) != entry.key)
+
+
+def last_live_status(entry: Entry) -> str:
+    earlier = (side.get("status") for event in reversed(in_order(entry.history)) for side in (event.set, event.was))
+    return next((str(status) for status in (entry.status, *earlier) if status in LIVE_STATUSES), "assumed")
+
+
+def refuse_cycle(view: View, old: Entry, new: Entry) -> None:
+    def later(entry: Entry) -> list[Entry]:
+        names = (*view.successor_ids(entry.key), *([entry.merged_into] if entry.merged_into else ()))
+        return [found for name in names if (found := view.entry(name))]
+
+    if any(entry.key == old.key for entry in view.walk([new], later)):
+        what = "itself" if old.key == new.key else f"{new.id}, which it already replaces"
+        hint = "To go back to an earlier claim, supersede the current entry with it (and --despite)."
+        raise StrataError("supersession-cycle", f"{old.id} cannot be superseded by {what}: that is a cycle.", hint)
+
+
+def already_superseded(view: View, old: Entry) -> StrataError:
+    ends = view.chain_ends(old)
+    named = ", ".join(f'{end.id} ("{one_line(end.claim, 120)}")' for end in ends[:3]) or "an entry that is missing"
+    if old.merged_into:
+        return StrataError("already-superseded", f"{old.id} was merged; its chain ends at {named}.", "Act on that.")
+    hint = f"Supersede {ends[0].id} instead." if ends else "Run `strata check`."
+    if old.status not in NEVER_TRUE:
+        hint += f" If {old.id} was never true, correct it with --disproven."
+    return StrataError("already-superseded", f"{old.id} is already superseded; its chain ends at {named}.", hint)
+
+
+def link(
+    draft: Draft, old: Entry, new: Entry, *, reason: str | None = None, disproven: bool = False, at: str | None = None
+) -> None:
+    """Writes whatever is missing on either side. The old period is never lengthened, nor ended before its start."""
+    view = draft.view
+    old, new = view.require(old.id), view.require(new.id)
+    if not is_mounted(new):
+        draft.update(new, "supersede", {"supersedes": with_link(view, new.supersedes, old)})
+    if is_mounted(old) or not (takes_effect(new) or disproven):
+        return
+    values: dict[str, object] = {"status": "disproven" if disproven else "superseded"}
+    if old.status in NEVER_TRUE and not disproven:
+        values = {}
+    elif not disproven:
+        begins = start(new) or draft.snapshot.moment.filing_day
+        values["valid-until"] = max(min(begins, old.valid_until or begins), old.valid_from or "")
+    values["superseded-by"] = with_link(view, old.superseded_by, new)
+    if reason:
+        values["reason"] = reason
+    draft.update(old, "supersede", values, at=at)
+
+
+def unlink(draft: Draft, old: Entry, new: Entry, act: str) -> None:
+    view = draft.view
+    old, new = view.require(old.id), view.require(new.id)
+    for entry, key, other in ((old, "superseded-by", new), (new, "supersedes", old)):
+        if other.key in map(view.resolve, entry.field(key)):
+            draft.update(entry, act, {key: without_link(view, entry.field(key), other)})
+
+
+def fix_predecessors(draft: Draft, entry: Entry, act: str) -> None:
+    """Before an entry's status changes, so that the change neither revives what it replaced nor ends what it did not."""
+    for name in draft.view.predecessor_ids(entry.key):
+        old = draft.view.entry(name)
+        if old and takes_effect(entry):
+            link(draft, old, entry)
+        elif old and old.status in LIVE_STATUSES:
+            unlink(draft, old, entry, act)
+            draft.update(entry, act, {"related": with_link(draft.view, draft.view.require(entry.id).related, old)})

@@ -1,0 +1,101 @@
+"""`supersede`: an entry gives way to a new claim, or to entries that exist."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from strata.acts.draft import Draft
+from strata.acts.filing import Filing, admit, complete_links
+from strata.acts.guard import Company
+from strata.acts.linking import already_superseded, fix_predecessors, last_live_status, link, refuse_cycle
+from strata.model.entry import NEVER_TRUE, Entry
+from strata.model.errors import StrataError
+from strata.rules.timeline import start, takes_effect
+from strata.text.display import command
+
+
+def supersede(draft: Draft, name: str, asked: Filing, *, reason: str | None = None, disproven: bool = False) -> Entry:
+    """With `disproven` it is a correction: the new entry takes over the old one's period, successors and reason."""
+    old = draft.require(name)
+    view = draft.view
+    later = view.successors(old.key)
+    if old.merged_into or (later and (not disproven or old.status in NEVER_TRUE)):
+        raise already_superseded(view, old)
+    fields = {**_inherited(draft, old, disproven), **asked.fields}
+    if fields.get("status") in ("open", "rejected") and not disproven:
+        draft.warnings.append(_proposal_warning(old))
+    elif old.status == "open":
+        fix_predecessors(draft, old, "supersede")
+    company = Company(draft)
+    new = complete_links(draft, admit(draft, asked._replace(fields=fields), company))
+    if "depends-on" not in asked.fields:
+        # Every premise is inherited, a missing one too: superseding must not wash a doubt away.
+        draft.update(new, None, {"depends-on": old.depends_on})
+    if disproven and view.reason(old) and not reason and old.status not in NEVER_TRUE:
+        reason = f"Corrected by {new.id}"  # The old reason told of the period's end, and has gone with the period.
+    link(draft, old, new, reason=reason, disproven=disproven)
+    new = draft.view.require(new.id)
+    company.advise(new, premises=False)
+    _describe(draft, old, [new], reason, disproven)
+    return new
+
+
+def _inherited(draft: Draft, old: Entry, disproven: bool) -> dict[str, Any]:
+    view = draft.view
+    status = last_live_status(old)
+    fields: dict[str, Any] = {key: old.field(key) or None for key in ("category", "topics", "core", "applies-to")}
+    fields["status"] = "assumed" if status == "open" else status
+    if not disproven:
+        return {**fields, "valid-from": max(draft.snapshot.moment.filing_day, old.valid_from or "")}
+    later = tuple(entry.id for entry in view.successors(old.key))
+    fields |= {"valid-from": start(old), "valid-until": view.end(old) or None, "superseded-by": later}
+    if later or old.status in ("superseded", "retired"):
+        fields |= {
+            "status": "superseded" if later else old.status,
+            "reason": view.reason(old),
+            "split": old.split or None,
+        }
+    return {key: value or None for key, value in fields.items()}
+
+
+def supersede_by(
+    draft: Draft, name: str, by: Sequence[str], *, reason: str | None = None, disproven: bool = False
+) -> None:
+    """Several successors are a deliberate split. Naming every side of a fork makes it one."""
+    old = draft.require(name)
+    view = draft.view
+    successors = list({entry.key: entry for entry in map(view.require, by)}.values())
+    for new in successors:
+        refuse_cycle(view, old, new)
+        if new.status in NEVER_TRUE or new.merged_into:
+            message = f"{new.id} is {view.fate(new)}, so it cannot replace {old.id}."
+            raise StrataError("dead-successor", message, f"Name a live entry; see `{command('why', new.id)}`.")
+    unnamed = {entry.key for entry in view.successors(old.key)} - {entry.key for entry in successors}
+    if old.merged_into or (unnamed and not disproven):
+        raise already_superseded(view, old)
+    if not disproven and not any(map(takes_effect, successors)):
+        draft.warnings.append(_proposal_warning(old))
+    elif old.status == "open":
+        fix_predecessors(draft, old, "supersede")
+    for new in successors:
+        link(draft, old, new, reason=reason, disproven=disproven)
+    if len(successors) > 1:
+        draft.update(old, "supersede", {"split": True})
+    _describe(draft, old, successors, reason, disproven)
+
+
+def _proposal_warning(old: Entry) -> str:
+    return (
+        f"{old.id} stays as it is: an open entry replaces nothing until `strata confirm --status assumed` or settled."
+    )
+
+
+def _describe(draft: Draft, old: Entry, successors: Sequence[Entry], reason: str | None, disproven: bool) -> None:
+    ended = draft.view.require(old.id)
+    if ended.status == "superseded" and any((start(new) or "9") < (old.valid_from or "") for new in successors):
+        draft.warnings.append(f"{old.id} began on {old.valid_from}, after its successor, so its period is now empty.")
+    draft.shown += [*(new.id for new in successors), old.id]
+    subject = f"supersede {old.id} -> {', '.join(new.id for new in successors)}"
+    draft.describe("supersede", subject, f"was{' (never true)' if disproven else ''}: {old.claim}")
+    draft.details += [*(f"now: {new.claim}" for new in successors), *([f"reason: {reason}"] if reason else [])]

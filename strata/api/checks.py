@@ -1,0 +1,14 @@
+"""What the features add to `check`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from strata.model.errors import Problem
+from strata.rules.checks import Finding
+from strata.rules.view import View
+from strata.storage.snapshot import Snapshot
+
+
+def feature_findings(snapshot: Snapshot, view: View) -> Iterator[Finding | Problem]:
+    yield from ()

@@ -1,0 +1,133 @@
+"""The daily reads. Each takes both clocks: `as_of` is the day asked about, `known_at` the moment of knowledge."""
+
+from __future__ import annotations
+
+import builtins
+import os
+from pathlib import Path
+from typing import Any
+
+from strata.api.base import Base, StrPath, Texts, listed
+from strata.model.results import Briefing, Fact
+from strata.rules.view import View
+from strata.storage.snapshot import Snapshot, When
+
+
+def _within(top: Path, path: str) -> str:
+    full = Path(os.path.realpath(path)) if os.path.isabs(path) else None
+    return full.relative_to(top).as_posix() if full and full.is_relative_to(top) else path
+
+
+class Reading(Base):
+    def brief(
+        self,
+        topic: Texts = "",
+        *,
+        budget: int | None = None,
+        paths: Texts | None = None,
+        template: StrPath | None = None,
+        thread: str | None = None,
+        as_of: When = None,
+        known_at: When = None,
+    ) -> Briefing:
+        """What an agent should know about a topic, or about `paths` (absolute, or relative to the repository)."""
+        from strata.briefing.compose import compose
+        from strata.briefing.request import Request
+
+        words, named = " ".join(listed(topic)), listed(paths)
+
+        def use(snapshot: Snapshot, view: View) -> Briefing:
+            places = tuple(_within(snapshot.top, path) for path in named)
+            return compose(snapshot, view, Request(words, budget, places, Path(template) if template else None, thread))
+
+        return self._read(use, as_of, known_at)
+
+    def search(
+        self,
+        query: str,
+        *,
+        limit: int | None = 10,
+        category: Texts | None = None,
+        status: Texts | None = None,
+        standing: Texts | None = None,
+        topic: Texts | None = None,
+        core: bool = False,
+        as_of: When = None,
+        known_at: When = None,
+    ) -> builtins.list[Fact]:
+        """Entries that match any text, best first. Dead ones are included: look at `standing`."""
+        import warnings
+
+        from strata.search.listing import Filters, search
+
+        filters = Filters(listed(category), listed(status), listed(standing), listed(topic), core)
+        found, notices = self._read(
+            lambda s, view: (search(s, view, query, filters, limit), s.notices), as_of, known_at
+        )
+        for notice in notices:
+            warnings.warn(notice, stacklevel=2)
+        return found
+
+    def list(
+        self,
+        *,
+        limit: int | None = None,
+        category: Texts | None = None,
+        status: Texts | None = None,
+        standing: Texts | None = None,
+        topic: Texts | None = None,
+        core: bool = False,
+        as_of: When = None,
+        known_at: When = None,
+    ) -> builtins.list[Fact]:
+        """Entries in order of ID. Dead ones are included: look at `standing`."""
+        from strata.search.listing import Filters, listing
+
+        filters = Filters(listed(category), listed(status), listed(standing), listed(topic), core)
+        return self._read(lambda snapshot, view: listing(snapshot, view, filters, limit), as_of, known_at)
+
+    def show(self, id: str, *, as_of: When = None, known_at: When = None) -> Fact:
+        """One entry, by its ID or a unique prefix of it. `details["fields"]` has the rest of its front matter."""
+        rest = (
+            "evidence",
+            "aliases",
+            "applies-to",
+            "confidence",
+            "verified-at",
+            "review-by",
+            "probes",
+            "split",
+            "origin-set",
+        )
+
+        def use(_: Snapshot, view: View) -> Fact:
+            entry = view.require(id, by_prefix=True)
+            return view.fact(
+                entry, fields={**{key: entry.field(key) for key in rest if entry.field(key)}, **entry.extra}
+            )
+
+        return self._read(use, as_of, known_at)
+
+    def why(self, id: str, *, as_of: When = None, known_at: When = None) -> dict[str, Any]:
+        """`entry`, its `chain`, `premises` and `dependents`, and its `doubts` in full with what settles each."""
+        from strata.rules.lineage import lineage
+
+        return self._read(lambda _, view: lineage(view, view.require(id, by_prefix=True)), as_of, known_at)
+
+    def sweep(self, *, as_of: When = None, known_at: When = None) -> builtins.list[Fact]:
+        """Everything in doubt. `details` has `why`, and the `command` that would settle it."""
+        from strata.search.listing import sweep
+
+        return self._read(lambda _, view: sweep(view), as_of, known_at)
+
+    def log(
+        self, id: str | None = None, *, limit: int | None = None, as_of: When = None, known_at: When = None
+    ) -> builtins.list[dict[str, Any]]:
+        """The acts in Git, newest first. Either clock leaves out the acts after it."""
+        from strata.upkeep.log import acts
+
+        def use(snapshot: Snapshot, view: View) -> builtins.list[dict[str, Any]]:
+            until = view.known_at or (f"{view.day}T23:59:59Z" if as_of else None)
+            return acts(snapshot, view.require(id, by_prefix=True) if id else None, until, limit)
+
+        return self._read(use, as_of, known_at)

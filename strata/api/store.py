@@ -1,0 +1,29 @@
+"""The public class, put together from its groups of verbs."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from strata.api.base import StrPath
+from strata.api.reading import Reading
+from strata.api.upkeep import Upkeep
+from strata.api.writing import Writing
+
+
+class Store(
+    Writing,
+    Reading,
+    Upkeep,
+):
+    """A store of facts. Each command of `strata` is the method of the same name; a refusal is a `StrataError`."""
+
+    @classmethod
+    def init(cls, path: StrPath = "store", *, commit: bool = True) -> Store:
+        """Makes a store, and a Git repository if there is none, and opens it. An existing store is only opened."""
+        import warnings
+
+        from strata.acts.starting import start_store
+
+        for warning in start_store(Path(path), dry_run=False, commit=commit).warnings:
+            warnings.warn(warning, stacklevel=2)
+        return cls(path)

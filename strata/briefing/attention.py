@@ -1,0 +1,88 @@
+"""The lines of a briefing that speak of the store as a whole."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from strata.model.entry import Entry, key_of
+from strata.rules.view import View
+from strata.storage.snapshot import Snapshot
+from strata.text.display import counted, one_line
+
+# Counting stops here, so that a neglected store costs a briefing no more than a tidy one.
+_ENOUGH = 50
+_TOPICS = 12
+
+
+def damage_lines(snapshot: Snapshot) -> list[str]:
+    lines = []
+    if unreadable := snapshot.catalog.unreadable():
+        files = counted(len(unreadable), "file")
+        lines.append(f"Warning: {files} could not be read, so facts may be missing. Run `strata check`.")
+    if snapshot.problems:
+        names = ", ".join(one_line(problem.message.split("`")[1], 40) for problem in snapshot.problems[:5])
+        lines.append(f"Warning: {counted(len(snapshot.problems), 'mount')} not read ({names}). Run `strata check`.")
+    return lines
+
+
+def overview_lines(snapshot: Snapshot, view: View) -> list[str]:
+    """For a briefing with no topic: what needs attention, and what there is to ask about."""
+    due = (e for key in snapshot.catalog.backlinks("", "review-by") if (e := view.entry(key)) and _is_due(view, e))
+    waiting = (record for record in view.records("proposal") if record.path.startswith("inbox/"))
+    counts = (
+        (_in_doubt(snapshot, view), "in doubt (`strata sweep`)"),
+        (due, "due for review (`strata consolidate`)"),
+        (waiting, "waiting in the inbox (`strata inbox`)"),
+    )
+    numbers = ((len(list(islice(found, _ENOUGH + 1))), words) for found, words in counts)
+    needs = [f"{f'over {_ENOUGH}' if number > _ENOUGH else number} {words}" for number, words in numbers if number]
+    lines = [f"Needs attention: {', '.join(needs)}."] if needs else []
+    if topics := _topics(snapshot, view):
+        lines.append(f"Main topics, for `strata brief TOPIC`: {', '.join(one_line(topic, 30) for topic in topics)}")
+    elif size := len(view.entries()) if view.known_at else sum(index.size for index in snapshot.indexes.values()):
+        lines.append(f"The store has {counted(size, 'entry', 'entries')}. Ask about one with `strata brief TOPIC`.")
+    else:
+        lines.append("The store is empty. Record a fact with `strata file`.")
+    return lines
+
+
+def _is_due(view: View, entry: Entry) -> bool:
+    return entry.review_by is not None and entry.review_by <= view.day and view.phase(entry) == "current"
+
+
+def _in_doubt(snapshot: Snapshot, view: View) -> Iterator[Entry]:
+    if view.known_at:
+        yield from (entry for entry in view.entries() if view.standing(entry) == "doubt")
+        return
+    seen: set[str] = set()
+
+    def onward(entry: Entry) -> list[Entry]:
+        spreads = view.phase(entry) == "upcoming" or view.standing(entry) == "doubt"
+        return [each for each in view.dependents(entry) if each.key not in seen] if spreads else []
+
+    for suspect in _suspects(snapshot, view):
+        for entry in view.walk([suspect], onward) if suspect.key not in seen else ():
+            seen.add(entry.key)
+            if view.standing(entry) == "doubt":
+                yield entry
+
+
+def _suspects(snapshot: Snapshot, view: View) -> Iterator[Entry]:
+    """Every doubt is at one of these entries, or rests on one."""
+    for name, index in snapshot.indexes.items():
+        prefix = f"{name}:" if name else ""
+        yield from (entry for key in index.suspects() if (entry := view.survivor(prefix + key)))
+        for key in index.branching():
+            yield from view.walk(view.onward(view.resolve(prefix + key)), lambda entry: view.onward(entry.key))
+
+
+def _topics(snapshot: Snapshot, view: View) -> list[str]:
+    counts: Counter[str] = Counter()
+    if view.known_at:
+        counts.update(key_of(topic) for entry in view.entries() for topic in entry.topics)
+    else:
+        for index in snapshot.indexes.values():
+            counts.update(dict(index.topics(_TOPICS)))
+    return sorted(counts, key=lambda topic: (-counts[topic], topic))[:_TOPICS]

@@ -1,0 +1,91 @@
+"""The entries chosen for a briefing so far, and what they cost."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from strata.briefing.cards import Card, card
+from strata.briefing.units import section_of
+from strata.model.entry import Entry
+from strata.rules.view import View
+
+TITLES = {
+    "core": "Core",
+    "goals": "Open commitments",
+    "note": "Handoff note",
+    "current": "Current",
+    "upcoming": "Upcoming (not yet true)",
+    "doubt": "In doubt (check before use)",
+    "failures": "Tried and failed",
+    "headstones": "Headstones (dead: do not build on these)",
+}
+
+
+@dataclass
+class Slot:
+    entry: Entry
+    section: str
+    card: Card
+    cost: int
+    level: int = 0
+    alone: bool = False
+    step: str | None = None
+
+
+class Selection:
+    """`measure` gives the cost of a text; `room` is what the whole may cost; `caps` bound single sections."""
+
+    def __init__(self, view: View, measure: Callable[[str], int], room: int, caps: dict[str, int]) -> None:
+        self.view = view
+        self.measure = measure
+        self.room = room
+        self.caps = caps
+        self.slots: dict[str, Slot] = {}
+        self.spent: Counter[str] = Counter()
+
+    @property
+    def left(self) -> int:
+        return self.room - self.spent.total()
+
+    def heading_cost(self, section: str) -> int:
+        return 0 if self.spent[section] else self.measure(f"## {TITLES[section]}") + 2
+
+    def take(
+        self, unit: Sequence[Entry], section: str | None = None, *, within: int | None = None, step: str | None = None
+    ) -> bool:
+        """Adds the whole unit or none of it. With `section`, its first entry goes there, and only there."""
+        added: list[Slot] = []
+        before = self.spent.copy()
+        for entry in unit:
+            if entry.key not in self.slots:
+                own = section if entry is unit[0] else None
+                added.append(self._slot(entry, own, alone=section is not None, step=step if own else None))
+                self.spent[added[-1].section] += self.heading_cost(added[-1].section) + added[-1].cost
+                if self.left < 0:
+                    break
+        too_dear = within is not None and self.spent.total() - before.total() > within
+        if self.left < 0 or too_dear or any(self.spent[name] > cap for name, cap in self.caps.items()):
+            self.spent = before
+            return False
+        self.slots.update((slot.entry.key, slot) for slot in added)
+        return True
+
+    def _slot(self, entry: Entry, section: str | None, alone: bool, step: str | None) -> Slot:
+        made = card(self.view, entry, 0, alone=alone, step=step)
+        cost = self.measure(made.text) + 1
+        if section is None:
+            section = section_of(self.view, entry)
+            # A match that is core stands in the core, as long as the core has room for it.
+            fits = self.spent["core"] + self.heading_cost("core") + cost <= self.caps.get("core", self.room)
+            section = "core" if entry.core and section == "current" and fits else section
+        return Slot(entry, section, made, cost, alone=alone, step=step)
+
+    def enrich(self, slot: Slot, level: int) -> None:
+        """Gives an entry more detail, if there is room."""
+        made = card(self.view, slot.entry, level, alone=slot.alone, step=slot.step)
+        more = self.measure(made.text) + 1 - slot.cost if made.text != slot.card.text else 0
+        if more <= min(self.left, self.caps.get(slot.section, self.room) - self.spent[slot.section]):
+            slot.card, slot.cost, slot.level = made, slot.cost + more, level
+            self.spent[slot.section] += more

@@ -1,0 +1,68 @@
+"""The parts of a briefing that do not depend on its topic: open goals and the handoff note."""
+
+from __future__ import annotations
+
+from strata.briefing.selection import Selection
+from strata.briefing.units import with_fork
+from strata.model.entry import Entry, Record
+from strata.notes.thread import is_summary
+from strata.rules.view import View
+from strata.text.display import counted, one_line
+
+
+def open_goals(view: View) -> list[Entry]:
+    goals = [goal for goal in view.of_category("commitment") if goal.status == "open" and view.phase(goal) == "current"]
+    return sorted(goals, key=lambda goal: (goal.recorded_at or "", goal.key))
+
+
+def next_step(view: View, goal: Entry) -> str | None:
+    return None
+
+
+def take_goals(selection: Selection, goals: list[Entry], allowance: int) -> None:
+    for goal in goals:
+        if goal.key not in selection.slots:
+            unit, step = with_fork(selection.view, goal), next_step(selection.view, goal)
+            if not selection.take(unit, "goals", within=allowance - selection.spent["goals"], step=step):
+                return
+
+
+def goals_line(left_out: int, shown: int) -> str:
+    return f"{counted(left_out, 'more open goal' if shown else 'open goal')}: `strata goal list`."
+
+
+def note_lines(selection: Selection, notes: list[Record], allowance: int) -> list[str]:
+    """The summary and the newest notes that fit. If that is not all, the last line asks for a rewrite."""
+    measure = selection.measure
+    plea = "Cut short: read it all with `strata note show`, then shorten it with `strata note rewrite`."
+    texts = {
+        note.id: f"- {'summary of ' * is_summary(note)}{note.recorded_at[:10]}: {one_line(note.body, 20_000)}"
+        for note in notes
+    }
+    room = min(allowance, selection.left) - selection.heading_cost("note")
+    lines = list(texts.values())
+    if len(lines) > room or sum(measure(line) + 1 for line in lines) > room:
+        room -= measure(plea) + 1
+        kept: dict[str, str] = {}
+        ranked = sorted(notes[::-1], key=lambda note: not is_summary(note))
+        for note in ranked:
+            # A summary leaves the newest note a share.
+            share = room * 2 // 3 if is_summary(note) and len(notes) > 1 else room
+            line = _shortened(selection, texts[note.id], share)
+            if not line:
+                break
+            kept[note.id] = line
+            room -= measure(line) + 1
+        lines = [*(kept[note.id] for note in notes if note.id in kept), plea] if room >= 0 else []
+    if lines:
+        selection.spent["note"] += selection.heading_cost("note") + sum(measure(line) + 1 for line in lines)
+    return lines
+
+
+def _shortened(selection: Selection, line: str, room: int) -> str:
+    while (cost := selection.measure(line) + 1) > room:
+        length = min(len(line) - 2, len(line) * max(room, 0) // cost)
+        if length < 40:
+            return ""
+        line = "- " + one_line(line[2:], length)
+    return line

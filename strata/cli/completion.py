@@ -1,0 +1,62 @@
+"""Shell completion, of commands and options, and of IDs, categories and topics."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import click
+
+from strata.cli.session import Session, command
+from strata.model.errors import StrataError
+
+Completer = Callable[[click.Context, click.Parameter, str], list[str]]
+
+
+def _completer(words: Callable[[Any], Iterable[str]]) -> Completer:
+    def complete(context: click.Context, option: click.Parameter, begun: str) -> list[str]:
+        try:
+            found = words(context.ensure_object(Session).store)
+            return sorted({word for word in found if word.lower().startswith(begun.lower()) and word.isprintable()})
+        except (StrataError, OSError):
+            return []
+
+    return complete
+
+
+def _ids(store: Any) -> Iterable[str]:
+    from strata.storage.config import load
+    from strata.storage.files import is_ignored
+
+    for category in load(store.root).categories:
+        for _, _, names in os.walk(store.root / category):
+            yield from (name[:-3] for name in names if name.endswith(".md") and not is_ignored(name))
+
+
+def _categories(store: Any) -> Iterable[str]:
+    from strata.storage.config import load
+
+    return load(store.root).categories
+
+
+ids = _completer(_ids)
+categories = _completer(_categories)
+topics = _completer(lambda store: store._read(lambda snapshot, _: [topic for topic, _ in snapshot.index.topics(500)]))
+
+
+@command()
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+def completion(session: Session, shell: str) -> None:
+    """Print the script for tab completion.
+
+    \b
+    eval "$(strata completion bash)"    # in ~/.bashrc; likewise zsh
+    strata completion fish > ~/.config/fish/completions/strata.fish
+    """
+    from click.shell_completion import get_completion_class
+
+    kind = get_completion_class(shell)
+    assert kind is not None
+    script = kind(click.get_current_context().find_root().command, {}, "strata", "_STRATA_COMPLETE").source()
+    session.emit({"shell": shell, "script": script}, lambda: [script])

@@ -1,0 +1,91 @@
+"""The `strata` group, and the one place where errors become messages and exit statuses."""
+
+from __future__ import annotations
+
+import os
+import sys
+import warnings
+from importlib import import_module
+
+import click
+
+from strata import __version__
+from strata.cli.session import Session, common_options, warn
+from strata.cli.table import COMMANDS, GROUPS
+from strata.model.errors import StrataError, nearest
+from strata.text.display import visible
+
+
+class _Root(click.Group):
+    """Imports a command only when it is run, or listed."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            if ctx.resilient_parsing or cmd_name.startswith("-"):
+                return None
+            raise click.UsageError(f"There is no command {cmd_name!r}. {nearest(cmd_name, COMMANDS)}".strip(), ctx)
+        module, _, name = COMMANDS[cmd_name].rpartition(".")
+        found: click.Command = getattr(import_module(f"strata.cli.{module}"), name)
+        return found
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, COMMANDS))
+        for heading, names in GROUPS.items():
+            commands = [(name, command) for name in names if (command := self.get_command(ctx, name))]
+            with formatter.section(heading):
+                formatter.write_dl([(name.ljust(width), each.get_short_help_str(200)) for name, each in commands])
+
+
+@click.group("strata", cls=_Root, params=common_options(), context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="strata")
+def cli() -> None:
+    """Memory for AI agents and the people who work with them, kept as plain Markdown in Git.
+
+    \b
+    strata init
+    strata file "Invoices are due in 30 days" -c definition -s "Payment terms"
+    strata brief invoices
+    """
+
+
+def run(arguments: list[str]) -> int:
+    session = Session(json="--json" in arguments[: arguments.index("--") if "--" in arguments else None])
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: warn(str(message))
+            status = cli.main(arguments, "strata", obj=session, standalone_mode=False, windows_expand_args=False)
+        sys.stdout.flush()
+        return status if isinstance(status, int) else 0
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+        return 2
+    except click.ClickException as error:
+        context = getattr(error, "ctx", None)
+        hint = f"See `{context.command_path if context else 'strata'} --help`."
+        return _fail(session, StrataError("usage", error.format_message(), hint), error.exit_code)
+    except click.Abort:
+        return _fail(session, StrataError("interrupted", "Interrupted."), 1)
+    except StrataError as error:
+        return _fail(session, error, 1)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:
+        message = f"{error.filename or 'The system'}: {error.strerror or error}."
+        return _fail(session, StrataError("system", message, "Check the path, its permissions and the free space."), 1)
+    finally:
+        session.close()
+
+
+def _fail(session: Session, error: StrataError, status: int) -> int:
+    session.close()
+    if session.json:
+        session.emit(error.to_dict())
+    else:
+        click.echo(f"{click.style('error:', fg='red', bold=True)} {visible(error.message)}", err=True)
+        if error.hint:
+            click.echo(f"{click.style('hint:', bold=True)} {visible(error.hint)}", err=True)
+    return status

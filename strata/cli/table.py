@@ -1,0 +1,42 @@
+"""Every command: its place in the help, and the module that is imported when it is run."""
+
+from __future__ import annotations
+
+# Heading, then command name to `module.attribute` under strata.cli.
+GROUPS: dict[str, dict[str, str]] = {
+    "Every day": {
+        "brief": "reading.brief",
+        "file": "writing.file",
+        "supersede": "writing.supersede",
+        "bury": "writing.bury",
+        "search": "reading.search",
+        "list": "reading.list_",
+        "show": "reading.show",
+        "why": "reading.why",
+        "log": "reading.log",
+    },
+    "Setting up": {
+        "init": "writing.init",
+        "completion": "completion.completion",
+    },
+    "Keeping the store true": {
+        "check": "upkeep.check",
+        "sweep": "reading.sweep",
+        "confirm": "writing.confirm",
+        "revive": "writing.revive",
+        "merge": "writing.merge",
+    },
+    "Bringing in and taking away": {
+        # import, export, graph, site
+    },
+    "For agents": {
+        # hook, mcp, note
+    },
+    "Learning from work": {
+        # failure, review, verify, propose, inbox, curate
+    },
+    "Staying on course": {
+        # goal, predict, observe, audit, procedure, skill, selftest
+    },
+}
+COMMANDS = {name: place for group in GROUPS.values() for name, place in group.items()}

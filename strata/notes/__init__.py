@@ -1,0 +1,1 @@
+"""Handoff notes: a thread's working memory, kept in the journal."""

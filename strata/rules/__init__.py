@@ -1,0 +1,1 @@
+"""What holds, given what the files say: the two clocks, standing, doubt and the checks. Pure."""

@@ -1,0 +1,51 @@
+"""`applies-to` globs, read as `.gitignore` reads them: `*` stays in a folder, `**` crosses folders."""
+
+from __future__ import annotations
+
+import re
+from fnmatch import fnmatchcase
+
+_MOST_VARIANTS = 64
+
+
+def applies(glob: str, path: str) -> bool:
+    """Whether the glob covers `path`, or a folder above it. For a folder as `path`, whether it reaches into it."""
+    parts = _parts(path)
+    for variant in _expanded(glob):
+        pattern = _parts(variant)
+        anywhere = "/" not in variant.replace("\\", "/").rstrip("/")
+        if pattern and _matches(["**", *pattern] if anywhere else pattern, parts):
+            return True
+        if parts and pattern[: len(parts)] == parts:
+            return True
+    return False
+
+
+def _parts(path: str) -> list[str]:
+    return [part for part in path.replace("\\", "/").split("/") if part not in ("", ".")]
+
+
+def _expanded(glob: str) -> list[str]:
+    """`*.{ts,tsx}` is two globs."""
+    variants, done = [glob], []
+    while variants and len(done) < _MOST_VARIANTS:
+        variant = variants.pop()
+        if found := re.search(r"\{([^{}]*,[^{}]*)\}", variant):
+            variants += [
+                variant[: found.start()] + each.strip() + variant[found.end() :] for each in found[1].split(",")
+            ]
+        else:
+            done.append(variant)
+    return done
+
+
+def _matches(pattern: list[str], parts: list[str]) -> bool:
+    reached = {0}
+    for piece in pattern:
+        if piece == "**":
+            reached = set(range(min(reached), len(parts) + 1))
+        else:
+            reached = {n + 1 for n in reached if n < len(parts) and (parts[n] == piece or fnmatchcase(parts[n], piece))}
+        if not reached:
+            return False
+    return True

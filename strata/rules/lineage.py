@@ -1,0 +1,64 @@
+"""`why`: an entry's chain, premises and dependents."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from strata.model.entry import Entry, alternatives
+from strata.rules.explain import describe, remedies
+from strata.rules.timeline import start
+from strata.rules.view import View
+
+
+def chain_of(view: View, entry: Entry) -> list[Entry]:
+    """Everything joined to the entry by supersession or merging, oldest first."""
+
+    def earlier(each: Entry) -> list[Entry]:
+        replaced = [found for name in view.predecessor_ids(each.key) if (found := view.entry(name))]
+        return [*replaced, *view.linking(each.key, "merged-into")]
+
+    def later(each: Entry) -> list[Entry]:
+        names = (*view.successor_ids(each.key), *([each.merged_into] if each.merged_into else ()))
+        return [found for name in names if (found := view.entry(name))]
+
+    members = list(view.walk([entry], lambda each: [*earlier(each), *later(each)]))
+    first = [each for each in members if not earlier(each)] or members[:1]
+    steps = {each.key: number for number, each in enumerate(view.walk(first, later))}
+    return sorted(
+        members, key=lambda each: (start(each) or "", each.recorded_at or "", steps.get(each.key, 0), each.key)
+    )
+
+
+def lineage(view: View, entry: Entry) -> dict[str, Any]:
+    """Premises and dependents are given to any depth, nearest first, each with its `depth` and the entry it hangs on."""
+
+    def premises(each: Entry) -> list[Entry]:
+        return [
+            found for premise in each.depends_on for name in alternatives(premise) if (found := view.survivor(name))
+        ]
+
+    def levels(step: Any) -> list[dict[str, Any]]:
+        places = {entry.key: (0, entry.id)}
+        reached = []
+        for each in view.walk([entry], step):
+            for other in step(each):
+                places.setdefault(other.key, (places[each.key][0] + 1, each.id))
+            reached.append(view.fact(each, depth=places[each.key][0], via=places[each.key][1]).to_dict())
+        return reached[1:]
+
+    doubts = [
+        {
+            **doubt.to_dict(),
+            "chain": view.full_chain(doubt),
+            "why": describe(view, entry, doubt),
+            "remedies": [{"command": command, "when": when} for command, when in remedies(view, entry, doubt)],
+        }
+        for doubt in view.doubts(entry)
+    ]
+    return {
+        "entry": view.fact(entry).to_dict(),
+        "chain": [view.fact(each).to_dict() for each in chain_of(view, entry)],
+        "premises": levels(premises),
+        "dependents": levels(view.dependents),
+        "doubts": doubts,
+    }

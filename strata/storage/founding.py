@@ -1,0 +1,40 @@
+"""The first file of a store, which is written before there is a store to lock."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from strata.model.errors import StrataError
+from strata.storage.config import NAME
+from strata.storage.files import state_folder
+from strata.storage.repository import Repository, run_git
+from strata.storage.transaction import Outcome, cannot_write
+
+
+def found_store(root: Path, settings: str, message: str | None) -> Outcome:
+    try:
+        root.mkdir(parents=True, exist_ok=True)
+        staged = state_folder(root) / f"{NAME}.{os.getpid()}"
+        with open(staged, "wb") as file:
+            file.write(settings.encode())
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(staged, root / NAME)
+    except OSError as error:
+        raise cannot_write(error, root) from None
+    try:
+        repository = Repository.around(root) or _new_repository(root)
+        return Outcome(repository.commit([NAME], message) if message else None)
+    except StrataError as error:
+        return Outcome(
+            None, (f"The store is saved, not committed. {error.message} `strata commit` finishes it later.",)
+        )
+
+
+def _new_repository(root: Path) -> Repository:
+    """`store/` in a project's folder belongs to that project; a home folder is never made a repository."""
+    in_project = root.name == "store" and root.parent == Path.cwd().resolve() != Path.home().resolve()
+    top = root.parent if in_project and root.parent != root.parent.parent else root
+    run_git(top, "init", "--quiet")
+    return Repository(top, root)

@@ -1,0 +1,147 @@
+"""Other stores, read beside this one under a name: `team:DEC-X`."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from strata.model.entry import LINK_KEYS, Entry, Record, Unreadable, alternatives, key_of
+from strata.model.errors import Problem, StrataError
+from strata.rules.catalog import Catalog
+from strata.rules.history import with_values
+from strata.storage.config import NAME, Config, store_at
+from strata.storage.user import user_config_path, user_settings
+from strata.text.display import command
+
+
+class Mount(NamedTuple):
+    """`root` is None, and `problem` says why, if the mount cannot be read. `path` is where it points."""
+
+    name: str
+    path: Path | None
+    root: Path | None
+    problem: Problem | None = None
+
+
+def mount_problem(name: str, code: str, message: str, hint: str) -> Problem:
+    return Problem(code, "error", NAME, 1, f"The mount `{name}` is not read: {message}", hint)
+
+
+def mounts_of(root: Path, top: Path, config: Config) -> list[Mount]:
+    """The mounts that the store and the user name. The user's own entry for a name wins, and needs no allowing."""
+    settings = user_settings()
+    own = settings.get("mounts", {})
+    if not isinstance(own, dict):
+        raise StrataError(
+            "bad-config", f"{user_config_path()}: mounts must be a table.", 'Write [mounts], then name = "path".'
+        )
+    shared = config.tables.get("mounts", {}) if config.table("mounts") else {}
+    given = {name.lower(): (value, root) for name, value in shared.items()}
+    given |= {name.lower(): (value, user_config_path().parent) for name, value in own.items()}
+    trusted = {name.lower() for name in own}
+    allowed = settings.get("allowed-mounts", [])
+    allowed = {
+        _resolved(path, root) for path in (allowed if isinstance(allowed, list) else [allowed]) if isinstance(path, str)
+    }
+    mounts = []
+    for name, (value, base) in sorted(given.items()):
+        place = value.get("path") if isinstance(value, dict) else value
+        if not isinstance(place, str) or "\0" in place or not re.fullmatch(r"[a-z0-9][\w-]*", name):
+            hint = 'Under [mounts], write a one-word name and a folder, such as team = "../team-memory".'
+            mounts.append(
+                Mount(name, None, None, mount_problem(name, "bad-mount", "its name or path is not valid.", hint))
+            )
+            continue
+        path = _resolved(place, base)
+        mount = _opened(name, path, top, name in trusted or path in allowed)
+        if mount.root != root:
+            mounts.append(mount)
+    return mounts
+
+
+def _resolved(place: str, base: Path) -> Path:
+    return Path(os.path.realpath(base / os.path.expanduser(place)))
+
+
+def _opened(name: str, path: Path, top: Path, allowed: bool) -> Mount:
+    hint = f"If you trust it, run `{command('mount', 'allow', name)}`."
+    refused = Mount(
+        name, path, None, mount_problem(name, "mount-not-allowed", f"{path} is outside the repository.", hint)
+    )
+    if not allowed and not path.is_relative_to(top):
+        return refused
+    try:
+        root = store_at(path)
+    except StrataError:
+        hint = "Clone it there, or correct the path under [mounts]."
+        return Mount(name, path, None, mount_problem(name, "missing-mount", f"there is no store at {path}.", hint))
+    return Mount(name, path, root) if allowed or root.is_relative_to(top) else refused
+
+
+class MountedCatalog:
+    """This store and its mounts as one. A mount's IDs, links and paths carry its name."""
+
+    def __init__(self, own: Catalog, mounted: Mapping[str, Catalog]) -> None:
+        self._own = own
+        self._mounted = mounted
+
+    def _owner(self, key: str) -> tuple[str, Catalog | None, str]:
+        name, colon, rest = key.partition(":")
+        return name, self._mounted.get(name) if colon else None, rest
+
+    def get(self, key: str) -> Entry | Unreadable | None:
+        name, catalog, rest = self._owner(key)
+        if catalog is None:
+            return self._own.get(key)
+        found = catalog.get(rest)
+        return _entry(name, found) if isinstance(found, Entry) else _unreadable(name, found) if found else None
+
+    def backlinks(self, key: str, link: str) -> Sequence[str]:
+        holders = list(self._own.backlinks(key, link))
+        owner, _, rest = self._owner(key)
+        for name, catalog in self._mounted.items():
+            if link in (*LINK_KEYS, "aliases"):
+                found = catalog.backlinks(rest if name == owner else key, link) if ":" in key else ()
+            else:
+                found = catalog.backlinks(key, link)
+            holders += [f"{name}:{holder}" for holder in found]
+        return holders
+
+    def entries(self) -> Sequence[Entry]:
+        mounted = (_entry(name, entry) for name, catalog in self._mounted.items() for entry in catalog.entries())
+        return sorted((*self._own.entries(), *mounted), key=lambda entry: entry.key)
+
+    def unreadable(self) -> Sequence[Unreadable]:
+        mounted = (_unreadable(name, each) for name, catalog in self._mounted.items() for each in catalog.unreadable())
+        return [*self._own.unreadable(), *mounted]
+
+    def records(self, kind: str | None = None, about: str | None = None) -> Sequence[Record]:
+        """A mount's journal is consulted only about its own entries: its notes and inbox are not ours."""
+        _, catalog, rest = self._owner(about or "")
+        return catalog.records(kind, rest) if catalog else self._own.records(kind, about)
+
+
+def is_mounted(entry: Entry | Unreadable) -> bool:
+    return ":" in entry.path.partition("/")[0]
+
+
+def _linked(name: str, values: Mapping[str, Any]) -> dict[str, Any]:
+    def named(item: str) -> str:
+        return " or ".join(each if ":" in each else f"{name}:{each}" for each in alternatives(item))
+
+    linking = {key: value for key, value in values.items() if value and key in (*LINK_KEYS, "aliases")}
+    return {**values, **{key: named(v) if isinstance(v, str) else tuple(map(named, v)) for key, v in linking.items()}}
+
+
+def _entry(name: str, entry: Entry) -> Entry:
+    history = tuple(e._replace(was=_linked(name, e.was), set=_linked(name, e.set)) for e in entry.history)
+    entry = with_values(entry, _linked(name, {key: entry.field(key) for key in (*LINK_KEYS, "aliases")}))
+    return entry._replace(id=f"{name}:{entry.id}", path=f"{name}:{entry.path}", history=history)
+
+
+def _unreadable(name: str, file: Unreadable) -> Unreadable:
+    supersedes = tuple(f"{name}:{key_of(each)}" for each in file.supersedes)
+    return file._replace(id=f"{name}:{file.id}", path=f"{name}:{file.path}", supersedes=supersedes)

@@ -1,0 +1,157 @@
+"""The redo record, which makes an act on several files all or nothing.
+
+New contents are staged and synced first, so a full disk stops an act before anything has changed. Then the record
+is put in place: from that instant the act has happened, and readers lay the staged files over the store.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from strata.model.change import Change, digest
+from strata.model.errors import FormatError
+from strata.storage.files import STATE, is_confined, read_bytes
+
+RECORD = "redo.json"
+STAGE = "stage"
+
+
+class Step(NamedTuple):
+    """The content for step `n` waits in `stage/n` until it is moved to `path`."""
+
+    path: str
+    expected: str | None
+    removes: bool
+
+
+class Redo(NamedTuple):
+    steps: list[Step]
+    paths: list[str]
+    # The commit's message, or None if the act is not to be committed.
+    message: str | None
+
+
+def epoch(root: Path) -> bytes | None:
+    """Changes before any act touches a file. A reader that finds it the same before and after saw no half act."""
+    try:
+        return read_bytes(root, f"{STATE}/epoch")
+    except FormatError:
+        return None
+
+
+def on_disk(root: Path, path: str) -> str | None:
+    """The digest of a file; None if there is none."""
+    try:
+        data = read_bytes(root, path)
+    except FormatError as error:
+        return error.code
+    return None if data is None else digest(data)
+
+
+def load(root: Path) -> Redo | None:
+    """The unfinished act, if there is one. A record that is garbled, or reaches outside the store, is none."""
+    record = root / STATE / RECORD
+    if not record.is_file() or any(map(os.path.islink, (record, root / STATE, root / STATE / STAGE))):
+        return None
+    try:
+        steps, paths, message = json.loads(record.read_bytes())
+        redo = Redo([Step(*step) for step in steps], list(paths), None if message is None else str(message))
+        confined = all(is_confined(root, path) for path in {*redo.paths, *(step.path for step in redo.steps)})
+    except (OSError, ValueError, TypeError, AttributeError, RecursionError):
+        return None
+    return redo if confined else None
+
+
+def overlay(root: Path) -> dict[str, bytes | None]:
+    """What the unfinished act has yet to write (None: to remove), leaving out files edited meanwhile."""
+    redo = load(root)
+    pending: dict[str, bytes | None] = {}
+    for number, step in enumerate(redo.steps if redo else ()):
+        with suppress(FormatError):
+            staged = read_bytes(root, f"{STATE}/{STAGE}/{number}")
+            if (step.removes or staged is not None) and on_disk(root, step.path) == step.expected:
+                pending[step.path] = None if step.removes else staged
+    return pending
+
+
+def prepare(root: Path, change: Change, message: str | None) -> Redo:
+    """Stages the change and puts the record in place. If this raises, the store is as it was."""
+    stage = root / STATE / STAGE
+    drop(root)
+    redo = Redo([Step(f.path, f.expected, f.content is None) for f in change.files], change.paths, message)
+    try:
+        stage.mkdir(exist_ok=True)
+        for folder in {(root / file.path).parent for file in change.files}:
+            folder.mkdir(parents=True, exist_ok=True)
+            if not os.access(folder, os.W_OK):
+                raise PermissionError(13, "Permission denied", str(folder))
+        for number, file in enumerate(change.files):
+            if file.content is not None:
+                _write(stage / str(number), file.content)
+                if file.expected is not None:
+                    shutil.copymode(root / file.path, stage / str(number))
+        _write(stage / RECORD, json.dumps(redo).encode())
+        _sync(stage)
+        os.replace(stage / RECORD, root / STATE / RECORD)
+    except OSError:
+        with suppress(OSError):
+            drop(root)
+        raise
+    return redo
+
+
+def roll_forward(root: Path, redo: Redo) -> list[str]:
+    """Moves what is still staged into place. Returns the paths left alone because someone edited them meanwhile."""
+    state = root / STATE
+    _sync(state)
+    with open(state / "epoch", "r+b" if (state / "epoch").exists() else "wb") as file:
+        file.write(os.urandom(8).hex().encode())
+    skipped = []
+    for number, step in enumerate(redo.steps):
+        staged, target = state / STAGE / str(number), root / step.path
+        if not os.path.lexists(target) if step.removes else not staged.is_file() or staged.is_symlink():
+            continue
+        if on_disk(root, step.path) != step.expected:
+            skipped.append(step.path)
+            if not step.removes:
+                os.replace(staged, state / f"unapplied-{target.name}")
+        elif step.removes:
+            os.unlink(target)
+        else:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            os.replace(staged, target)
+    for folder in {root, *((root / step.path).parent for step in redo.steps)}:
+        _sync(folder)
+    return skipped
+
+
+def drop(root: Path) -> None:
+    with suppress(FileNotFoundError):
+        os.unlink(root / STATE / RECORD)
+    with suppress(FileNotFoundError):
+        for name in os.listdir(root / STATE / STAGE):
+            os.unlink(root / STATE / STAGE / name)
+
+
+def _write(path: Path, data: bytes) -> None:
+    with open(path, "xb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _sync(folder: Path) -> None:
+    try:
+        handle = os.open(folder, os.O_RDONLY)
+    except OSError:
+        return  # Windows cannot open a folder, and needs no such sync.
+    try:
+        with suppress(OSError):  # Nor do some network file systems sync one.
+            os.fsync(handle)
+    finally:
+        os.close(handle)

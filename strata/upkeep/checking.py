@@ -1,0 +1,98 @@
+"""`check`: every problem in a store's files, with its line and its remedy."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from strata.format.reader import find_heading, first_line, read_document
+from strata.model.entry import RECORD_FOLDERS
+from strata.model.errors import FormatError, Problem, nearest
+from strata.rules.checks import Finding, findings
+from strata.rules.view import View
+from strata.storage import redo
+from strata.storage.files import is_ignored, read_bytes
+from strata.storage.mounts import is_mounted
+from strata.storage.snapshot import Snapshot
+from strata.text import secrets
+from strata.text.decoding import plain_lines
+from strata.text.display import first_hidden
+
+
+def problems(snapshot: Snapshot, view: View, more: Iterable[Finding | Problem] = ()) -> list[Problem]:
+    """Errors first. `more` are the findings of the features above this layer."""
+    own = [entry for entry in view.entries() if not is_mounted(entry)]
+    found = [
+        *(
+            Problem(
+                each.code, "warning" if is_mounted(each) else "error", each.path, each.line, each.message, each.hint
+            )
+            for each in snapshot.catalog.unreadable()
+        ),
+        *snapshot.problems,
+        *_strays(snapshot),
+        *_hidden_in_records(snapshot),
+        *findings(view, own, snapshot.config.categories),
+        *more,
+    ]
+    if redo.overlay(snapshot.root):
+        message = "An act was cut short. Reads show it whole, but its files are not all written."
+        found.append(Problem("unfinished", "warning", ".strata/redo.json", 1, message, "Run `strata commit`."))
+    placed = {(p.path, p.code, p.message): p for p in (_placed(snapshot, each) for each in found)}
+    return sorted(placed.values(), key=lambda p: (p.severity != "error", p.path, p.line, p.code))
+
+
+def _placed(snapshot: Snapshot, finding: Finding | Problem) -> Problem:
+    if isinstance(finding, Problem):
+        return finding
+    line = 1
+    with suppress(FormatError):
+        document = read_document(read_bytes(snapshot.root, finding.path) or b"")
+        heading = find_heading(document) or first_line(document)
+        line = document.line_of(finding.key) if finding.key in document.blocks else heading[0] + 1 if heading else 1
+        if finding.key == "body":
+            below = plain_lines("".join(document.lines[document.fence + 1 :]))
+            found = first_hidden(below) if finding.code == "hidden-character" else secrets.find(below)
+            line = document.fence + 1 + found[1] if found else line
+    return Problem(finding.code, finding.severity, finding.path, line, finding.message, finding.hint)
+
+
+def _hidden_in_records(snapshot: Snapshot) -> Iterator[Finding]:
+    for record in snapshot.index.records("note"):
+        if hidden := first_hidden(record.body):
+            message = f"The note holds {hidden[0]}, which a reader cannot see."
+            yield Finding("hidden-character", "warning", record.path, "body", message, "Take it out.")
+
+
+def _strays(snapshot: Snapshot) -> Iterator[Problem]:
+    """Files that look like entries, but lie where Strata does not look."""
+    root, categories = snapshot.root, snapshot.config.categories
+    for name in sorted(os.listdir(root)):
+        plain = name.lower().replace("_", "-")
+        if plain in RECORD_FOLDERS or is_ignored(name) or os.path.islink(root / name):
+            continue
+        paths = [name]
+        with suppress(OSError):
+            paths = [f"{name}/{each}" for each in sorted(os.listdir(root / name)) if not is_ignored(each)]
+        if plain in categories:
+            for path in paths:
+                if path.lower().endswith((".markdown", ".md.txt")):
+                    message = "This file is not read, because its name does not end in .md."
+                    yield Problem("stray-file", "warning", path, 1, message, "Rename it.")
+            continue
+        close = nearest(name, categories) if paths != [name] else ""
+        misspelt = plain.removesuffix("s") in categories or plain == "hypotheses"
+        strays = [path for path in paths[:200] if path.endswith(".md") and (misspelt or _has_category(snapshot, path))]
+        for path in strays[:20]:
+            hint = f"{close}Move it into a category's folder, or add its folder under [categories] in strata.toml."
+            yield Problem(
+                "stray-file", "warning", path, 1, "This file is not read: it is in no category's folder.", hint
+            )
+
+
+def _has_category(snapshot: Snapshot, path: str) -> bool:
+    with suppress(FormatError):
+        blocks = read_document(read_bytes(snapshot.root, path) or b"").blocks
+        return "claim-hash" in blocks or ("category" in blocks and "status" in blocks and snapshot.top != snapshot.root)
+    return False

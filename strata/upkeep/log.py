@@ -1,0 +1,60 @@
+"""`log`: the acts, as Git has them."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from strata.format.dates import parse_instant
+from strata.model.entry import Entry
+from strata.model.errors import StrataError
+from strata.storage.mounts import is_mounted
+from strata.storage.repository import Repository, literal
+from strata.storage.snapshot import Snapshot
+
+
+def repository_of(snapshot: Snapshot) -> Repository:
+    if snapshot.repository is None:
+        raise StrataError(
+            "no-repository", f"{snapshot.root} is in no Git repository.", "Run `git init`, then `strata commit`."
+        )
+    snapshot.repository.run("rev-parse", "--git-dir")
+    return snapshot.repository
+
+
+def acts(snapshot: Snapshot, entry: Entry | None, until: str | None, limit: int | None) -> list[dict[str, Any]]:
+    """Newest first. A commit made with plain Git is listed too, with no `act`."""
+    if entry and is_mounted(entry):
+        raise StrataError(
+            "read-only-mount", f"{entry.id} belongs to a mounted store.", "Run `strata log` there, with --store."
+        )
+    repository = repository_of(snapshot)
+    if repository.head() is None:
+        return []
+    if entry:
+        # Not --follow: entries are so alike that Git would take a neighbour for the file's earlier self.
+        folder = entry.path.rpartition("/")[0]
+        paths = [entry.path, *(f"{folder}/{alias}.md" for alias in entry.aliases if "/" not in alias)]
+    else:
+        paths = [*snapshot.config.categories, "journal", "inbox", "strata.toml"]
+    bound = [f"--max-count={limit}"] if limit is not None and not until else []
+    specs = [literal(repository.prefix + path) for path in paths]
+    output = repository.run("log", "-z", "--no-show-signature", "--format=%H%n%aI%n%an%n%B", *bound, "--", *specs)
+    found = [_act(text) for text in output.decode(errors="replace").split("\0") if text]
+    return [act for act in found if not until or act["at"] <= until][:limit]
+
+
+def _act(text: str) -> dict[str, Any]:
+    commit, date, author, message = text.split("\n", 3)
+    subject, _, body = message.strip().partition("\n")
+    trailers = re.findall(r"(?m)^Strata-(Act|Entry|At): (.*)$", body)
+    stamps = [value for key, value in trailers if key == "At" and re.fullmatch(r"\d{4}-[\d:T-]{14}Z", value)]
+    return {
+        "commit": commit,
+        "at": stamps[-1] if stamps else parse_instant(date),
+        "author": author,
+        "act": next((value for key, value in trailers if key == "Act"), None),
+        "entries": [value for key, value in trailers if key == "Entry"],
+        "subject": subject,
+        "body": re.sub(r"(?m)^Strata-(Act|Entry|At): .*\n?", "", body).strip(),
+    }
