@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from strata.api.base import StrPath
+from strata.api.importing import Importing
 from strata.api.reading import Reading
 from strata.api.upkeep import Upkeep
 from strata.api.writing import Writing
@@ -14,6 +15,7 @@ class Store(
     Writing,
     Reading,
     Upkeep,
+    Importing,
 ):
     """A store of facts. Each command of `strata` is the method of the same name; a refusal is a `StrataError`."""
 

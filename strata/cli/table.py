@@ -27,7 +27,8 @@ GROUPS: dict[str, dict[str, str]] = {
         "merge": "writing.merge",
     },
     "Bringing in and taking away": {
-        # import, export, graph, site
+        "import": "importing.import_",
+        # export, graph, site
     },
     "For agents": {
         # hook, mcp, note

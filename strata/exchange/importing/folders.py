@@ -11,7 +11,9 @@ from pathlib import Path
 from strata.exchange.importing.harvest import Folder, Harvest
 from strata.exchange.importing.prose import word_set
 from strata.model.errors import StrataError
-from strata.text.decoding import read_text
+from strata.text import secrets
+from strata.text.decoding import decode, plain_lines
+from strata.text.display import visible
 
 MAX_SOURCE = 4 << 20
 _TOOL_FOLDERS = frozenset({"node_modules", "__pycache__", "site-packages", "venv"})
@@ -101,14 +103,20 @@ def read_source(harvest: Harvest, path: Path) -> str | None:
             problem = "not a regular file"
         elif path.stat().st_size > MAX_SOURCE:
             problem = f"larger than {MAX_SOURCE >> 20} MiB"
-        elif "\0" in (text := read_text(path)):
-            problem = "not text"
         else:
+            text = plain_lines(decode(path.read_bytes()).text)
+            if found := secrets.find(text):
+                harvest.note("masked", origin, f"what looks like {found[0]} is left out", found[1])
             harvest.read.add(origin)
-            return text
+            return harmless(text)
     except OSError as error:
         problem = f"cannot be read: {error.strerror}"
     except StrataError as error:
         problem = error.message
     harvest.note("skipped", origin, problem)
     return None
+
+
+def harmless(text: str) -> str:
+    """Without hidden characters and credentials. This comes first: a claim or an ID could keep half of a token."""
+    return secrets.mask(visible(text), likely=False)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 LINKS = ("supersedes", "superseded-by", "depends-on", "related")
 # Joins the keys of one `depends-on` item that needs any one of them.
 ALTERNATIVE = "\0"
+NOTICE_KINDS = ("skipped", "unresolved", "guessed", "masked", "kept", "removed")
 
 
 @dataclass
@@ -44,20 +45,14 @@ class Item:
 
 @dataclass(frozen=True)
 class Notice:
-    """Something that was skipped, left unresolved or guessed, and where."""
+    """Something that the user should know, and where. `kind` is one of `NOTICE_KINDS`; `id` names an entry."""
 
     kind: str
     origin: str
     message: str
     line: int | None = None
     command: str | None = None
-
-    @property
-    def place(self) -> str:
-        return f"{self.origin}:{self.line}" if self.line else self.origin
-
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+    id: str | None = None
 
 
 @dataclass(frozen=True)

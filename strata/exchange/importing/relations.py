@@ -132,7 +132,9 @@ def _from_text(
         if not firm and (kind == "depends-on" or len(gap) > 60):
             kind = "related"
         aside = re.split(r"[.;] ", after)[0]
-        partial = PARTIAL.search(f"{lead} {verb[0]} {gap} {aside}") or _LIMITED.search(aside) or _REST.search(after)
+        partial: object = (
+            PARTIAL.search(f"{lead} {verb[0]} {gap} {aside}") or _LIMITED.search(aside) or _REST.search(after)
+        )
         if kind == "supersedes":
             # "Replaces the cache of ADR-4" is about a cache, and "supersedes ADR-4, section 2" about a section.
             partial = partial or _says_more(gap) or _PIECE.search(aside[:60])

@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from strata.exchange.importing.folders import harmless
 from strata.exchange.importing.prose import clip
 from strata.model.errors import StrataError
 from strata.text.decoding import decode, plain_lines
@@ -67,7 +68,7 @@ class Repository:
         """None where the commit deleted the file, or left something that is not text."""
         data = self._run("cat-file", "blob", f"{revision.commit}:{revision.path}")
         try:
-            return None if data is None else plain_lines(decode(data).text)
+            return None if data is None else harmless(plain_lines(decode(data).text))
         except StrataError:
             return None
 
@@ -78,7 +79,9 @@ class Repository:
             span = f"{revision.commit}^1..{revision.commit}"
             merged = self._text("log", "--no-merges", "-3", "--format=%B%x01", span, "--", revision.path)
             messages = [message for message in merged.split("\x01")[::-1] if message.strip()] or messages
-        parts = [" ".join(part.split()) for m in messages for part in _TRAILER.sub("", m).strip().split("\n\n")[:2]]
+        parts = [
+            " ".join(part.split()) for m in messages for part in _TRAILER.sub("", harmless(m)).strip().split("\n\n")[:2]
+        ]
         said = [part for part in parts if part]
         text = " ".join(part if part[-1] in ".!?:" or part is said[-1] else f"{part}." for part in said)
         return clip(text) or f"Changed in commit {revision.commit[:8]}, which has no message"

@@ -12,9 +12,9 @@ def record(title, status="Accepted", day="2024-01-10", decision="We will do it."
 
 
 @pytest.fixture
-def read(write):
+def read(source):
     def read(files):
-        harvest = read_adrs(write(files))
+        harvest = read_adrs(source(files))
         settle(harvest)
         return {item.origin: item for item in harvest.items}, harvest.notices
 
@@ -228,7 +228,7 @@ def test_every_file_is_a_record_or_reported(read):
             "0009-email-template.md": record("9. Email template"),
             "0010-cache/README.md": record("10. Cache"),
             "README.md": "# Records\n\n* one",
-            "guide.md": "# How we write\n\nWell.",
+            "guide.md": "# How we source\n\nWell.",
             "picture.png": b"\x89PNG\0",
             "0011-binary.md": b"\x89PNG\0\0\1",
             "0012-empty.md": "",

@@ -5,9 +5,9 @@ from strata.exchange.importing.agents import read_agents
 
 
 @pytest.fixture
-def rules(write):
+def rules(source):
     def rules(text, name="CLAUDE.md"):
-        (harvest,) = read_agents([write({name: text}) / name])
+        (harvest,) = read_agents([source({name: text}) / name])
         return harvest.items
 
     return rules
@@ -79,9 +79,9 @@ def test_cursor_front_matter_that_is_not_yaml(rules):
     assert item.fields == {"applies-to": ["*.{ts,tsx}", "web/**"], "description": "UI: rules"}
 
 
-def test_imports_are_followed_inside_the_project_only(write):
-    write({"secret.md": "Private."}, ".")
-    root = write(
+def test_imports_are_followed_inside_the_project_only(source):
+    source({"secret.md": "Private."}, ".")
+    root = source(
         {
             "CLAUDE.md": "@AGENTS.md\n@../secret.md\n@gone.md\n\nMail a@b.md or use `@other.md` with @types/node.",
             "AGENTS.md": "Be brief.\n\n@CLAUDE.md",
@@ -93,15 +93,15 @@ def test_imports_are_followed_inside_the_project_only(write):
     assert [(notice.kind, notice.line) for notice in harvest.notices] == [("unresolved", 2), ("unresolved", 3)]
 
 
-def test_what_is_left_out_is_reported(write):
+def test_what_is_left_out_is_reported(source):
     text = "<!-- a note -->\nBe brief.\n\nBe brief.\n\n<!-- strata:begin -->\n- Ours\n<!-- strata:end -->\n\n## Later\n"
-    (harvest,) = read_agents([write({"AGENTS.md": text}) / "AGENTS.md"])
+    (harvest,) = read_agents([source({"AGENTS.md": text}) / "AGENTS.md"])
     assert claims(harvest.items) == ["Be brief."]
     assert sorted(notice.line for notice in harvest.notices) == [1, 4, 6, 10]
 
 
-def test_a_folder_is_searched_and_nested_files_are_scoped(write):
-    root = write(
+def test_a_folder_is_searched_and_nested_files_are_scoped(source):
+    root = source(
         {"AGENTS.md": "Be brief.", "api/AGENTS.md": "Page results.", "README.md": "Hi.", "CLAUDE.local.md": "Mine."}
     )
     (root / "CLAUDE.md").symlink_to("AGENTS.md")
@@ -112,8 +112,8 @@ def test_a_folder_is_searched_and_nested_files_are_scoped(write):
     ]
 
 
-def test_a_memory_folder(write):
-    root = write(
+def test_a_memory_folder(source):
+    root = source(
         {
             "MEMORY.md": "- [DB](db.md) — burned in March\n- [Lost](lost.md) — staging is slow\n- Dana reviews on Mondays",
             "db.md": "---\nname: real-db\ndescription: Test policy\nmetadata:\n  type: feedback\n---\n"

@@ -36,7 +36,7 @@ def test_changed_and_deleted_rules_come_back_dead(commit):
     ]  # fmt: skip
 
 
-def test_a_rule_that_still_holds_gets_no_headstone(commit, git):
+def test_a_rule_that_still_holds_gets_no_headstone(commit, dated_git):
     commit({"CLAUDE.md": "## Tests\n- Run them twice.\n- Seed them.\n- Keep logs."}, "One", "2025-01-05")
     commit({"CLAUDE.md": "## Testing\n- Run them twice. Time them.\n- Keep logs."}, "Two", "2025-02-05")
     commit(
@@ -50,14 +50,14 @@ def test_a_rule_that_still_holds_gets_no_headstone(commit, git):
     assert [row[1:3] for row in story(root)] == [("assumed", "2025-01-05")] * 2
 
 
-def test_a_rename_is_followed_and_a_merge_gives_its_branch_s_reason(commit, git):
+def test_a_rename_is_followed_and_a_merge_gives_its_branch_s_reason(commit, dated_git):
     root = commit({"CLAUDE.md": "- Wrap at 80 columns"}, "Start", "2025-01-05")
-    git(root, "mv", "CLAUDE.md", "AGENTS.md")
+    dated_git(root, "mv", "CLAUDE.md", "AGENTS.md")
     commit({}, "Rename", "2025-01-06")
-    git(root, "switch", "-c", "wide")
+    dated_git(root, "switch", "-c", "wide")
     commit({"AGENTS.md": "- Wrap at 120 columns"}, "Screens are wide", "2025-02-01")
-    git(root, "switch", "main")
-    git(root, "merge", "--no-ff", "-m", "Merge branch", "wide", day="2025-02-05")
+    dated_git(root, "switch", "main")
+    dated_git(root, "merge", "--no-ff", "-m", "Merge branch", "wide", day="2025-02-05")
     assert story(root, "AGENTS.md")[0][:5] == (
         "Wrap at 80 columns",
         "superseded",
@@ -67,6 +67,6 @@ def test_a_rename_is_followed_and_a_merge_gives_its_branch_s_reason(commit, git)
     )
 
 
-def test_outside_git_it_says_so(write):
+def test_outside_git_it_says_so(source):
     with pytest.raises(StrataError, match="not in a Git repository"):
-        story(write({"CLAUDE.md": "Be brief."}))
+        story(source({"CLAUDE.md": "Be brief."}))

@@ -8,9 +8,9 @@ from strata.exchange.importing.succession import settle
 
 
 @pytest.fixture
-def read(write):
+def read(source):
     def read(files, reader=read_markdown):
-        harvest = reader(write(files))
+        harvest = reader(source(files))
         settle(harvest)
         return {item.id: item for item in harvest.items}, harvest.notices
 

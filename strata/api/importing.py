@@ -1,0 +1,77 @@
+"""Bringing in what a project already has written down."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from strata.api.base import Base, StrPath
+from strata.model.results import WriteResult
+from strata.storage.clock import moment
+
+if TYPE_CHECKING:
+    from strata.exchange.importing.harvest import Harvest
+
+
+class Importing(Base):
+    """Each import is one commit, and may be run again.
+
+    `name` names the set that a later run matches against; by default it is the folder. The result's `details` hold
+    `counts`, and the lists `skipped`, `unresolved`, `guessed`, `masked`, `kept` and `removed`.
+    """
+
+    def import_adr(
+        self, path: StrPath, *, name: str | None = None, dry_run: bool = False, commit: bool | None = None
+    ) -> WriteResult:
+        """Imports a folder of architecture decision records, or one record, as decisions."""
+        from strata.exchange.importing.adr import read_adrs
+        from strata.exchange.importing.folders import existing
+
+        return self._import("adr", [read_adrs(existing(path), self.root, name)], dry_run, commit)
+
+    def import_agents(
+        self,
+        paths: StrPath | Iterable[StrPath],
+        *,
+        history: bool = False,
+        name: str | None = None,
+        dry_run: bool = False,
+        commit: bool | None = None,
+    ) -> WriteResult:
+        """Imports agents' instruction and memory files, one entry a rule. A folder is searched for such files.
+
+        With `history`, rules that the files' Git history changed or deleted come in as dead entries.
+        """
+        from strata.exchange.importing.agents import read_agents
+        from strata.exchange.importing.folders import existing
+        from strata.exchange.importing.history import add_history
+
+        given = [paths] if isinstance(paths, str | os.PathLike) else paths
+        harvests = read_agents([existing(path) for path in given], self.root, name)
+        for harvest in harvests if history else ():
+            add_history(harvest, moment(self._now).filing_day)
+        return self._import("agents", harvests, dry_run, commit)
+
+    def import_markdown(
+        self, path: StrPath, *, name: str | None = None, dry_run: bool = False, commit: bool | None = None
+    ) -> WriteResult:
+        """Imports a folder of Markdown pages, such as proposals, an Obsidian vault or a wiki, one entry a page."""
+        from strata.exchange.importing.folders import existing
+        from strata.exchange.importing.markdown import read_markdown
+
+        return self._import("markdown", [read_markdown(existing(path), self.root, name)], dry_run, commit)
+
+    def import_okf(
+        self, path: StrPath, *, name: str | None = None, dry_run: bool = False, commit: bool | None = None
+    ) -> WriteResult:
+        """Imports a bundle in the Open Knowledge Format, one entry a concept."""
+        from strata.exchange.importing.folders import existing
+        from strata.exchange.importing.okf import read_okf
+
+        return self._import("okf", [read_okf(existing(path), self.root, name)], dry_run, commit)
+
+    def _import(self, form: str, harvests: Sequence[Harvest], dry_run: bool, commit: bool | None) -> WriteResult:
+        from strata.exchange.importing.engine import import_harvests
+
+        return self._write(lambda draft: import_harvests(draft, form, harvests), dry_run, commit)

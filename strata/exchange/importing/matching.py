@@ -1,0 +1,134 @@
+"""Which entry, if any, each item already is. Only entries of the same set and origin are ever considered."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from strata.exchange.importing.harvest import Harvest, Item
+from strata.exchange.importing.marks import ESSENCE, Marks, mark
+from strata.exchange.importing.pairing import Wording, pair
+from strata.model.entry import DEAD_STATUSES, LIVE_STATUSES, Entry
+from strata.model.errors import StrataError
+from strata.rules.view import View
+from strata.text.display import command
+
+Prepared = Mapping[str, Mapping[str, Any]]
+# A rule this close to one that a person buried is the same rule, retyped.
+_RETYPED = 0.8
+_ENOUGH_TO_TELL = 5
+
+
+@dataclass
+class Matches:
+    name: str
+    entries: dict[str, Entry] = field(default_factory=dict)
+    # Live entries whose item has gone from the source.
+    removed: list[Entry] = field(default_factory=list)
+
+
+def buried_by_hand(view: View, entry: Entry) -> bool:
+    """Dead in the store, though its source had it live."""
+    dead = entry.status in DEAD_STATUSES or bool(view.onward(entry.key))
+    return dead and Marks(entry).status not in DEAD_STATUSES
+
+
+def match(view: View, harvest: Harvest, prepared: Prepared, sets: Mapping[str, list[Entry]]) -> Matches:
+    name = _set_name(harvest, prepared, sets)
+    held: dict[str, list[Entry]] = defaultdict(list)
+    for entry in sorted(sets.get(name, ()), key=lambda entry: entry.recorded_at or "", reverse=True):
+        held[entry.origin or ""].append(entry)
+    offered: dict[str, list[Item]] = defaultdict(list)
+    for item in harvest.items:
+        offered[item.origin].append(item)
+    matches = Matches(name)
+    for origin, entries in held.items():
+        heads = [entry for entry in entries if not _replaced_by_import(view, entry, harvest.many)]
+        items = offered.get(origin, [])
+        if harvest.many:
+            matches.entries |= _rules(view, items, prepared, entries, heads)
+        elif items:
+            # Two branches that each imported it leave two heads.
+            same = [entry for entry in heads if Marks(entry).has("claim", prepared[items[0].key]["claim"])]
+            matches.entries[items[0].key] = (same or heads or entries)[0]
+        if origin in harvest.read or not os.path.lexists(harvest.folder.root / origin):
+            taken = {matches.entries[item.key].key for item in items if item.key in matches.entries}
+            matches.removed += [entry for entry in heads if entry.key not in taken and view.phase(entry) != "dead"]
+    return matches
+
+
+def _replaced_by_import(view: View, entry: Entry, many: bool) -> bool:
+    later = (view.entry(name) for name in entry.superseded_by)
+    return Marks(entry).status in DEAD_STATUSES and any(
+        other and other.origin_set == entry.origin_set and (many or other.origin == entry.origin) for other in later
+    )
+
+
+def _rules(
+    view: View, items: list[Item], prepared: Prepared, entries: list[Entry], heads: list[Entry]
+) -> dict[str, Entry]:
+    """Same wording first; what is left over on both sides is paired by likeness."""
+    found: dict[str, Entry] = {}
+    used: set[str] = set()
+    live = [item for item in items if item.status in LIVE_STATUSES]
+    dead = [item for item in items if item.status not in LIVE_STATUSES]
+    heads = sorted(heads, key=lambda entry: entry.status in DEAD_STATUSES)
+    graves = sorted(entries, key=lambda entry: (entry.status not in DEAD_STATUSES, entry.valid_from or ""))
+    for among, candidates in ((live, heads), (dead, graves)):
+        for keys in (("claim", ESSENCE, "valid-until"), ("claim", ESSENCE), ("claim",), (ESSENCE,)):
+            waiting: dict[tuple[str, ...], list[Entry]] = defaultdict(list)
+            for entry in reversed(candidates):
+                if entry.key not in used:
+                    marks = Marks(entry)
+                    waiting[tuple(min(marks.of(key), default="") for key in keys)].append(entry)
+            for item in among:
+                said = {**prepared[item.key], ESSENCE: item.essence or item.claim}
+                same = waiting.get(tuple(mark(key, said[key]) if key in said else "" for key in keys))
+                if same and item.key not in found:
+                    found[item.key] = same.pop()
+                    used.add(found[item.key].key)
+    for buried in (False, True):
+        left = [item for item in live if item.key not in found]
+        gone = [
+            e
+            for e in heads
+            if e.key not in used and Marks(e).status in LIVE_STATUSES and buried_by_hand(view, e) == buried
+        ]
+        new = [Wording(prepared[item.key]["claim"], tuple(prepared[item.key].get("topics", ()))) for item in left]
+        for old, index, likeness in pair([Wording(entry.claim, entry.topics) for entry in gone], new):
+            if not buried or likeness >= _RETYPED or view.onward(gone[old].key):
+                found[left[index].key] = gone[old]
+    return found
+
+
+def _set_name(harvest: Harvest, prepared: Prepared, sets: Mapping[str, list[Entry]]) -> str:
+    """A name made from folder names is checked against the content, since it proves nothing either way."""
+    name = harvest.folder.name
+    if not harvest.folder.guessed or not sets:
+        return name
+    said = {(item.origin, mark("claim", prepared[item.key]["claim"])) for item in harvest.items}
+
+    def shared(entries: list[Entry]) -> int:
+        return len(said & {(entry.origin, each) for entry in entries for each in Marks(entry).of("claim")})
+
+    if name in sets:
+        comparable = [entry for entry in sets[name] if not harvest.many or entry.origin in harvest.read]
+        fewest = min(len(comparable), len(said))
+        if fewest >= _ENOUGH_TO_TELL and shared(comparable) * 5 <= fewest and _overlaps(harvest, comparable):
+            message = f"The store has a set named {name}, and these files have next to nothing in common with it."
+            hint = f"For another project, give --name NEW. For the same one, add `{command('--name', name)[7:]}`."
+            raise StrataError("other-set", message, hint)
+        return name
+    for other, entries in sets.items():
+        if other.rpartition("/")[2] == name.rpartition("/")[2] and shared(entries) >= max(3, len(said) * 0.6):
+            harvest.note("guessed", name, f"taken to be a copy of the set {other}; --name keeps them apart")
+            return other
+    return name
+
+
+def _overlaps(harvest: Harvest, entries: list[Entry]) -> bool:
+    """Whether going on would supersede something, or offer it for burial."""
+    return any(e.origin in harvest.read or not os.path.lexists(harvest.folder.root / (e.origin or "")) for e in entries)
