@@ -11,4 +11,7 @@ from strata.storage.snapshot import Snapshot
 
 
 def feature_findings(snapshot: Snapshot, view: View) -> Iterator[Finding | Problem]:
-    yield from ()
+    if view.having("probes"):
+        from strata.probes.checks import probe_findings
+
+        yield from probe_findings(view)

@@ -8,6 +8,7 @@ from strata.api.base import StrPath
 from strata.api.importing import Importing
 from strata.api.reading import Reading
 from strata.api.upkeep import Upkeep
+from strata.api.verifying import Verifying
 from strata.api.writing import Writing
 
 
@@ -15,6 +16,7 @@ class Store(
     Writing,
     Reading,
     Upkeep,
+    Verifying,
     Importing,
 ):
     """A store of facts. Each command of `strata` is the method of the same name; a refusal is a `StrataError`."""

@@ -34,7 +34,8 @@ GROUPS: dict[str, dict[str, str]] = {
         # hook, mcp, note
     },
     "Learning from work": {
-        # failure, review, verify, propose, inbox, curate
+        "verify": "verifying.verify",
+        # failure, review, propose, inbox, curate
     },
     "Staying on course": {
         # goal, predict, observe, audit, procedure, skill, selftest

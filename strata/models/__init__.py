@@ -4,11 +4,12 @@ from strata.models.asking import Asker, Call, usage_of
 from strata.models.connection import Model, Reply
 from strata.models.prompts import Prompt, prompt_from
 from strata.models.replies import json_in
-from strata.models.settings import ModelChoice, connect, is_set
+from strata.models.settings import Choice, ModelChoice, connect, is_set
 
 __all__ = [
     "Asker",
     "Call",
+    "Choice",
     "Model",
     "ModelChoice",
     "Prompt",

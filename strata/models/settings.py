@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import os
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from strata.model.errors import StrataError, nearest
 from strata.models.command import CommandModel
@@ -33,16 +33,20 @@ class ModelChoice(NamedTuple):
     context: int | None = None
 
 
-def is_set(choice: ModelChoice | None = None) -> bool:
+# The public API takes the same fields as a mapping.
+Choice: TypeAlias = ModelChoice | Mapping[str, Any] | None
+
+
+def is_set(choice: Choice = None) -> bool:
     """Whether any of the three sources names a model."""
     return any(level.keys() & {"command", "url"} for level in _levels(choice))
 
 
-def context_of(choice: ModelChoice | None = None) -> int:
+def context_of(choice: Choice = None) -> int:
     return int(_number(_levels(choice), "context", CONTEXT, MIN_CONTEXT))
 
 
-def connect(choice: ModelChoice | None = None) -> Model:
+def connect(choice: Choice = None) -> Model:
     """The chosen model. Nothing is contacted until it is asked something."""
     levels = _levels(choice)
     way = next((level for level in levels if level.keys() & {"command", "url"}), None)
@@ -68,7 +72,11 @@ def connect(choice: ModelChoice | None = None) -> Model:
     return ServerModel(str(way["url"]), str(name), key or None, seconds, context)
 
 
-def _levels(choice: ModelChoice | None) -> list[dict[str, Any]]:
+def _levels(choice: Choice) -> list[dict[str, Any]]:
+    flags = choice._asdict() if isinstance(choice, ModelChoice) else {} if choice is None else choice
+    if not isinstance(flags, Mapping) or flags.keys() - _VARIABLES.keys():
+        hint = 'For example {"command": "llm"}, or {"url": "http://127.0.0.1:8080/v1", "name": "local"}.'
+        raise StrataError("model-settings", f"`model` must be a mapping of {', '.join(_VARIABLES)}.", hint)
     table = user_settings().get("model", {})
     if not isinstance(table, Mapping):
         hint = "Write a [model] table with `command`, or with `url` and `name`."
@@ -80,7 +88,7 @@ def _levels(choice: ModelChoice | None) -> list[dict[str, Any]]:
             hint = f"{nearest(key, known)}It takes {', '.join(known)}."
             raise StrataError("model-settings", f"[model] in your configuration has no setting `{key}`.", hint)
     environment = {key: os.environ.get(variable) for key, variable in _VARIABLES.items()}
-    levels: list[Mapping[str, Any]] = [(choice or ModelChoice())._asdict(), environment, own]
+    levels: list[Mapping[str, Any]] = [flags, environment, own]
     return [{key: value for key, value in level.items() if value not in (None, "")} for level in levels]
 
 

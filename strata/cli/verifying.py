@@ -1,0 +1,49 @@
+"""verify."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import click
+
+from strata.cli import completion
+from strata.cli.output import write_lines
+from strata.cli.session import Session, command, warn
+from strata.text.display import one_line
+
+_LABELS = {"match": ("match", "green"), "mismatch": ("MISMATCH", "red"), "error": ("could not run", "yellow")}
+
+
+def result_lines(result: dict[str, Any], name: str = "") -> Iterator[str]:
+    words, colour = _LABELS[result["outcome"]]
+    yield f"{click.style(words, fg=colour)}: {one_line(name)}{': ' if name else ''}{one_line(result['expected'])}"
+    if result["outcome"] != "match":
+        yield f"  {'observed: ' if result['outcome'] == 'mismatch' else ''}{one_line(result['observed'])}"
+
+
+@command(writes=True)
+@click.argument("ids", nargs=-1, metavar="[ID]...", shell_complete=completion.ids)
+@click.option("--strict", is_flag=True, help="Also exit 1 if a probe could not run.")
+def verify(session: Session, ids: tuple[str, ...], strict: bool, **options: Any) -> int:
+    """Run entries' probes against the repository. Exits 1 on a mismatch.
+
+    A new outcome is kept as a receipt. A mismatch puts its entry in doubt, and all that rests on it.
+
+    \b
+    strata verify
+    strata verify --dry-run --strict
+    """
+    result = session.store.verify(ids, **options)
+
+    def lines() -> Iterator[str]:
+        for each in result.details["results"]:
+            if ids or each["receipt"] or each["outcome"] != "match":
+                yield from result_lines(each, each["id"])
+        yield from write_lines(replace(result, entries=()))
+
+    session.emit(result, lines)
+    for warning in () if session.json else result.warnings:
+        warn(warning)
+    return 1 if result.details["mismatches"] or (strict and result.details["errors"]) else 0

@@ -1,0 +1,20 @@
+"""For `check`: probes that could never run."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from strata.model.errors import StrataError
+from strata.probes.shape import validate
+from strata.rules.checks import Finding
+from strata.rules.view import View
+from strata.storage.mounts import is_mounted
+
+
+def probe_findings(view: View) -> Iterator[Finding]:
+    for entry in view.having("probes"):
+        for number, probe in enumerate(() if view.phase(entry) == "dead" or is_mounted(entry) else entry.probes, 1):
+            try:
+                validate(probe)
+            except StrataError as error:
+                yield Finding(error.code, "error", entry.path, "probes", f"Probe {number}: {error.message}", error.hint)
