@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from strata.api.base import StrPath
+from strata.api.consolidating import Consolidating
 from strata.api.importing import Importing
 from strata.api.reading import Reading
 from strata.api.upkeep import Upkeep
@@ -16,6 +17,7 @@ class Store(
     Writing,
     Reading,
     Upkeep,
+    Consolidating,
     Verifying,
     Importing,
 ):

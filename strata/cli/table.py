@@ -25,6 +25,8 @@ GROUPS: dict[str, dict[str, str]] = {
         "confirm": "writing.confirm",
         "revive": "writing.revive",
         "merge": "writing.merge",
+        "consolidate": "consolidating.consolidate",
+        "scan": "consolidating.scan",
     },
     "Bringing in and taking away": {
         "import": "importing.import_",

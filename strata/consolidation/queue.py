@@ -1,0 +1,58 @@
+"""The review queue, and the part of it that needs nobody's judgement."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from strata.consolidation import attention
+from strata.consolidation.overlaps import overlaps
+from strata.consolidation.proposal import Proposal
+from strata.model.entry import Entry
+from strata.rules.view import View
+from strata.search.recall import semantic_of
+from strata.storage.snapshot import Snapshot
+from strata.text.display import counted
+
+if TYPE_CHECKING:
+    from strata.acts.draft import Draft
+
+ASSUMPTION_DAYS = 90
+GOAL_DAYS = 14
+
+
+def queue(snapshot: Snapshot, view: View, core_cost: Callable[[Entry], int]) -> list[dict[str, Any]]:
+    """What may mislead a reader comes first, and what is merely untidy last."""
+    config, semantic = snapshot.config, semantic_of(snapshot)
+    proposals = [
+        *attention.doubts(view),
+        *overlaps(view, semantic.similar_pairs if semantic else None),
+        *attention.reviews(view),
+        *attention.goals(view, config.number("consolidate", "goal-days", GOAL_DAYS)),
+        *attention.crowded_core(view, config.budget, core_cost),
+        *attention.dead_core(view),
+        *attention.assumptions(view, config.number("consolidate", "assumption-days", ASSUMPTION_DAYS)),
+    ]
+    return [_as_json(view, each) for each in sorted(proposals, key=lambda each: (-each.rank, each.ids))]
+
+
+def _as_json(view: View, proposal: Proposal) -> dict[str, Any]:
+    return proposal.to_dict([view.require(name).claim for name in proposal.ids])
+
+
+def apply_safe_part(draft: Draft) -> None:
+    """One act. Merges come first, since a folded entry is dead and may have been in the core."""
+    from strata.acts.merging import merge
+
+    merges = [each for each in overlaps(draft.before) if each.safe]
+    for each in merges:
+        merge(draft, each.ids[1:], each.ids[0], describe=False)
+    marked = [each for each in attention.dead_core(draft.view) if each.safe]
+    for each in marked:
+        draft.update(draft.require(each.ids[0]), "consolidate", {"core": None})
+        draft.details.append(f"no longer core: {each.ids[0]}")
+    draft.extra["applied"] = [_as_json(draft.before, each) for each in (*merges, *marked)]
+    folded = sum(len(each.ids) - 1 for each in merges)
+    done = [f"merge {counted(folded, 'duplicate')}"] if merges else []
+    done += [f"take {counted(len(marked), 'dead entry', 'dead entries')} out of the core"] if marked else []
+    draft.describe("consolidate", f"consolidate: {', '.join(done)}" if done else "Nothing is safe to do unasked.")
