@@ -6,6 +6,7 @@ import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -61,3 +62,14 @@ class OnnxEncoder:
         if output.ndim == 3:
             output = output[:, 0] if self._first_token else output.mean(axis=1)
         return np.asarray(output, dtype=np.float32)
+
+
+def shared_encoder(graph: Path, tokenizer: Path, pooling: Path | None) -> OnnxEncoder:
+    """A server asks for the model at every call. It is loaded again only when its files change."""
+    stats = [path.stat() for path in (graph, tokenizer, pooling) if path]
+    return _loaded(graph, tokenizer, pooling, tuple((stat.st_mtime_ns, stat.st_size) for stat in stats))
+
+
+@lru_cache(maxsize=2)
+def _loaded(graph: Path, tokenizer: Path, pooling: Path | None, _stamps: object) -> OnnxEncoder:
+    return OnnxEncoder(graph, tokenizer, pooling)

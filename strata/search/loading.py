@@ -39,10 +39,10 @@ def open_semantic(settings: Mapping[str, object], cache_dir: Path | None) -> tup
         if enabled is not True:
             raise _refusal("`enabled` under [semantic] in strata.toml is not true or false.", "Write it unquoted.")
         model = _choose(settings, cache_dir)
-        from strata.search.encoder import OnnxEncoder
+        from strata.search.encoder import shared_encoder
 
         files = _in_folder(model) if isinstance(model, Path) else _from_hub(model)
-        return Semantic(OnnxEncoder(*files), cache_dir), None
+        return Semantic(shared_encoder(*files), cache_dir), None
     except ImportError:
         why = "the semantic extra is not installed. Install strata-md[semantic]."
     except StrataError as error:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import heapq
 import re
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from strata.model.entry import key_of
@@ -11,20 +12,29 @@ from strata.search.keywords import HEAD, Matches, match
 from strata.search.query import clip
 from strata.search.results import Hit, Searchable, best
 from strata.search.strength import Judge
+from strata.storage.fulltext import SHAPE_BITS
+from strata.text.terms import terms
+from strata.text.wordlists import STOP
 
 if TYPE_CHECKING:
     from strata.search.semantic import Semantic
 
 # Entries that each topic of a list is sure of, near the top.
 _LEADERS = 3
+# The index keeps no positions, so only this many of the best claims are read again for word order.
+_REREAD = 30
+_PHRASE = 0.15
 # Entries that can be hits by meaning alone.
 _POOL = 200
 # The keywords' best, beside a similarity of 1.
 _KEYWORD_WEIGHT = 0.5
 # A similarity that makes a hit strong by itself, if it is also near the best.
-_ALIKE = 0.5
+_ALIKE = 0.4
+# The same, when the query names someone or something unknown to the store: models make little of names.
+_ALIKE_DESPITE_NAME = 0.55
 _NEAR_BEST = 0.12
 
+_STOP = frozenset(STOP)
 _ID = re.compile(r"[^\W_]+(?:[-_.]+[^\W_]+)*")
 
 
@@ -37,10 +47,12 @@ def find(index: Searchable, query: str, limit: int | None, semantic: Semantic | 
     matches = match(index, rest)
     judge = Judge(matches, index.size)
     scores = _balanced(matches, judge)
+    scores = scores | {posting: scores[posting] + more for posting, more in _phrases(index, matches).items()}
     depth = None if semantic or limit is None else limit + len(named)
     hits = [Hit(key, scores[posting], judge.strong(posting)) for key, posting in best(index, scores, depth)]
     if semantic and matches.query.clauses:
-        hits = _fused(hits, semantic.closeness(index, rest))
+        stranger = any(term.word.name and not term.places for term in matches.terms.values())
+        hits = _fused(hits, semantic.closeness(index, rest), _ALIKE_DESPITE_NAME if stranger else _ALIKE)
     if named:
         # Entries that mention the ID, or share its words, are worth listing but are not what was asked for.
         top = hits[0].score if hits else 0.0
@@ -103,15 +115,34 @@ def _balanced(matches: Matches, judge: Judge) -> dict[int, float]:
     return lifted
 
 
+def _phrases(index: Searchable, matches: Matches) -> dict[int, float]:
+    """A bonus for each two words that stand side by side both in the query and in a claim, stop words aside."""
+    worth = {name: term.worth for name, term in matches.terms.items() if term.places}
+    wanted = {
+        (a.term, b.term): _PHRASE * min(worth[a.term], worth[b.term])
+        for clause in matches.query.clauses
+        for a, b in pairwise(clause)
+        if a.term in worth and b.term in worth
+    }
+    if not wanted:
+        return {}
+    postings = {posting >> SHAPE_BITS: posting for _, posting in best(index, matches.scores, _REREAD)}
+    bonus = {}
+    for rowid, entry in index.by_rowid(postings).items():
+        said = set(pairwise(terms(" ".join(word for word in entry.claim.split() if word.lower() not in _STOP))))
+        bonus[postings[rowid]] = sum(more for pair, more in wanted.items() if pair in said)
+    return bonus
+
+
 def _closest(closeness: dict[str, float], limit: int) -> list[str]:
     ranked = heapq.nsmallest(limit, closeness, key=lambda key: (-closeness[key], key))
     return [key for key in ranked if closeness[key] >= 0.15]
 
 
-def _fused(hits: list[Hit], closeness: dict[str, float]) -> list[Hit]:
+def _fused(hits: list[Hit], closeness: dict[str, float], enough: float) -> list[Hit]:
     """Scores are added, not ranks: a far better match of one kind should beat a slightly better one of the other."""
     top = hits[0].score if hits else 1.0
-    bar = max(_ALIKE, max(closeness.values(), default=0.0) - _NEAR_BEST)
+    bar = max(enough, max(closeness.values(), default=0.0) - _NEAR_BEST)
     by_key = {key: Hit(key, 0.0, False) for key in _closest(closeness, _POOL)} | {hit.key: hit for hit in hits}
     fused = []
     for key, score, strong in by_key.values():

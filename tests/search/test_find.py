@@ -170,3 +170,9 @@ def test_two_files_with_one_id_are_one_hit(index_of):
     index = index_of(*twins, "Tax is due", "Tax is due each quarter")
     assert [hit.key for hit in find(index, "tax", 2)] == ["twin", "e2"]
     assert neighbours(index, "tax", 9) == ["twin", "e2", "e3"]
+
+
+def test_word_order_decides_between_claims_with_the_same_words(index_of):
+    index = index_of("A limit on the tax rate", "A tax on the rate limit")
+    assert find(index, "rate limit", 1)[0].key == "e1"
+    assert find(index, "tax rate", 1)[0].key == "e0"
