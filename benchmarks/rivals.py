@@ -13,20 +13,24 @@ from collections.abc import Callable
 from itertools import accumulate
 from pathlib import Path
 
-from strata.claims import ClaimIndex, Pair
+from strata.claims import ClaimIndex, Pair, pairs_by_meaning
+from strata.search import Semantic, open_semantic
 
 
-def pairs_of(claims: list[str]) -> list[Pair]:
-    return list(ClaimIndex((str(n), claim) for n, claim in enumerate(claims)).pairs())
+def pairs_of(claims: list[str], model: Semantic | None = None) -> list[Pair]:
+    items = [(str(n), claim) for n, claim in enumerate(claims)]
+    pairs = list(ClaimIndex(items).pairs())
+    paired = {pair.b for pair in pairs}
+    return pairs + [p for p in (pairs_by_meaning(items, model.similar_pairs) if model else ()) if p.b not in paired]
 
 
-def changed(path: Path, verbose: bool) -> None:
+def changed(path: Path, model: Semantic | None, verbose: bool) -> None:
     """`{"facts": [{"n", "text", "superseded_by"}]}`, in the order of filing."""
     facts = json.loads(path.read_text(encoding="utf-8"))["facts"]
     place = {fact["n"]: at for at, fact in enumerate(facts)}
     claims = [fact["text"] for fact in facts]
     truth = {(at, place[fact["superseded_by"]]) for at, fact in enumerate(facts) if fact["superseded_by"] is not None}
-    found = {(int(pair.a), int(pair.b)) for pair in pairs_of(claims) if pair.kind == "rival"}
+    found = {(int(pair.a), int(pair.b)) for pair in pairs_of(claims, model) if pair.kind == "rival"}
     right = len(found & truth)
     print(f"changed facts: {len(claims)} claims, {len(truth)} replacements, {len(found)} rivals proposed")
     print(f"  precision {right / max(len(found), 1):.3f}, recall {right / max(len(truth), 1):.3f}")
@@ -35,10 +39,10 @@ def changed(path: Path, verbose: bool) -> None:
             print(f"  {label}: {claims[a]} | {claims[b]}")
 
 
-def quiet(path: Path, verbose: bool) -> None:
+def quiet(path: Path, model: Semantic | None, verbose: bool) -> None:
     """`[{"facts": [text]}]`; each item is a store of its own."""
     stores = [item["facts"] for item in json.loads(path.read_text(encoding="utf-8"))]
-    found = [(pair.kind, claims[int(pair.a)], claims[int(pair.b)]) for claims in stores for pair in pairs_of(claims)]
+    found = [(p.kind, claims[int(p.a)], claims[int(p.b)]) for claims in stores for p in pairs_of(claims, model)]
     size, rivals = sum(map(len, stores)), sum(kind == "rival" for kind, _, _ in found)
     print(f"shared subjects: {size} claims, {rivals} rivals, {len(found) - rivals} duplicates")
     print(f"  {100 * len(found) / max(size, 1):.2f} proposals per 100 entries")
@@ -90,11 +94,15 @@ def main() -> None:
     parser.add_argument("--quiet", type=Path, help="facts that mostly just share a subject")
     parser.add_argument("--scale", action="store_true", help="time 1,000 and 10,000 generated claims")
     parser.add_argument("--verbose", action="store_true", help="print the mistakes")
+    parser.add_argument("--semantic", action="store_true", help="also use the default model of the semantic extra")
     args = parser.parse_args()
+    model, notice = open_semantic({"enabled": args.semantic}, None)
+    if notice:
+        parser.error(notice)
     if args.changed:
-        changed(args.changed, args.verbose)
+        changed(args.changed, model, args.verbose)
     if args.quiet:
-        quiet(args.quiet, args.verbose)
+        quiet(args.quiet, model, args.verbose)
     if args.scale:
         scale()
 

@@ -84,6 +84,8 @@ def _parts(chunk: str) -> tuple[str, ...]:
     if chunk.isalpha() or len(chunk) == 1:
         return (chunk,)
     base, apostrophe, ending = chunk.rpartition("'")
+    if apostrophe and chunk.count("'") > 2:
+        return (chunk,)
     if apostrophe:
         ending = ending.lower()
         if ending == "t" and base[-1:] in "nN":

@@ -14,6 +14,7 @@ from strata.text.decoding import plain_lines
 
 _OPENS = re.compile(r"#+ Strata briefing$|<!--\s*(?:strata\W+(?:begin|start)|(?:begin|start)\W+strata)", re.I)
 _CLOSES = re.compile(r"End of Strata briefing\.$|<!--\s*(?:strata\W+end|end\W+strata|/strata)", re.I)
+_LIVE_CARD = re.compile(r"[>\s]*- ([^\[]+) \[(?!DEAD)[^\]]*\] (.*)")
 
 
 class _Hit(NamedTuple):
@@ -23,16 +24,9 @@ class _Hit(NamedTuple):
 
 
 def scan(view: View, texts: Sequence[tuple[str, str]]) -> list[dict[str, Any]]:
-    """`texts` are (name, text). An entry that was merged has no headstone: the one it was merged into speaks for it."""
-    dead = ClaimIndex((e.key, e.claim) for e in view.entries() if view.phase(e) == "dead" and not e.merged_into)
-    hits = []
-    for path, text in texts:
-        lines = plain_lines(text).split("\n")
-        own = _own_lines(lines)
-        for mention in dead.mentions(text):
-            entry = view.require(mention.key)
-            if not _is_headstone(view, entry, lines[mention.line - 1], mention.line in own):
-                hits.append(_Hit(path, mention, entry))
+    """`texts` are (name, text)."""
+    dead = ClaimIndex((e.key, e.claim) for e in view.entries() if _has_headstone(view, e))
+    hits = [_Hit(path, each, view.require(each.key)) for path, text in texts for each in _mentions(view, dead, text)]
     return [
         {
             "path": hit.path,
@@ -60,15 +54,33 @@ def _own_lines(lines: Sequence[str]) -> set[int]:
     return own
 
 
-def _is_headstone(view: View, dead: Entry, line: str, own: bool) -> bool:
-    if f"{dead.id} [DEAD" in line or f"{dead.id} ({view.fate(dead)}" in line:
-        return True
-    # A briefing that was pasted while the entry lived still shows it as a fact, which is just what a scan is for.
-    return own and f"{dead.id} [" not in line
+def _mentions(view: View, dead: ClaimIndex, text: str) -> list[Mention]:
+    lines = plain_lines(text).split("\n")
+    own = _own_lines(lines)
+    found = [
+        mention
+        for mention in dead.mentions(text)
+        if mention.line not in own and not _is_headstone(view, view.require(mention.key), lines[mention.line - 1])
+    ]
+    # A briefing that was pasted while an entry lived still shows it as a fact, which is just what a scan is for.
+    for number in own:
+        card = _LIVE_CARD.match(lines[number - 1])
+        if card and (entry := view.entry(card[1])) and _has_headstone(view, entry):
+            found.append(Mention(entry.key, number, card[2]))
+    return sorted(found, key=lambda mention: (mention.line, mention.key))
+
+
+def _has_headstone(view: View, entry: Entry) -> bool:
+    return view.phase(entry) == "dead" and not entry.merged_into
+
+
+def _is_headstone(view: View, dead: Entry, line: str) -> bool:
+    """As a listing or a refusal prints it."""
+    return f"{dead.id} [DEAD" in line or f"{dead.id} ({view.fate(dead)}" in line
 
 
 def _without_live(view: View, hits: list[_Hit]) -> list[_Hit]:
-    """Pass a claim that a live entry states too, and a sentence that states a live claim which contains the dead one."""
+    """Pass a claim that a live entry states too, and a sentence whose live claim contains the dead one."""
     if not hits:
         return []
     live = ClaimIndex((entry.key, entry.claim) for entry in view.entries() if view.phase(entry) != "dead")
