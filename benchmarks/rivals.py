@@ -6,9 +6,11 @@ python benchmarks/rivals.py --changed facts.json --quiet conversations.json --sc
 from __future__ import annotations
 
 import argparse
+import gc
 import json
 import random
 import time
+import timeit
 from collections.abc import Callable
 from itertools import accumulate
 from pathlib import Path
@@ -75,9 +77,8 @@ def batch(claims: list[str]) -> None:
 
 
 def seconds(work: Callable[[list[str]], object], claims: list[str]) -> float:
-    start = time.process_time()
-    work(claims)
-    return time.process_time() - start
+    """Processor time, the best of three runs."""
+    return min(timeit.Timer(lambda: work(claims), "gc.enable()", time.process_time, {"gc": gc}).repeat(3, 1))
 
 
 def scale() -> None:

@@ -118,7 +118,7 @@ def _rewritten(pieces: list[Piece]) -> list[Piece]:
     at = 0
     while at < len(pieces):
         piece = pieces[at]
-        for rest, new in _PHRASES.get(f" {piece[0]}") or _PHRASES.get(roots[at]) or ():
+        for rest, new in (*_PHRASES.get(roots[at], ()), *_PHRASES.get(f" {piece[0]}", ())):
             if roots[at + 1 : at + 1 + len(rest)] == rest:
                 at += len(rest)
                 named = piece[1][0].isupper() and pieces[at][1][0].isupper()
@@ -197,6 +197,8 @@ def _settle_word(token: Token, word: str, after: str, before: list[Token], last:
         token.term, token.sort = amount(1, word)
     elif word in ORDINALS:
         token.term, token.sort = f"{ORDINALS[word]}th", "#ordinal"
+    elif after == "where" and last.term == "the" and word not in UNITS:
+        token.kind, token.sort = LIGHT, "place"
     elif after == "of" and last.term == "the" and len(before) > 2 and before[-2].kind != BE and word not in UNITS:
         # "in the city of Leeds" says no more than "in Leeds".
         token.kind, token.sort = LIGHT, "place"

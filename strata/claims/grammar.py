@@ -16,7 +16,7 @@ SMALL_WORDS: dict[str, tuple[str, str]] = {
     **_table(BE, "is are am be being been =, was were"),
     **_table(MODAL, "must should shall ought, may can could, will would"),
     **_table(NOT, "not no never none neither nor non"),
-    **_table(THAT, "that which who whom whose where"),
+    **_table(THAT, "that which who whom whose where what"),
     **_table(JOIN, "and & but whereas so yet ;, or, if when whenever, while, unless, because, then"),
     **_table(
         MARK,
@@ -50,6 +50,7 @@ OPPOSED_ROLES = frozenset(
 # Several words that read as one, or as none. They match in any inflection.
 PHRASES = """
 at most=max|no more than=max|not more than=max|up to=max|upper limit=max|upper bound=max|not exceed=max|<==max|≤=max
+cannot exceed=max
 never exceed=max|at least=min|no less than=min|no fewer than=min|lower limit=min|lower bound=min|>==min|≥=min|!==not
 more than=above|greater than=above|larger than=above|bigger than=above|less than=below|fewer than=below
 smaller than=below|no later than=until|up to date=uptodate|out of date=outdated|no longer=not|any more=|any longer=

@@ -23,12 +23,17 @@ def score(a: Reading, x: Slot, b: Reading, y: Slot) -> float:
     """From 0 (not rivals) to 1."""
     if x.value == y.value or a.terms == b.terms or len(a.denials) != len(b.denials):
         return 0
-    if (x.role == "agent") != (y.role == "agent") or (x.role, y.role) in OPPOSED_ROLES:
+    if (x.role, y.role) in OPPOSED_ROLES or not (_agents_agree(x, b, y) and _agents_agree(y, a, x)):
         return 0
     sure = _typed(x, y) if is_typed(x) and is_typed(y) else _untyped(a, x, b, y)
     if sure and x.frame != y.frame:
         sure *= _closeness(a, x, b, y)
     return round(sure, 2) if sure >= _FLOOR and not light_words_clash(a, b) and roles_agree(a, b) else 0
+
+
+def _agents_agree(x: Slot, b: Reading, y: Slot) -> bool:
+    """A doer rivals only a doer, which "the owner is Dana" names as well as "owned by Dana" does."""
+    return x.role != "agent" or y.role == "agent" or (y.start == b.verb + 1 and b.tokens[b.verb].kind == BE)
 
 
 def why(a: Reading, x: Slot, b: Reading, y: Slot) -> str:

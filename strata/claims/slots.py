@@ -148,7 +148,8 @@ def _is_typed_value(reading: Reading, at: int, many: bool) -> bool:
     if token.measured:
         return True
     if token.numeric:
-        label = last is not None and last.kind in CONTENT and at - 1 != main and last.term not in ("max", "min")
+        label = last is not None and last.kind in CONTENT and last.term not in ("max", "min")
+        label = label and not (last is _lexical_verb(reading) and (at - 1 == main or tokens[main].kind != BE))
         trailing = [later for later in tokens[at + 1 :] if later.kind == WORD]
         if at < main or (main < 0 and label and (len(trailing) > 1 or any(t.numeric or t.role for t in trailing))):
             return token.sort == "#number" and not label and not token.role and at + 1 < main
@@ -184,7 +185,7 @@ def _subject_as_value(reading: Reading, verb: Token) -> Iterator[tuple[int, int,
         return
     named = all(token.name or token.sort for token in subject) and not subject[0].numeric
     sort = (subject[0].sort if len(subject) == 1 else "") or NAME
-    if tokens[main].kind == BE:
+    if tokens[main].kind == BE and not (verb.text.lower() == "own" and verb is rest[0]):
         used = verb.term == "use" and len(rest) > 2 and rest[1].term in ("for", "as", "to")
         if named and (used or (rest[0].term == "the" and not any(token.numeric for token in rest))):
             yield start, main, sort, ""
@@ -238,6 +239,8 @@ def _plain_ends(reading: Reading, start: int, verb: Token | None) -> Iterator[in
             return
         if is_participle(verb):
             return
+    elif _names_an_occasion(reading, start, verb):
+        return
     elif opener is verb and verb.term not in _CHOICES and tokens[end - 1].term not in ATTRIBUTES:
         return  # an object: "CI runs the linter" leaves room for "CI runs the tests"
     elif opener.term == "to" and tokens[start - 1].kind != ARTICLE and end - start > 1 and not _leads_to_value(verb):
@@ -245,6 +248,14 @@ def _plain_ends(reading: Reading, start: int, verb: Token | None) -> Iterator[in
     yield end
     if end - start > 1 and tokens[end - 1].term in ATTRIBUTES:
         yield end - 1
+
+
+def _names_an_occasion(reading: Reading, start: int, verb: Token | None) -> bool:
+    """What happens "on deploy" or "before merge" may happen at other times too, unless a period counts from it."""
+    role = reading.tokens[start].role
+    if role in ("before", "after"):
+        return not any(token.measured for token in reading.tokens[:start])
+    return role == "on" and verb is not None and verb.kind == WORD and reading.tokens[start - 1].kind == MARK
 
 
 def _leads_to_value(verb: Token | None) -> bool:

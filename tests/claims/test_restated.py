@@ -53,6 +53,9 @@ Tokens expire after one hour | Tokens expire in 60 minutes
 Tokens expire after one hour | A token expires after an hour
 The service is written in Rust | The service is implemented in Rust
 Deploys happen every Tuesday | We deploy on Tuesdays
+The payments API has a timeout of 30 seconds | The timeout of the payments API is thirty seconds
+The maximum batch size is 500 | Batch size cannot exceed 500
+Ada was born in Turin | Turin is the city where Ada was born
 청구서는 발행 14일 후 연체된다 | 발행 14일 후에 청구서는 연체됩니다
 청구서는 발행 14일 후 연체된다 | 청구서는 발행 2주 뒤 연체된다.
 캐시는 Redis를 사용한다 | 캐시는 Redis를 이용합니다

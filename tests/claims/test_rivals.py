@@ -72,6 +72,10 @@ The batch size for training is 32 | Training uses a batch size of 64
 The learning rate is 3e-4 | The learning rate is 1e-3
 The VAT rate of 19% applies to all orders | The VAT rate of 21% applies to all orders
 Python code is formatted with black | We format Python code with ruff
+Priya Nair is responsible for payments | Tom Berg is responsible for payments
+The owner of the ledger is Dana | The ledger is owned by Priya
+Each customer may create 5 projects | Each customer may create 10 projects
+An invoice is overdue 14 days after issue | An invoice is overdue 14 days after delivery
 청구서는 발행 14일 후 연체된다 | 청구서는 발행 30일 후 연체된다
 캐시는 Redis를 사용한다 | 캐시는 Memcached를 사용한다
 회사의 본사는 서울이다 | 회사의 본사는 부산이다
@@ -129,6 +133,8 @@ The API returns 404 for missing users | The API returns 403 for banned users
 The outage on 3 May lasted 2 hours | The outage on 9 June lasted 5 hours
 The p50 latency is 20 ms | The p99 latency is 200 ms
 Remove Flask | Remove Celery
+The cache is invalidated on deploy | The cache is invalidated on logout
+Tests are run before merge | Tests are run before release
 서비스 A는 80 포트를 사용한다 | 서비스 B는 81 포트를 사용한다
 读取超时是5秒 | 写入超时是9秒
 """)

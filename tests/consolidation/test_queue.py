@@ -1,4 +1,5 @@
 import shlex
+from types import SimpleNamespace
 
 import pytest
 
@@ -62,6 +63,15 @@ def test_a_difference_that_is_meant_is_no_rival(store, write, first, second):
     write("finding/A.md", f"---\ncategory: finding\n{first}\n---\n# The quota is 1 GB")
     write("finding/B.md", f"---\n{second}\n---\n# The quota is 2 GB")
     assert items(store) == []
+
+
+def test_the_model_adds_what_the_rules_miss(store, file, monkeypatch):
+    file("A", "Customers have 30 days to pay an invoice")
+    file("B", "Invoices must be settled within 45 days")
+    assert items(store) == []
+    model = SimpleNamespace(similar_pairs=lambda claims, _: [(claims[0][0], claims[1][0], 0.7)])
+    monkeypatch.setattr("strata.consolidation.queue.semantic_of", lambda _: model)
+    assert items(store) == [("rival", "A", "B")]
 
 
 def test_a_fork_is_one_item(store, write):
