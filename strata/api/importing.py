@@ -25,10 +25,12 @@ class Importing(Base):
         self, path: StrPath, *, name: str | None = None, dry_run: bool = False, commit: bool | None = None
     ) -> WriteResult:
         """Imports a folder of architecture decision records, or one record, as decisions."""
-        from strata.exchange.importing.adr import read_adrs
+        from strata.exchange.importing.adr import date_from_git, read_adrs
         from strata.exchange.importing.folders import existing
 
-        return self._import("adr", [read_adrs(existing(path), self.root, name)], dry_run, commit)
+        harvest = read_adrs(existing(path), self.root, name)
+        date_from_git(harvest, moment(self._now).filing_day)
+        return self._import("adr", [harvest], dry_run, commit)
 
     def import_agents(
         self,

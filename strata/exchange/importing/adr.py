@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import re
+import shutil
 from collections import Counter
 from pathlib import Path, PurePosixPath
 
 from strata.exchange.importing import decisions
 from strata.exchange.importing.documents import INDEX_NAMES, Document, documents
-from strata.exchange.importing.folders import name_folder
+from strata.exchange.importing.folders import name_folder, repository_of
 from strata.exchange.importing.harvest import Harvest, Item
 from strata.exchange.importing.headers import list_of
 from strata.exchange.importing.prose import clip, plain, slug, word_set, words
 from strata.exchange.importing.references import Catalogue, number_of, own_number, references_in
 from strata.exchange.importing.relations import relate
+from strata.exchange.importing.revisions import Repository
 from strata.exchange.importing.vocabulary import day_in, day_of, is_empty, status_of
 from strata.model.entry import DEAD_STATUSES
 from strata.model.errors import StrataError
@@ -39,7 +41,25 @@ def read_adrs(path: Path, store: Path | None = None, name: str | None = None) ->
     pairs = [(document, _item(harvest, document, shared)) for document in records]
     harvest.items = [item for _, item in pairs]
     relate(harvest, pairs, Catalogue(records))
+    by_origin = {document.origin: (document, item) for document, item in pairs}
+    for new, item in pairs:
+        for old, replaced in map(by_origin.__getitem__, item.links["supersedes"]):
+            if not replaced.objection and (said := decisions.complaint(new, old)):
+                replaced.objection = f"Its successor says: {said}"
     return harvest
+
+
+def date_from_git(harvest: Harvest, today: str) -> None:
+    """A record without a date holds from the day on which it was committed, as log4brains has it."""
+    undated = [item for item in harvest.items if not item.valid_from]
+    top = repository_of(harvest.folder.root) if undated and shutil.which("git") else None
+    if not top or (repository := Repository(top)).is_shallow():
+        return
+    inside = harvest.folder.root.relative_to(top)
+    days = repository.first_days(inside.as_posix())
+    for item in undated:
+        day = days.get((inside / item.origin).as_posix())
+        item.valid_from = day if day and day <= today else None
 
 
 def is_template(document: Document) -> bool:

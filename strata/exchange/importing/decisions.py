@@ -22,7 +22,13 @@ _PROPOSAL = (
     r"what|summary|abstract|tl-dr|overview",
     "how",
 )
-_AROUND = (r"context.*|(the-)?problem.*|background|motivation|why", r"consequences|implications")
+_CONTEXT = r"context.*|(the-)?problem.*|background|motivation|why"
+_CONSEQUENCES = r"consequences|implications"
+_COMPLAINS = re.compile(
+    r"\b(?:however|unfortunately|issues?|problems?|no longer|cannot|can't|too \w+|limit(?:ed|ations?)|expensive|costly"
+    r"|brittle|fragile|drawbacks?|bottleneck|slow|fail(?:s|ed)?|unused|not (?:\w+ )?(?:used|enough|scale)|lacks?)\b",
+    re.I,
+)
 _CHOSEN = re.compile(
     r"\W*(?:chosen|selected|preferred) (?:option|solution|approach|alternative)s?(?: is| was)?[\s:–—-]*", re.I
 )
@@ -107,22 +113,49 @@ def claim_of(document: Document, title: str) -> str:
 
 
 def body_of(document: Document) -> str:
-    """The decision's own text, then why it came up and what follows. The options that lost stay in the source."""
-    first = decision_section(document) or document.section(*_PROPOSAL)
+    """The decision's own text, what follows from it, and why it came up. The options that lost stay in the source."""
+    decided = decision_section(document)
+    first = decided or document.section(*_PROPOSAL)
     if not first or not first.blocks:
-        kept = (line for number, line in enumerate(document.lines) if number not in document.field_lines)
-        heading = document.heading.end if document.heading else 0
-        return "\n".join(
-            list(kept)[heading:] if min(document.field_lines, default=heading) >= heading else kept
-        ).strip()
-    parts = [document.source_of(first.blocks)]
-    taken = {id(block) for block in (first.heading, *first.blocks)}
-    for pattern in _AROUND if decision_section(document) else (*_PROPOSAL, *_AROUND):
+        rest = [block for block in document.blocks if block is not document.heading]
+        return _text_of(document, [block for block in rest if block.start not in document.field_lines])
+    parts = [_text_of(document, first.blocks)]
+    taken = {id(block) for block in first.blocks}
+    for pattern in (_CONSEQUENCES, _CONTEXT) if decided else (*_PROPOSAL, _CONSEQUENCES, _CONTEXT):
         section = document.section(pattern)
-        if section and (new := [block for block in section.blocks if id(block) not in taken]) == section.blocks and new:
-            taken.update(map(id, new))
-            parts.append(f"## {plain(section.heading.text)}\n\n{document.source_of(new)}")
+        if section and section.blocks and not taken & (own := set(map(id, section.blocks))):
+            taken |= own
+            # The context says "currently" of what the decision then changed, and must not be read as true today.
+            label = "Context, before this decision" if pattern == _CONTEXT else plain(section.heading.text)
+            parts.append(f"**{label.rstrip(':')}:**\n\n{_text_of(document, section.blocks)}")
     return "\n\n".join(parts)
+
+
+def _text_of(document: Document, found: list[Block]) -> str:
+    """Headings become labels, which survive where the text is shown on one line."""
+    return "\n\n".join(
+        f"**{plain(block.text).rstrip(':')}:**" if block.kind == "heading" else document.source_of([block])
+        for block in found
+    )
+
+
+def complaint(new: Document, old: Document) -> str | None:
+    """The sentence in which a record says what was wrong with the one that it replaces, if there is one."""
+    sections = filter(None, (new.section(_CONTEXT), decision_section(new)))
+    said = [each for section in sections for text in _passages(section.blocks) for each in sentences(text)][:60]
+    repeated = " ".join(plain(block.text) for block in descend(old.blocks) if block.kind == "paragraph")
+    subject = telling(old.title) - {"adr"}
+    own = subject - telling(new.title)
+    best, found = 0.0, None
+    for place, sentence in enumerate(said):
+        if sentence in repeated or not _COMPLAINS.search(sentence):
+            continue
+        if place and _LEANS_BACK.match(sentence):
+            sentence = f"{said[place - 1]} {sentence}"
+        about = len(telling(sentence) & subject) + 2 * len(telling(sentence) & own)
+        if len(sentence) <= 260 and about > best:
+            best, found = about, sentence
+    return found
 
 
 def _passages(found: list[Block]) -> Iterator[str]:

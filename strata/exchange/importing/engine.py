@@ -11,7 +11,7 @@ from typing import Any
 
 from strata.acts.draft import Draft
 from strata.acts.ids import checked_id
-from strata.acts.linking import refuse_cycle
+from strata.acts.linking import refuse_cycle, unlink
 from strata.exchange.importing import following, marks
 from strata.exchange.importing.following import Update, claim_change, first_marks
 from strata.exchange.importing.harvest import ALTERNATIVE, LINKS, Harvest, Item, Notice
@@ -65,11 +65,16 @@ class _Plan:
         # The entry that stands for each item once the act is done, which is where links to the item lead.
         self.ids: dict[str, str] = {}
         self._wished: set[str] = set()
+        self._current: set[str] = set()
 
     def carry_out(self) -> list[str]:
         """What became of each item."""
         fates = [(item, self._fate(item)) for item in self.harvest.items]
+        self._current = set(self.ids.values())
         done = [self._apply(item, fate) for item, fate in fates]
+        for item, fate in () if self.harvest.many else fates:
+            if fate not in ("new", "skipped", "frozen"):
+                self._release(item)
         added = {self.said[item.key]["claim"]: self.ids[item.key] for item, fate in fates if fate == "new"}
         for entry in self.matches.removed:
             if entry.claim in added:
@@ -95,6 +100,7 @@ class _Plan:
             fate = "frozen"
         else:
             fate = claim_change(entry, self.said[item.key], _essence(item))
+            fate = "moot" if fate == "changed" and not self._may_follow_life(item, entry) else fate
         self.ids[item.key] = entry.id if entry and fate != "changed" else self._free_id(item)
         return fate
 
@@ -147,8 +153,7 @@ class _Plan:
         for kind in LINKS:
             noted.add(kind, *self._targets(item, kind))
         fields = {key: value for key, value in values.items() if value and key not in ("claim", "body")}
-        if fields["status"] in DEAD_STATUSES or fields.get("valid-until", "9") <= self.today:
-            fields.setdefault("valid-from", None)  # Nobody knows when it began, and it was not today.
+        fields.setdefault("valid-from", None)  # Nobody knows when it began, and it was not today.
         fields |= {"origin": item.origin, "origin-set": self.name, marks.KEY: str(noted)}
         return self.draft.create(values["claim"], fields, values.get("body", ""), self.ids[item.key])
 
@@ -162,7 +167,8 @@ class _Plan:
             ours = others and update.marks.has(kind, name) and all(other.origin_set == self.name for other in others)
             # A link to a file that was not read this time is not the source's to take back.
             if not ours or name in targets or any(other.origin not in self.origins for other in others):
-                links.append(link)
+                # What a record replaces is the other's present version, while a premise stays the one relied on.
+                links.append(targets.get(name, link) if ours and kind == "supersedes" else link)
                 stay += [name] if ours else []
         links += [link for name, link in targets.items() if not update.marks.has(kind, name)]
         # Only --history sees a rule's links, and a plain import must not forget them.
@@ -174,12 +180,13 @@ class _Plan:
         update = Update(Marks(entry))
         if fate == "contested":
             update.kept.append("claim")
-        else:
+        elif fate != "moot":
             update.marks.put("claim", said["claim"])
             update.marks.put(ESSENCE, _essence(item))
             update.values |= {"claim": said["claim"]} if fate == "rephrased" else {}
-        if fate == "moot":
-            update.marks.put("body", said.get("body"))  # The headstone shows what was believed.
+        if fate in ("same", "rephrased"):
+            # Otherwise the claim stays as it is, and the text below it must still be about that claim.
+            following.follow_field(update, entry, "body", said.get("body"))
         following.follow_details(update, entry, said, self.harvest.many)
         if self._may_follow_life(item, entry):
             following.follow_life(update, entry, said, self.today)
@@ -227,7 +234,7 @@ class _Plan:
         earlier += tuple(name for name in old.supersedes if self._origin_of(name) == old.origin and name not in earlier)
         values["supersedes"] = (old.id, *(name for name in links["supersedes"] if name not in earlier))
         dated = said.get("valid-from", "")
-        begins = dated if dated > (old.valid_from or "9") and not update.marks.has("valid-from", dated) else self.today
+        begins = dated if dated > (old.valid_from or "") and not update.marks.has("valid-from", dated) else self.today
         values["valid-from"] = begins = max(begins, old.valid_from or "")
         if "valid-until" in values:
             values["valid-until"] = max(values["valid-until"], begins)
@@ -243,6 +250,16 @@ class _Plan:
         self.draft.update(old, None, {marks.KEY: str(update.marks)})
         self.draft.shown.append(new.id)
         return "superseded"
+
+    def _release(self, item: Item) -> None:
+        """An earlier version of a record must not go on ending what the record no longer supersedes."""
+        entry = self.matches.entries[item.key]
+        meant = {self.items[key].origin for key in item.links["superseded-by"] if key in self.items}
+        for earlier in self.view.linking(entry.key, "supersedes"):
+            origin = self._origin_of(earlier.id)
+            outdated = origin in self.origins and origin != item.origin and earlier.id not in self._current
+            if outdated and origin not in meant and Marks(earlier).has("supersedes", item.origin):
+                unlink(self.draft, entry, earlier, "import")
 
     def _origin_of(self, link: str) -> str:
         entry = self.view.entry(link)

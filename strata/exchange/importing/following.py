@@ -12,7 +12,7 @@ from strata.format.fields import as_text
 from strata.model.entry import ATTRIBUTES, DEAD_STATUSES, LINK_KEYS, Entry
 
 LIFE = ("status", "valid-until", "reason", "split")
-_BY_OWN_RULES = (*LIFE, *LINK_KEYS, "claim", "valid-from", "source", marking.KEY)
+_BY_OWN_RULES = (*LIFE, *LINK_KEYS, "claim", "body", "valid-from", "source", marking.KEY)
 
 
 @dataclass
@@ -36,15 +36,15 @@ def first_marks(said: Mapping[str, Any], essence: str) -> Marks:
 
 
 def claim_change(entry: Entry, said: Mapping[str, Any], essence: str) -> str:
-    """`same`, `rephrased`, `changed`, `moot` (it died as it changed) or `contested` (a person changed it too)."""
+    """`same`, `rephrased`, `changed`, `moot` (changed, but dead anyway) or `contested` (a person changed it too)."""
     marks = Marks(entry)
     if marks.has("claim", said["claim"]) or entry.claim == said["claim"]:
         return "same"
     if not marks.has("claim", entry.claim):
         return "contested"
-    if said["status"] in DEAD_STATUSES:
-        return "rephrased" if entry.status in DEAD_STATUSES else "moot"
-    return "rephrased" if marks.has(ESSENCE, essence) else "changed"
+    if marks.has(ESSENCE, essence):
+        return "rephrased"
+    return "moot" if said["status"] in DEAD_STATUSES else "changed"
 
 
 def follow_field(update: Update, entry: Entry, key: str, value: Any) -> None:
@@ -61,7 +61,7 @@ def follow_field(update: Update, entry: Entry, key: str, value: Any) -> None:
 
 def follow_details(update: Update, entry: Entry, said: Mapping[str, Any], many: bool) -> None:
     # A key that the source never gave has no mark, and so counts as unchanged.
-    for key in dict.fromkeys((*said, "body", *ATTRIBUTES, *entry.extra)):
+    for key in dict.fromkeys((*said, *ATTRIBUTES, *entry.extra)):
         if key not in _BY_OWN_RULES and (key in said or update.marks.of(key)):
             follow_field(update, entry, key, said.get(key))
     # A rule's line shifts with every edit above it, which is no reason to rewrite its entry.

@@ -33,6 +33,8 @@ class Item:
     valid_from: str | None = None
     valid_until: str | None = None
     reason: str | None = None
+    # The reason to give if the item turns out to be superseded and has none of its own.
+    objection: str | None = None
     topics: list[str] = field(default_factory=list)
     links: dict[str, list[str]] = field(default_factory=lambda: {kind: [] for kind in LINKS})
     fields: dict[str, Any] = field(default_factory=dict)

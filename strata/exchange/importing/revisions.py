@@ -64,6 +64,16 @@ class Repository:
             found.append(Revision(commit, day, name, "".join(message), " " in parents))
         return found[::-1]
 
+    def first_days(self, folder: str) -> dict[str, str]:
+        """The day on which each file under a folder was added, by its present name."""
+        log = self._text("log", "--reverse", "-M", "--name-status", "--date=short", "--format=%x01%ad", "--", folder)
+        days: dict[str, str] = {}
+        for record in log.split("\x01")[1:]:
+            day, *changes = filter(None, record.split("\n"))
+            for names in (change.split("\t")[1:] for change in changes if "\t" in change):
+                days.setdefault(names[-1], days.get(names[0], day))
+        return days
+
     def content(self, revision: Revision) -> str | None:
         """None where the commit deleted the file, or left something that is not text."""
         data = self._run("cat-file", "blob", f"{revision.commit}:{revision.path}")

@@ -23,6 +23,10 @@ def settle(harvest: Harvest) -> None:
     for item in harvest.items:
         if successors := [items[key] for key in item.links["superseded-by"]]:
             _end(item, successors)
+            # A proposal that was replaced in its turn must not now end what it only proposed to replace.
+            for key in [key for key in item.links["supersedes"] if item.key not in items[key].links["superseded-by"]]:
+                item.links["supersedes"].remove(key)
+                item.link("related", key)
         if item.valid_from and item.valid_until:
             item.valid_until = max(item.valid_from, item.valid_until)
         stronger = {key for kind, keys in item.links.items() if kind != "related" for key in keys}
@@ -41,7 +45,9 @@ def _end(item: Item, successors: list[Item]) -> None:
         item.status = "superseded"
         starts = [successor.valid_from for successor in successors if successor.valid_from]
         item.valid_until = item.valid_until or min(starts, default=None)
-    item.reason = item.reason or f"Replaced by {' and '.join(successor.origin for successor in successors[:3])}"
+    item.reason = (
+        item.reason or item.objection or f"Replaced by {' and '.join(successor.origin for successor in successors[:3])}"
+    )
     if len(successors) > 1:
         item.fields["split"] = True
 

@@ -258,7 +258,7 @@ def test_the_claim_tells_what_was_decided(read, decision, claim):
     more = "\n## Considered Options\n\n* A disk\n* A bucket\n"
     items, _ = read({"0004-x.md": record("4. File storage", decision=decision, more=more)})
     assert items["0004-x.md"].claim == claim
-    assert items["0004-x.md"].body == f"{decision}\n\n## Context\n\nIt hurts."
+    assert items["0004-x.md"].body == f"{decision}\n\n**Context, before this decision:**\n\nIt hurts."
 
 
 def test_a_long_decision_is_cut_and_kept(read):
@@ -267,3 +267,9 @@ def test_a_long_decision_is_cut_and_kept(read):
     assert len(items["0001-x.md"].claim) <= 300
     assert items["0001-x.md"].claim.endswith("…")
     assert decision in items["0001-x.md"].body
+
+
+def test_a_headstone_quotes_the_successor_s_complaint(read):
+    why = "We will use timers. Cron jobs fail silently at night."
+    items, _ = read({"1-a.md": record("Cron jobs"), "2-b.md": record("Timers", "Supersedes ADR-1", decision=why)})
+    assert items["1-a.md"].reason == "Its successor says: Cron jobs fail silently at night."
