@@ -15,3 +15,7 @@ def feature_findings(snapshot: Snapshot, view: View) -> Iterator[Finding | Probl
         from strata.probes.checks import probe_findings
 
         yield from probe_findings(view)
+    if view.of_category("procedure"):
+        from strata.procedures.checks import graph_problems
+
+        yield from graph_problems(snapshot, view)

@@ -6,7 +6,9 @@ from pathlib import Path
 
 from strata.api.base import StrPath
 from strata.api.consolidating import Consolidating
+from strata.api.curating import Curating
 from strata.api.importing import Importing
+from strata.api.procedures import Procedures
 from strata.api.reading import Reading
 from strata.api.upkeep import Upkeep
 from strata.api.verifying import Verifying
@@ -19,7 +21,9 @@ class Store(
     Upkeep,
     Consolidating,
     Verifying,
+    Curating,
     Importing,
+    Procedures,
 ):
     """A store of facts. Each command of `strata` is the method of the same name; a refusal is a `StrataError`."""
 

@@ -21,10 +21,13 @@ GROUPS: dict[str, dict[str, str]] = {
     },
     "Keeping the store true": {
         "check": "upkeep.check",
+        "commit": "upkeep.commit",
         "sweep": "reading.sweep",
         "confirm": "writing.confirm",
         "revive": "writing.revive",
         "merge": "writing.merge",
+        "resolve": "upkeep.resolve",
+        "diff": "upkeep.diff",
         "consolidate": "consolidating.consolidate",
         "scan": "consolidating.scan",
     },
@@ -37,10 +40,14 @@ GROUPS: dict[str, dict[str, str]] = {
     },
     "Learning from work": {
         "verify": "verifying.verify",
-        # failure, review, propose, inbox, curate
+        "propose": "curating.propose",
+        "inbox": "curating.inbox",
+        "curate": "curating.curate",
+        # failure, review
     },
     "Staying on course": {
-        # goal, predict, observe, audit, procedure, skill, selftest
+        # goal, predict, observe, audit, skill, selftest
+        "procedure": "procedures.procedure",
     },
 }
 COMMANDS = {name: place for group in GROUPS.values() for name, place in group.items()}

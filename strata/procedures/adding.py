@@ -1,0 +1,62 @@
+"""`procedure add`: a graph becomes an entry."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from strata.acts.draft import Draft
+from strata.acts.filing import file_entry, filing
+from strata.acts.given import checked_category, refuse_unfit_text
+from strata.model.errors import StrataError
+from strata.procedures.given import fields_of, graph_of, text_of
+from strata.procedures.graph import Graph, Node, named
+from strata.procedures.markdown import parse, written
+from strata.procedures.structure import loose_nodes, sound
+from strata.rules.view import View
+
+
+def with_known_entries(view: View, nodes: Iterable[Node]) -> tuple[Node, ...]:
+    """The nodes, with each ID spelled as its entry spells it. An ID of nothing is refused."""
+
+    def checked(node: Node) -> Node:
+        try:
+            return node._replace(entries=tuple(dict.fromkeys(view.require(name).id for name in node.entries)))
+        except StrataError as error:
+            raise error.at(f"The node {named(node.id)}") from None
+
+    return tuple(map(checked, nodes))
+
+
+def body_of(graph: Graph, before: str, after: str = "") -> str:
+    # Before it is written, since an escaped line end would hide where a credential begins.
+    refuse_unfit_text({"graph": graph.to_dict()})
+    body = written(graph, before, after)
+    back = parse(body)
+    if back.graph != graph or back.slips:
+        hint = "Close its code fences and comments, and leave `## Graph` and lines such as `- leads to:` to the graph."
+        raise StrataError("bad-graph", "The prose of the body would be read as a part of the graph, or hide it.", hint)
+    return body
+
+
+def warn_of_loose_nodes(draft: Draft, graph: Graph) -> None:
+    if loose := loose_nodes(graph):
+        draft.warnings.append(f"No edge leads to or from {', '.join(named(node.id) for node in loose[:10])}.")
+
+
+def add(draft: Draft, given: object, allow_cycles: bool) -> None:
+    """Besides the graph, `given` takes `claim`, `id`, `body` (prose above the graph) and any front-matter key."""
+    fields = fields_of(given, "The procedure")
+    if "nodes" not in fields:
+        hint = 'Give {"claim", "source", "nodes": [{"id", "description"}], "edges": [{"source", "target"}]}.'
+        raise StrataError("empty-graph", "The procedure has no `nodes`.", hint)
+    if "edges" not in fields and (misspelt := fields.keys() & {"edge", "links", "transitions"}):
+        raise StrataError("bad-graph", f"The procedure has `{min(misspelt)}` but no `edges`.", "Rename that key.")
+    graph = graph_of(fields)
+    nodes = with_known_entries(draft.view, graph.nodes)
+    graph = sound(Graph(nodes, graph.edges, graph.allow_cycles or allow_cycles))
+    if checked_category(str(fields.get("category") or "procedure"), draft.snapshot.config) != "procedure":
+        raise StrataError("bad-value", "The category of a procedure is procedure.", "Leave `category` out.")
+    rest = {key: value for key, value in fields.items() if key not in (*Graph._fields, "claim")}
+    body = body_of(graph, text_of(rest.pop("body", None), "body"))
+    file_entry(draft, filing(fields.get("claim"), {**rest, "category": "procedure", "body": body}))
+    warn_of_loose_nodes(draft, graph)

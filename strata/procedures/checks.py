@@ -1,0 +1,31 @@
+"""What `check` says of graphs that were edited by hand."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from strata.model.errors import Problem
+from strata.procedures.graph import named
+from strata.procedures.lookup import first_body_line, problems_in
+from strata.procedures.markdown import parse
+from strata.procedures.structure import faults
+from strata.rules.view import View
+from strata.storage.mounts import is_mounted
+from strata.storage.snapshot import Snapshot
+from strata.text.display import one_line
+
+
+def graph_problems(snapshot: Snapshot, view: View) -> Iterator[Problem]:
+    for entry in view.of_category("procedure"):
+        if is_mounted(entry) or view.phase(entry) == "dead":
+            continue
+        parsed = parse(entry.body)
+        yield from problems_in(snapshot, entry, parsed, faults(parsed.graph) if parsed.graph else [])
+        for node in parsed.graph.nodes if parsed.graph else ():
+            for name in node.entries:
+                if view.catalog.get(view.resolve(name)) is None:
+                    line = first_body_line(snapshot, entry) + parsed.line_of(node)
+                    message = f"The node {named(node.id)} names the entry {one_line(name, 120)}, which does not exist."
+                    yield Problem(
+                        "missing-stage-entry", "warning", entry.path, line, message, "Correct it, or take it out."
+                    )
