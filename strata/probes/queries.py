@@ -46,7 +46,5 @@ def observe_query(probe: Probe, root: Path, seconds: float) -> Outcome:
             return judged(False, answer["error"])
         raise CannotRun(answer["error"])
     rows = [row[0] if len(row) == 1 else "|".join(map(shown, row)) for row in answer["rows"]]
-    if len(rows) == 1:
-        return judged(holds(probe, rows[0], seconds), shown(rows[0]))
-    text = "\n".join(map(shown, rows))
-    return judged(holds(probe, text, seconds), ", ".join(map(shown, rows)) or "no rows")
+    value = rows[0] if len(rows) == 1 else "\n".join(map(shown, rows))
+    return judged(holds(probe, value, seconds), f"the query gave {', '.join(map(shown, rows)) if rows else 'no rows'}")

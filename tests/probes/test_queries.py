@@ -27,13 +27,17 @@ def files(root):
 @pytest.mark.parametrize(
     ("query", "tests", "outcome"),
     [
-        ("select count(*) from pragma_table_info('invoice') where name = 'due_at'", {"equals": "1"}, ("match", "1")),
-        ("select avg(id) from invoice;", {"equals": "1.50"}, ("match", "1.5")),
-        ("select count(*) > 1 from invoice", {"equals": True}, ("match", "1")),
-        ("select * from invoice", {"matches": r"^2\|null$"}, ("match", "1|a, 2|null")),
-        ("select id from invoice", {"equals": 1}, ("mismatch", "1, 2")),
-        ("select id from invoice where 0", {"at-most": 1}, ("mismatch", "no rows")),
-        ("pragma user_version", {"equals": 0}, ("match", "0")),
+        (
+            "select count(*) from pragma_table_info('invoice') where name = 'due_at'",
+            {"equals": "1"},
+            ("match", "the query gave 1"),
+        ),
+        ("select avg(id) from invoice;", {"equals": "1.50"}, ("match", "the query gave 1.5")),
+        ("select count(*) > 1 from invoice", {"equals": True}, ("match", "the query gave 1")),
+        ("select * from invoice", {"matches": r"^2\|null$"}, ("match", "the query gave 1|a, 2|null")),
+        ("select id from invoice", {"equals": 1}, ("mismatch", "the query gave 1, 2")),
+        ("select id from invoice where 0", {"at-most": 1}, ("mismatch", "the query gave no rows")),
+        ("pragma user_version", {"equals": 0}, ("match", "the query gave 0")),
         ("select paid from invoice", {}, ("mismatch", "no such column: paid")),
         ("selec 1", {}, ("error", 'near "selec": syntax error')),
     ],
@@ -80,7 +84,7 @@ def test_a_wal_database_is_read_whole_and_left_as_it_was(tmp_path):
         shutil.copytree(live, tmp_path / "killed")
     for root in (live, crashed, tmp_path / "killed"):
         before = files(root)
-        assert ask(root, "select count(*) from invoice") == ("match", "2")
+        assert ask(root, "select count(*) from invoice") == ("match", "the query gave 2")
         assert files(root) == before
 
 
