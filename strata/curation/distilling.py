@@ -31,10 +31,15 @@ def distiller_prompts(
     return [render(text=text, part=part, parts=len(pieces)) for part, text in enumerate(pieces, 1)]
 
 
+def task_of(turns: Sequence[Turn]) -> str:
+    """How the work began, which later chunks would otherwise lack."""
+    asked = next((turn.text for turn in turns if turn.role in ("user", "")), "")
+    return chunks([asked[:2000]], _TASK_TOKENS)[0]
+
+
 def distill(asker: Asker, turns: Sequence[Turn], budget: int) -> list[str]:
     """Evidence of at most `budget` tokens. What many chunks give is condensed by the same role until it fits."""
-    asked = next((turn.text for turn in turns if turn.role in ("user", "")), "")
-    task = chunks([asked[:2000]], _TASK_TOKENS)[0]
+    task = task_of(turns)
     texts = [str(turn) for turn in turns]
     for again in range(_MAX_ROUNDS):
         prompts = distiller_prompts(texts, asker.model.room, budget, task, bool(again))

@@ -1,0 +1,114 @@
+"""Proposals, their verdicts, and curation."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from strata.api.base import Base, StrPath, Texts, listed
+from strata.model.results import WriteResult
+from strata.storage.snapshot import When
+
+if TYPE_CHECKING:
+    from strata.models import Choice
+
+
+class Curating(Base):
+    def propose(
+        self, operations: StrPath | Iterable[Mapping[str, Any]], *, dry_run: bool = False, commit: bool | None = None
+    ) -> WriteResult:
+        """Puts each valid operation in the inbox. Takes a JSON file (`-` for standard input) or mappings.
+
+        An operation that is refused raises nothing: `details` lists `proposals`, `refused` and `skipped`.
+        """
+        from strata.curation.grounding import Prober
+        from strata.curation.operations import listed_operations, operations_in
+        from strata.curation.proposing import propose
+        from strata.curation.screening import prepared
+        from strata.text.decoding import read_input
+
+        if isinstance(operations, str | os.PathLike):
+            given = operations_in(read_input(operations), "standard input" if operations == "-" else str(operations))
+        else:
+            given = listed_operations(operations if isinstance(operations, Mapping) else list(operations))
+        prober = Prober(self._read(lambda snapshot, _: snapshot.top))
+        items = prepared(given, prober)
+        return self._write(lambda draft: propose(draft, items, prober), dry_run, commit)
+
+    def inbox(self, *, rejected: bool = False, as_of: When = None, known_at: When = None) -> dict[str, Any]:
+        """`{"proposals": [...]}` that wait, oldest first; or with `rejected`, `{"rejections": [...]}`."""
+        from strata.curation.proposals import proposal_json, waiting
+        from strata.curation.rejections import rejection_json, rejections
+
+        if rejected:
+            return {"rejections": self._read(lambda _, view: [*map(rejection_json, rejections(view))], as_of, known_at)}
+        return {"proposals": self._read(lambda _, v: [proposal_json(v, each) for each in waiting(v)], as_of, known_at)}
+
+    def inbox_accept(
+        self, ids: Texts | None = None, *, all: bool = False, dry_run: bool = False, commit: bool | None = None
+    ) -> WriteResult:
+        """Carries proposals out, all or nothing. With `all`, those that cannot be stay, in `details["refused"]`."""
+        from strata.curation.grounding import Prober
+        from strata.curation.verdicts import accept, chosen, ready
+
+        names = listed(ids)
+        proposals, root = self._read(lambda snapshot, view: (chosen(view, names, all), snapshot.top))
+        prober = Prober(root)
+        checked = ready(proposals, prober)
+        return self._write(lambda draft: accept(draft, checked, prober, lenient=all), dry_run, commit)
+
+    def inbox_reject(
+        self,
+        ids: Texts | None = None,
+        reason: str | None = None,
+        *,
+        all: bool = False,
+        dry_run: bool = False,
+        commit: bool | None = None,
+    ) -> WriteResult:
+        """Turns proposals down. The reason is shown to the curator, and a repeat needs newer evidence."""
+        from strata.curation.verdicts import reject
+
+        names = listed(ids)
+        return self._write(lambda draft: reject(draft, names, all, reason), dry_run, commit)
+
+    def curate(
+        self,
+        transcript: StrPath,
+        grade: str,
+        *,
+        model: Choice = None,
+        accept: bool = False,
+        dry_run: bool = False,
+        commit: bool | None = None,
+    ) -> WriteResult:
+        """Has a model distill a transcript and propose what to remember. `grade` is `pass` or `fail`.
+
+        `model` maps any of `command`, `url`, `name`, `timeout` and `context`. `details` has what `propose` gives, and
+        `evidence`, `probes`, `refused_probes`, `usage` and `run`. A failed reply raises, and nothing is written.
+        """
+        from strata.curation.curating import Curation, task_in
+        from strata.models import connect
+
+        curation = Curation.of(self._read, task_in(os.fspath(transcript), grade), connect(model))
+        return self._write(lambda draft: curation.record(draft, accept), dry_run, commit)
+
+    def curate_prompts(
+        self,
+        transcript: StrPath,
+        grade: str,
+        *,
+        role: str = "curator",
+        evidence: StrPath | None = None,
+        model: Choice = None,
+    ) -> dict[str, Any]:
+        """`curate --print-prompt`, as `{"role", "prompts"}`. `evidence` is a file with the distiller's reply."""
+        from strata.curation.curating import given_evidence, prompts_for, task_in
+        from strata.models.connection import room_in
+        from strata.models.settings import context_of
+
+        task = task_in(os.fspath(transcript), grade)
+        items = None if evidence is None else given_evidence(os.fspath(evidence))
+        prompts = prompts_for(self._read, task, room_in(context_of(model)), role, items)
+        return {"role": role, "prompts": [prompt.text for prompt in prompts]}
