@@ -7,11 +7,15 @@ from pathlib import Path
 from strata.api.base import StrPath
 from strata.api.consolidating import Consolidating
 from strata.api.curating import Curating
+from strata.api.failures import Failures
 from strata.api.importing import Importing
+from strata.api.mounting import Mounting
+from strata.api.noting import Noting
 from strata.api.procedures import Procedures
 from strata.api.reading import Reading
 from strata.api.upkeep import Upkeep
 from strata.api.verifying import Verifying
+from strata.api.wiring import Wiring
 from strata.api.writing import Writing
 
 
@@ -19,9 +23,13 @@ class Store(
     Writing,
     Reading,
     Upkeep,
+    Noting,
+    Mounting,
+    Wiring,
     Consolidating,
     Verifying,
     Curating,
+    Failures,
     Importing,
     Procedures,
 ):

@@ -220,7 +220,7 @@ class _Composer:
 
     def _counting_lines(self, matches: int, core: int) -> list[str]:
         lines = []
-        if self.request.is_topical and not self.matches:
+        if self.request.is_topical and not self.matches and not self.request.told:
             lines.append("The store has nothing on this topic.")
         if matches:
             number = ("At least " if len(self.matches) >= _MOST_HITS else "") + counted(matches, "match", "matches")

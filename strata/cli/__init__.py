@@ -15,6 +15,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if _is_hook(words):
+        from strata.agents.hook import run_hook
+
+        return run_hook(words)
     from strata.cli.root import run
 
-    return run(list(sys.argv[1:] if arguments is None else arguments))
+    return run(words)
+
+
+def _is_hook(words: list[str]) -> bool:
+    """A hook goes round click, which exits 2 on bad usage: an agent takes that for "block this prompt"."""
+    for before, word in zip(["", *words], words, strict=False):
+        if not word.startswith("-") and before not in ("--store", "--agent"):
+            return word == "hook" and not {"-h", "--help"} & set(words)
+    return False

@@ -17,6 +17,9 @@ GROUPS: dict[str, dict[str, str]] = {
     },
     "Setting up": {
         "init": "writing.init",
+        "setup": "agents.setup",
+        "doctor": "agents.doctor",
+        "mount": "mounts.mount",
         "completion": "completion.completion",
     },
     "Keeping the store true": {
@@ -36,14 +39,17 @@ GROUPS: dict[str, dict[str, str]] = {
         # export, graph, site
     },
     "For agents": {
-        # hook, mcp, note
+        "note": "notes.note",
+        "hook": "agents.hook",
+        # mcp
     },
     "Learning from work": {
         "verify": "verifying.verify",
         "propose": "curating.propose",
         "inbox": "curating.inbox",
         "curate": "curating.curate",
-        # failure, review
+        "failure": "failures.failure",
+        "review": "failures.review",
     },
     "Staying on course": {
         # goal, predict, observe, audit, skill, selftest

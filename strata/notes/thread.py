@@ -2,10 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import Any
+
 from strata.model.entry import Record, key_of
 from strata.rules.receipts import in_sequence
 from strata.rules.view import View
 from strata.storage.snapshot import Snapshot
+from strata.text.tokens import estimate
+
+# What a briefing spends on a note's date and dash.
+_FRAME = 10
 
 
 def thread_name(snapshot: Snapshot, given: str | None) -> str:
@@ -33,3 +40,42 @@ def shown_notes(view: View, thread: str) -> list[Record]:
             replaced.add(key)
             queue.extend(map(key_of, by_key[key].follows))
     return [note for key, note in by_key.items() if key not in replaced]
+
+
+def size(notes: Sequence[Record]) -> int:
+    """About what the notes cost in a briefing, in tokens."""
+    return sum(estimate(note.body) + _FRAME for note in notes)
+
+
+def is_long(snapshot: Snapshot, notes: Sequence[Record]) -> bool:
+    """Whether even a briefing with no topic, which gives the note a quarter of its budget, must cut it."""
+    return size(notes) + _FRAME > snapshot.config.budget // 4
+
+
+def shown_thread(snapshot: Snapshot, view: View, given: str | None, *, everything: bool) -> dict[str, Any]:
+    """What `note show` prints."""
+    thread = thread_name(snapshot, given)
+    shown = shown_notes(view, thread)
+    names = {note.id for note in shown}
+    notes = [
+        {
+            "id": note.id,
+            "text": note.body.strip(),
+            "summary": is_summary(note),
+            "shown": note.id in names,
+            "recorded_at": note.recorded_at,
+            "recorded_by": note.recorded_by,
+            "path": note.path,
+        }
+        for note in (all_notes(view, thread) if everything else shown)
+    ]
+    return {
+        "thread": thread,
+        "text": "\n".join(note.body.strip() for note in shown),
+        "notes": notes,
+        "tokens": size(shown),
+        "needs_rewrite": is_long(snapshot, shown),
+        "threads": sorted(
+            {name for note in view.records("note") if isinstance(name := note.fields.get("thread"), str)}
+        ),
+    }

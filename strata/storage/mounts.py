@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,61 +24,75 @@ class Mount(NamedTuple):
     path: Path | None
     root: Path | None
     problem: Problem | None = None
+    # Whether the user's configuration names it, and not the store's.
+    personal: bool = False
 
 
 def mount_problem(name: str, code: str, message: str, hint: str) -> Problem:
     return Problem(code, "error", NAME, 1, f"The mount `{name}` is not read: {message}", hint)
 
 
+def is_mount_name(name: str) -> bool:
+    return re.fullmatch(r"[a-z0-9][\w-]{0,39}", name) is not None
+
+
+def allowed_places(settings: Mapping[str, Any]) -> list[str]:
+    """`allowed-mounts`, as the user wrote it."""
+    allowed = settings.get("allowed-mounts", [])
+    return [place for place in (allowed if isinstance(allowed, list) else [allowed]) if isinstance(place, str)]
+
+
+def resolved(place: str, base: Path) -> Path:
+    """A path that was typed on Windows leads to the same folder elsewhere."""
+    return Path(os.path.realpath(base / os.path.expanduser(place.replace("\\", "/").replace("\0", ""))))
+
+
 def mounts_of(root: Path, top: Path, config: Config) -> list[Mount]:
     """The mounts that the store and the user name. The user's own entry for a name wins, and needs no allowing."""
-    settings = user_settings()
+    settings, home = user_settings(), user_config_path().parent
     own = settings.get("mounts", {})
     if not isinstance(own, dict):
         raise StrataError(
             "bad-config", f"{user_config_path()}: mounts must be a table.", 'Write [mounts], then name = "path".'
         )
     shared = config.tables.get("mounts", {}) if config.table("mounts") else {}
-    given = {name.lower(): (value, root) for name, value in shared.items()}
-    given |= {name.lower(): (value, user_config_path().parent) for name, value in own.items()}
-    trusted = {name.lower() for name in own}
-    allowed = settings.get("allowed-mounts", [])
-    allowed = {
-        _resolved(path, root) for path in (allowed if isinstance(allowed, list) else [allowed]) if isinstance(path, str)
-    }
-    mounts = []
-    for name, (value, base) in sorted(given.items()):
+    given = {name.lower(): (value, False) for name, value in shared.items()}
+    given |= {name.lower(): (value, True) for name, value in own.items()}
+    # Never relative to the store: a stranger's store could then stand where the allowance leads to anything.
+    allowed = {resolved(place, home) for place in allowed_places(settings)}
+    mounts: list[Mount] = []
+    for name, (value, personal) in sorted(given.items(), key=lambda item: (item[1][1], item[0])):
         place = value.get("path") if isinstance(value, dict) else value
-        if not isinstance(place, str) or "\0" in place or not re.fullmatch(r"[a-z0-9][\w-]*", name):
+        if not isinstance(place, str) or "\0" in place or not is_mount_name(name):
             hint = 'Under [mounts], write a one-word name and a folder, such as team = "../team-memory".'
-            mounts.append(
-                Mount(name, None, None, mount_problem(name, "bad-mount", "its name or path is not valid.", hint))
-            )
-            continue
-        path = _resolved(place, base)
-        mount = _opened(name, path, top, name in trusted or path in allowed)
-        if mount.root != root:
-            mounts.append(mount)
-    return mounts
+            mount = Mount(name, None, None, mount_problem(name, "bad-mount", "its name or path is not valid.", hint))
+        else:
+            path = resolved(place, home if personal else root)
+            mount = _opened(name, path, top, allowed | {path} if personal else allowed)
+        # The user's mounts go with every store, also with that very one, or one that mounts it already.
+        is_twice = (
+            personal and name not in map(str.lower, shared) and any(mount.root == m.root for m in mounts if m.root)
+        )
+        if mount.root != root and not is_twice:
+            mounts.append(mount._replace(personal=personal))
+    return sorted(mounts, key=lambda mount: mount.name)
 
 
-def _resolved(place: str, base: Path) -> Path:
-    return Path(os.path.realpath(base / os.path.expanduser(place)))
-
-
-def _opened(name: str, path: Path, top: Path, allowed: bool) -> Mount:
+def _opened(name: str, path: Path, top: Path, allowed: Set[Path]) -> Mount:
     hint = f"If you trust it, run `{command('mount', 'allow', name)}`."
     refused = Mount(
         name, path, None, mount_problem(name, "mount-not-allowed", f"{path} is outside the repository.", hint)
     )
-    if not allowed and not path.is_relative_to(top):
+    # A clone and the `store/` in it are two names of one store.
+    is_allowed = bool({path, path / "store", *([path.parent] if path.name in ("store", NAME) else ())} & allowed)
+    if not is_allowed and not path.is_relative_to(top):
         return refused
     try:
         root = store_at(path)
     except StrataError:
         hint = "Clone it there, or correct the path under [mounts]."
         return Mount(name, path, None, mount_problem(name, "missing-mount", f"there is no store at {path}.", hint))
-    return Mount(name, path, root) if allowed or root.is_relative_to(top) else refused
+    return Mount(name, path, root) if is_allowed or root.is_relative_to(top) else refused
 
 
 class MountedCatalog:

@@ -1,0 +1,1 @@
+"""What a coding agent runs: the hooks and the MCP server."""

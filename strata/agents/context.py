@@ -1,0 +1,101 @@
+"""What a hook tells the agent: the opening briefing, and what is news about a prompt."""
+
+from __future__ import annotations
+
+import json
+
+from strata.agents.told import Told
+from strata.briefing.compose import compose
+from strata.briefing.request import Request
+from strata.model.entry import key_of
+from strata.model.results import Briefing
+from strata.rules.view import View
+from strata.storage.snapshot import Snapshot
+from strata.wiring.contracts import Agent
+
+MOST_BYTES = 9000
+# Of the text as JSON spells it, so that the hook's whole output stays under 10,000 characters.
+_MOST_ESCAPED = 9600
+PROMPT_BUDGET = 600
+_CANDIDATES = 200
+_MOST_LEAD = 12
+
+
+def opening(snapshot: Snapshot, view: View, agent: Agent, told: Told) -> str:
+    """The core, open goals and the handoff note."""
+    told.start_over()
+    lead = tuple(told.fallen(view)[:3])
+    briefing = _fitted(snapshot, view, agent, Request(budget=snapshot.config.budget, lead=lead))
+    told.add(view, _keys(briefing), lead)
+    return briefing.text
+
+
+def on_prompt(snapshot: Snapshot, view: View, agent: Agent, told: Told, prompt: str) -> str:
+    """Empty if nothing is relevant, or the agent has just been told all that is."""
+    told.turn += 1
+    is_owed = told.owed is not None and told.turn >= told.owed
+    if is_owed:
+        told.start_over()
+    revived = [key for key in revived_by(snapshot, view, prompt) if not told.was_warned(view, key)]
+    lead = tuple(dict.fromkeys((*revived, *told.fallen(view))))[:_MOST_LEAD]
+    if is_owed:
+        request = Request(prompt, snapshot.config.budget, lead=lead, echo=False)
+    elif prompt.strip():
+        budget = max(1, snapshot.config.number("budgets", "prompt", PROMPT_BUDGET))
+        request = Request(prompt, budget, lead=lead, parts=("goals",), echo=False)
+    else:
+        return ""
+    briefing = _roomy(snapshot, view, agent, request)
+    shown = _keys(briefing)
+    known = {key for key in shown if key not in lead and told.knows(view, key)}
+    if len(known) == len(shown) and not is_owed:
+        return ""
+    if known:
+        # What was told is still repeated where it is the other half of something new, such as a correction.
+        briefing = _roomy(snapshot, view, agent, request._replace(told=known))
+    told.add(view, _keys(briefing), lead)
+    return briefing.text
+
+
+def revived_by(snapshot: Snapshot, view: View, prompt: str) -> list[str]:
+    """The keys of the dead entries whose claims the prompt states or assumes, unless a live entry states the same."""
+    from strata.search.query import clip
+    from strata.search.recall import nearest_claims
+
+    prompt = clip(prompt)
+    near = nearest_claims(snapshot, view, prompt, _CANDIDATES) if prompt.strip() else []
+    dead = {entry.key: entry for entry in near if not entry.merged_into and view.phase(entry) == "dead"}
+    if not dead:
+        return []
+    from strata.claims import ClaimIndex
+
+    mentions = ClaimIndex((key, entry.claim) for key, entry in dead.items()).mentions(prompt)
+    if not mentions:
+        return []
+    living = ClaimIndex((entry.key, entry.claim) for entry in near if view.phase(entry) != "dead")
+    return [key for key in dict.fromkeys(each.key for each in mentions) if not living.restated(dead[key].claim)]
+
+
+def _keys(briefing: Briefing) -> list[str]:
+    return [key_of(entry.id) for entry in briefing.entries]
+
+
+def _roomy(snapshot: Snapshot, view: View, agent: Agent, request: Request) -> Briefing:
+    """A warning, or a best match, that is too long for a small briefing gets a full one."""
+    briefing = _fitted(snapshot, view, agent, request)
+    is_short = not set(request.lead) <= set(_keys(briefing)) or (briefing.omitted and not briefing.entries)
+    if is_short and briefing.budget < snapshot.config.budget:
+        return _fitted(snapshot, view, agent, request._replace(budget=snapshot.config.budget))
+    return briefing
+
+
+def _fitted(snapshot: Snapshot, view: View, agent: Agent, request: Request) -> Briefing:
+    if agent.most_tokens and request.budget:
+        request = request._replace(budget=min(request.budget, agent.most_tokens))
+    limit = MOST_BYTES
+    while True:
+        briefing = compose(snapshot, view, request._replace(max_bytes=limit))
+        escaped = len(json.dumps(briefing.text, ensure_ascii=False))
+        if escaped <= _MOST_ESCAPED:
+            return briefing
+        limit = min(limit, len(briefing.text.encode())) * _MOST_ESCAPED // escaped - 50

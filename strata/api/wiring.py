@@ -1,0 +1,37 @@
+"""Wiring the store into coding agents."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from strata.api.base import Base, StrPath
+from strata.model.results import WriteResult
+
+
+class Wiring(Base):
+    def setup(
+        self,
+        agent: str,
+        *,
+        project: StrPath | None = None,
+        program: str | None = None,
+        remove: bool = False,
+        dry_run: bool = False,
+        commit: bool | None = None,
+    ) -> WriteResult:
+        """Writes the hooks, MCP entry and instructions of `claude`, `codex`, `cursor` or `gemini`, or removes them.
+
+        `project` is by default the repository around the working directory. `program` is the command that starts
+        Strata. `details["files"]` has each file's `path`, `action` and `diff`. These files are never committed.
+        """
+        from strata.wiring.setup import set_up
+
+        top = None if project is None else Path(project).resolve()
+        return set_up(agent, self._root, top=top, program=program, remove=remove, dry_run=dry_run, commit=commit)
+
+    def doctor(self, *, project: StrPath | None = None) -> dict[str, Any]:
+        """`ok`, and `checks` of the store and of each agent: `agent`, `part`, `state`, `message` and `hint`."""
+        from strata.wiring.doctor import examine
+
+        return examine(self._root, None if project is None else Path(project).resolve())

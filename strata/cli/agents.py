@@ -1,0 +1,98 @@
+"""setup, doctor, hook and mcp."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from strata.cli.session import Session, command, warn
+from strata.model.errors import StrataError
+from strata.text.display import counted, one_line, visible
+from strata.wiring.contracts import AGENTS
+
+_COLOURS = {"ok": "green", "absent": None, "warning": "yellow", "broken": "red"}
+
+
+@command(writes=True)
+@click.argument("agent", type=click.Choice(list(AGENTS), case_sensitive=False))
+@click.option("--remove", is_flag=True, help="Take out what set-up wrote, and nothing else.")
+@click.option("--program", metavar="COMMAND", help="How the agent starts Strata. By default, what works here.")
+def setup(session: Session, agent: str, **options: Any) -> None:
+    """Wire Strata into a coding agent: hooks, MCP and instructions.
+
+    It merges into the project's settings, and makes a store if there is none.
+
+    \b
+    strata setup claude
+    strata setup codex --dry-run
+    """
+    from strata.wiring.placing import existing_store
+    from strata.wiring.setup import set_up
+
+    result = set_up(agent, None if options["remove"] else existing_store(session.store_path), **options)
+    files, made = result.details["files"], result.details["made_store"]
+
+    def lines() -> Iterator[str]:
+        place = f" in {one_line(result.details['project'])}" if files else ""
+        yield f"{'would ' * bool(result.dry_run and (files or made))}{result.summary}{place}"
+        if made:
+            yield "  create store/ (there was no store)"
+        for file in files:
+            yield f"  {file['action']} {one_line(file['path'])}"
+            if result.dry_run:
+                yield from (f"    {visible(line)}" for line in file["diff"].split("\n")[2:])
+        if files and not result.dry_run and not options["remove"]:
+            yield f"Next: {AGENTS[agent].next_step}\nCommit these files to share them. `strata doctor` checks them."
+
+    session.emit(result, lines)
+    for warning in () if session.json else result.warnings:
+        warn(warning)
+
+
+@command()
+def doctor(session: Session) -> int:
+    """Say what is wired into which agent, and what is broken. Exits 1 if anything is.
+
+    \b
+    strata doctor
+    """
+    from strata.storage.config import locate
+    from strata.wiring.doctor import examine
+    from strata.wiring.placing import existing_store
+
+    root: Path | StrataError
+    try:
+        root = existing_store(session.store_path) or locate()
+    except StrataError as error:
+        root = error
+    report = examine(root)
+
+    def lines() -> Iterator[str]:
+        for check in report["checks"]:
+            state = click.style(check["state"].ljust(7), fg=_COLOURS[check["state"]])
+            subject = " ".join(filter(None, (check["agent"], check["part"])))
+            yield f"{state} {subject}: {one_line(check['message'] + ' ' + check['hint'])}"
+        broken = sum(check["state"] == "broken" for check in report["checks"])
+        yield f"{counted(broken, 'thing is', 'things are')} broken." if broken else "Nothing is broken."
+
+    session.emit(report, lines)
+    return 0 if report["ok"] else 1
+
+
+@command()
+@click.argument("event", metavar="session-start|prompt|compact")
+@click.option("--agent", metavar="NAME", help="claude, codex, cursor or gemini. By default, told from the input.")
+def hook(session: Session, event: str, agent: str | None) -> int:
+    """Answer an agent's hook with a briefing. Always exits 0.
+
+    It reads the agent's JSON on standard input. `strata setup` writes the calls.
+
+    \b
+    echo '{"prompt": "When is an invoice overdue?"}' | strata hook prompt
+    """
+    from strata.agents.hook import run_hook
+
+    return run_hook(["hook", event, f"--agent={agent or ''}", f"--store={session.store_path or ''}"])

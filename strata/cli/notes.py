@@ -1,0 +1,88 @@
+"""note add, rewrite, show and coverage."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from strata.cli.output import report
+from strata.cli.session import Session, command, group
+from strata.text.decoding import read_input
+from strata.text.display import one_line
+
+note = group(
+    "note",
+    """Keep a handoff note, which every briefing carries.
+
+    \b
+    strata note add "Reminder job is half moved; next: its tests"
+    """,
+)
+_thread = click.option("--thread", metavar="NAME", help="Whose note. By default the branch's.")
+
+
+def _text(words: tuple[str, ...]) -> str:
+    return read_input("-") if words == ("-",) else " ".join(words)
+
+
+@command(writes=True, under=note)
+@click.argument("text", nargs=-1, required=True)
+@_thread
+def add(session: Session, text: tuple[str, ...], **options: Any) -> None:
+    """Append to the note. With -, the text is standard input.
+
+    \b
+    strata note add "Reminder job is half moved; next: its tests"
+    """
+    report(session, session.store.note_add(_text(text), **options))
+
+
+@command(writes=True, under=note)
+@click.argument("text", nargs=-1, required=True)
+@_thread
+def rewrite(session: Session, text: tuple[str, ...], **options: Any) -> None:
+    """Replace what is shown with a summary. The journal keeps the rest.
+
+    \b
+    strata note rewrite "Reminder job is moved and tested. Next: deploy"
+    """
+    report(session, session.store.note_rewrite(_text(text), **options))
+
+
+@command(clocks=True, under=note)
+@_thread
+@click.option("--all", is_flag=True, help="Also the notes that a rewrite replaced.")
+def show(session: Session, **options: Any) -> None:
+    """Print the latest summary and what came after it.
+
+    \b
+    strata note show --thread main
+    """
+    from strata.notes.showing import note_lines
+
+    thread = session.store.note_show(**options)
+    session.emit(thread, lambda: note_lines(thread))
+
+
+@command(clocks=True, under=note)
+@click.argument("events", type=click.Path(allow_dash=True))
+@_thread
+def coverage(session: Session, events: str, **options: Any) -> None:
+    """Tell events that nobody wrote down from those that a rewrite dropped.
+
+    EVENTS is a file with one event a line, JSON Lines or a JSON list; - is standard input.
+
+    \b
+    strata note coverage events.txt
+    """
+    found = session.store.note_coverage(events, **options)
+
+    def lines() -> Iterator[str]:
+        for event in found["events"]:
+            where = f" (last in {one_line(event['note'])})" if event["state"] == "dropped" else ""
+            yield f"{event['state'].replace('_', ' '):13} {one_line(event['text'], 200)}{where}"
+        yield f"{found['kept']} kept, {found['dropped']} dropped by a rewrite, {found['never_written']} never written."
+
+    session.emit(found, lines)

@@ -1,0 +1,1 @@
+"""Wiring Strata into a coding agent's settings, and checking what is wired."""
