@@ -19,3 +19,7 @@ def feature_findings(snapshot: Snapshot, view: View) -> Iterator[Finding | Probl
         from strata.procedures.checks import graph_problems
 
         yield from graph_problems(snapshot, view)
+    if view.of_category("negative-knowledge"):
+        from strata.failures.checking import failure_findings
+
+        yield from failure_findings(view)

@@ -19,6 +19,7 @@ FORMATS = {
     "agents": "importing.agents",
     "markdown": "importing.markdown",
     "okf": "importing.okf",
+    "failures": "failures.import_failures",
 }
 _HEADINGS = {
     "skipped": "Skipped",
@@ -89,7 +90,7 @@ def _notices(result: WriteResult) -> Iterator[str]:
 @click.argument("path", type=click.Path())
 @name_option
 def adr(session: Session, path: str, name: str | None, dry_run: bool, commit: bool | None) -> None:
-    """Architecture decision records: adr-tools, MADR, log4brains, tables.
+    """Decision records: adr-tools, MADR, log4brains, tables.
 
     Each record becomes a decision, with its status, date and supersessions.
 
@@ -106,7 +107,7 @@ def adr(session: Session, path: str, name: str | None, dry_run: bool, commit: bo
 def agents(
     session: Session, files: tuple[str, ...], history: bool, name: str | None, dry_run: bool, commit: bool | None
 ) -> None:
-    """CLAUDE.md, AGENTS.md, MEMORY.md with its folder, and Cursor rules.
+    """CLAUDE.md, AGENTS.md, memory folders and Cursor rules.
 
     Each rule becomes an assumed entry. A folder is searched for such files.
 

@@ -20,7 +20,10 @@ VERSION = f"1/{analysis.VERSION}"
 
 # `name` is the ID and the aliases. `theme` is the terms that the detail repeats, and those of a failed route.
 COLUMNS = ("claim", "topic", "name", "theme", "detail", "source")
-FAILURE_KEYS = ("attempted-route", "observation", "rationale", "recommended-alternative")
+FAILURE_KEYS = (
+    *("attempted-route", "observation", "rationale", "recommended-alternative"),
+    *("ruled-out-routes", "synthesised-diagnosis"),
+)
 _THEME_REPEATS = 3
 
 # A posting is the entry's rowid with its two lengths in the low bits, so a list of matches is all a scorer needs.

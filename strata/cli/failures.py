@@ -1,0 +1,131 @@
+"""failure add, distill and bank; review; and the import of a failure bank."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import Any
+
+import click
+
+from strata.cli import completion
+from strata.cli.importing import report_import
+from strata.cli.model_options import model_options, usage_line
+from strata.cli.output import report
+from strata.cli.session import Session, command, group, warn
+from strata.text.display import counted, one_line, visible
+
+failure = group("failure", "Record what was tried and failed, so that it is paid for once.\n\n\b\nstrata failure bank")
+
+
+@command("add", writes=True, under=failure)
+@click.argument("file")
+def add(session: Session, file: str, **options: Any) -> None:
+    """File a finished attempt, from JSON (- for standard input).
+
+    \b
+    strata failure add attempt.json
+
+    \b
+    {"task_id": "march-refunds",
+     "attempted_route": "Join refunds to orders on the email address",
+     "observation": "Totals doubled",
+     "rationale": "One address can have many orders",
+     "recommended_alternative": "Join on order_id",
+     "failure": {"layer": "method", "scope": "general", "degree": "contradicted",
+                 "recommended_action": "change_method", "risk": "high_risk_false_progress"}}
+
+    Route and observation have at most 200 characters, rationale and alternative 300. It may also have `round` and any
+    key of an entry. A list or JSON Lines files several, all or nothing.
+
+    \b
+    layer   implementation, communication, method, hypothesis, measurement
+    scope   local, regime_bound, general
+    degree  contradicted, partial, inconclusive, unstable, artifact_driven, overclaimed
+    recommended_action  retry, change_method, narrow_claim, abandon_route
+    risk    low_risk_omission, medium_risk_drift, high_risk_false_progress
+    """
+    report(session, session.store.failure_add(file, **options))
+
+
+@command("distill", writes=True, under=failure)
+@click.argument("ids", nargs=-1, required=True, metavar="ID...", shell_complete=completion.ids)
+@click.option("--print-prompt", is_flag=True, help="Print the prompt, to answer it yourself with --from.")
+@click.option(
+    "--from", "record", metavar="FILE", help="The answer as JSON (- for standard input), in place of a model."
+)
+@model_options
+def distill(session: Session, ids: tuple[str, ...], print_prompt: bool, **options: Any) -> None:
+    """Make one deep record of several rounds. The rounds stay.
+
+    \b
+    strata failure distill NEG-ROUND-1 NEG-ROUND-2 --model-command "claude -p"
+    strata failure distill NEG-ROUND-1 NEG-ROUND-2 --print-prompt
+    strata failure distill NEG-ROUND-1 NEG-ROUND-2 --from answer.json
+    """
+    if print_prompt:
+        prompt = session.store.failure_distill_prompt(ids)
+        session.emit({"prompt": prompt}, lambda: [visible(prompt).rstrip()])
+        return
+    result = session.store.failure_distill(ids, **options)
+    report(session, result, [usage_line(result.details["usage"])] if "usage" in result.details else [])
+
+
+@command("bank", clocks=True, under=failure)
+@click.option("-t", "--topic", multiple=True, shell_complete=completion.topics, help="Only those with this topic.")
+@click.option("--task", metavar="TASK_ID", help="Only those of this task.")
+@click.option("--budget", type=click.IntRange(min=1), metavar="TOKENS", help="Fit it in this many. By default, all.")
+def bank(session: Session, **options: Any) -> None:
+    """Print every failure that still holds, for a prompt.
+
+    \b
+    strata failure bank --topic billing --budget 1500
+    """
+    found = session.store.failure_bank(**options)
+    session.emit(found, lambda: [found["text"]])
+
+
+@command(writes=True, clocks=True)
+@click.argument("plan")
+@click.option("--record", is_flag=True, help="Keep the verdicts in the journal.")
+def review(session: Session, plan: str, **options: Any) -> int:
+    """Hold a plan against past failures and headstones.
+
+    Exits 1 until the plan's front matter takes a stance on each that bears on it, with a reason:
+    `adopts: {ID: why}` if the warning is heeded, `rejects: {ID: why}` if it does not apply.
+
+    \b
+    strata review PLAN.md
+    strata review PLAN.md --record
+    """
+    found = session.store.review(plan, **options)
+    lines = [found["text"]]
+    if found.get("record"):
+        lines.append(f"{'Would be kept' if options['dry_run'] else 'Kept'} in journal/{one_line(found['record'])}.md")
+    elif options["record"]:
+        lines.append("This review is in the journal already.")
+    session.emit(found, lambda: lines)
+    for warning in () if session.json else found["warnings"]:
+        warn(warning)
+    return 0 if found["passed"] else 1
+
+
+@command("failures", writes=True)
+@click.argument("file", type=click.Path())
+@click.option("--name", help="The name of the set that a later import matches. By default the file's name.")
+def import_failures(session: Session, file: str, **options: Any) -> None:
+    """A failure bank in JSON Lines, as the Negative Knowledge paper publishes it.
+
+    Text over a bound is shortened for briefings and kept whole in the body. A success becomes a finding.
+
+    \b
+    strata import failures bank.jsonl
+    """
+    result = session.store.import_failures(file, **options)
+    report_import(session, result)
+    alike: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for each in result.details["adjusted"] if result.paths and not session.json else ():
+        alike[each["field"], each["message"]].add(each["origin"])
+    if alike:
+        click.echo("Adjusted (--json lists each):")
+    for (key, message), origins in sorted(alike.items()):
+        click.echo(f"  {counted(len(origins), 'record')}, {key}: {one_line(message, 300)}")

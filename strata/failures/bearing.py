@@ -1,0 +1,200 @@
+"""Which failures and headstones bear on a plan.
+
+Each route is held against each sentence, so that a long plan can neither drown a repeat nor collect a route's words
+from all over its pages.
+"""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from strata.claims import ClaimIndex
+from strata.claims.passages import passages
+from strata.failures.record import CATEGORY, fields_of, routes_of
+from strata.failures.wording import Word, offered, sought, words
+from strata.model.entry import Entry
+from strata.rules.view import View
+from strata.text.display import one_line
+
+THRESHOLD = 0.5
+# A dead claim that nothing replaced is a fact, not a route: more of it must come back.
+_HEADSTONE = 0.7
+# Where several records answer one sentence, those far behind the best only share its field.
+_NEAR_BEST = 0.8
+_SURE = 0.8
+# What a word counts for when it stands one, two or three sentences away, or in a heading above.
+_NEARBY, _HEADING = (0.7, 0.5, 0.3), 0.7
+# Past this weight a route is mostly detail, and only part of that is asked for.
+_GIST, _DETAIL = 4.0, 0.5
+_OUTCOME = re.compile(r": | [—–] | -- | because ")
+# What stands before a colon may be a mere label, so it must weigh this much to count as the route.
+_HEAD = 3.0
+
+
+class Bearing(NamedTuple):
+    """`kind` is `failure` or `headstone`. `line` and `passage` are the sentence that comes closest."""
+
+    entry: Entry
+    kind: str
+    line: int
+    passage: str
+    score: float
+
+
+class _Sentence(NamedTuple):
+    line: int
+    text: str
+    headings: tuple[int, ...]
+
+
+class _Route(NamedTuple):
+    """`telling` are the places of the words that set a dead claim apart from what replaced it."""
+
+    entry: Entry
+    kind: str
+    words: list[Word]
+    telling: tuple[int, ...] = ()
+
+
+def bearings(view: View, prose: str) -> list[Bearing]:
+    """In the order of the plan's lines."""
+    failures = [entry for entry in view.of_category(CATEGORY) if view.phase(entry) == "current"]
+    dead = _headstones(view)
+    routes = [_Route(entry, "failure", words(route)) for entry in failures for route in _wordings(entry)]
+    routes += [route for entry in dead if (route := _dead_route(view, entry))]
+    best: dict[str, Bearing] = {}
+    for found in (*_restated(dead, prose), *_retraced(routes, list(_sentences(prose)))):
+        if found.entry.key not in best or found.score > best[found.entry.key].score:
+            best[found.entry.key] = found
+    graves = any(found.kind == "headstone" for found in best.values())
+    live = ClaimIndex((e.key, e.claim) for e in (view.entries() if graves else ()) if view.phase(e) != "dead")
+    kept = [found for found in best.values() if found.kind == "failure" or not live.restated(found.entry.claim)]
+    return sorted(kept, key=lambda found: (found.line, -found.score, found.entry.key))
+
+
+def _wordings(entry: Entry) -> list[str]:
+    """A claim that Strata made only repeats the route. One that a person wrote may put it better."""
+    routes = routes_of(fields_of(entry))
+    made = any(route[:20].rstrip(".") in entry.claim for route in routes)
+    # A route is often followed by what came of it, which a plan that repeats it cannot know.
+    heads = [head for route in routes if (head := _OUTCOME.split(route)[0]) != route and _weight(head) >= _HEAD]
+    return [*routes, *heads] if made else [*routes, *heads, entry.claim]
+
+
+def _weight(text: str) -> float:
+    return sum(word.weight for word in words(text))
+
+
+def _headstones(view: View) -> list[Entry]:
+    """A buried failure warns of nothing: its route is open again. A closed question warns of nothing either."""
+    return [
+        entry
+        for entry in view.entries()
+        if view.phase(entry) == "dead" and not entry.merged_into and entry.category not in (CATEGORY, "question")
+    ]
+
+
+def _dead_route(view: View, entry: Entry) -> _Route | None:
+    """A plan that follows the replacement shares most words with the dead claim, and must not be stopped for that."""
+    own = words(entry.claim)
+    current = {word.term for end in view.chain_ends(entry) if view.phase(end) != "dead" for word in words(end.claim)}
+    apart = [at for at, word in enumerate(own) if word.weight and word.term not in current]
+    figures = [at for at in apart if own[at].term[0].isdigit()]
+    if not current:
+        return _Route(entry, "headstone", own, tuple(figures))
+    return _Route(entry, "headstone", own, tuple(figures or apart)) if apart else None
+
+
+def _restated(dead: Sequence[Entry], prose: str) -> Iterator[Bearing]:
+    by_key = {entry.key: entry for entry in dead}
+    for mention in ClaimIndex((entry.key, entry.claim) for entry in dead).mentions(prose):
+        yield Bearing(by_key[mention.key], "headstone", mention.line, one_line(mention.text, 400), 1.0)
+
+
+def _sentences(prose: str) -> Iterator[_Sentence]:
+    lines = prose.split("\n")
+    above: dict[int, int] = {}
+    for number, passage in enumerate(passages(prose)):
+        line = passage.line(0)
+        if heading := re.match(r" {0,3}(#{1,6})\s", lines[line - 1]):
+            above = {level: at for level, at in above.items() if level < len(heading[1])} | {len(heading[1]): number}
+        yield _Sentence(line, passage.text, tuple(above.values()))
+
+
+def _retraced(routes: Sequence[_Route], sentences: Sequence[_Sentence]) -> Iterator[Bearing]:
+    keys = [offered(words(sentence.text)) for sentence in sentences]
+    present = set().union(*keys)
+    seekers: dict[str, list[tuple[int, int, float]]] = defaultdict(list)
+    for number, route in enumerate(routes):
+        for key, at, sureness in sought(route.words):
+            if key in present:
+                seekers[key].append((number, at, sureness))
+    # For each sentence: route, then the place of a word in it, then how surely the sentence has that word.
+    met: list[dict[int, dict[int, float]]] = [defaultdict(dict) for _ in sentences]
+    for own, found in zip(keys, met, strict=True):
+        for number, at, sureness in (seeker for key in own for seeker in seekers.get(key, ())):
+            found[number][at] = max(sureness, found[number].get(at, 0.0))
+    weights = _weights(routes)
+    for place, sentence in enumerate(sentences):
+        around = [(met[at], _HEADING) for at in sentence.headings]
+        around += [
+            (met[at], share)
+            for distance, share in enumerate(_NEARBY, 1)
+            for at in (place - distance, place + distance)
+            if 0 <= at < len(sentences)
+        ]
+        scores = {
+            number: _score(routes[number], weights[number], own, [(each.get(number, {}), n) for each, n in around])
+            for number, own in met[place].items()
+        }
+        best = max((score for number, score in scores.items() if routes[number].kind == "failure"), default=0.0)
+        bar = {"failure": max(THRESHOLD, min(_SURE, best * _NEAR_BEST)), "headstone": _HEADSTONE}
+        for number, score in scores.items():
+            if score >= bar[(route := routes[number]).kind]:
+                yield Bearing(route.entry, route.kind, sentence.line, one_line(sentence.text, 400), round(score, 2))
+
+
+def _weights(routes: Sequence[_Route]) -> list[list[float]]:
+    """A word that many records share names their field, not a route. A word that a route repeats counts once."""
+    held = {(route.entry.key, word.term) for route in routes if route.kind == "failure" for word in route.words}
+    spread = Counter(term for _, term in held)
+    weights = []
+    for route in routes:
+        firsts: dict[str, int] = {}
+        for at, word in enumerate(route.words):
+            if word.weight > (route.words[firsts[word.term]].weight if word.term in firsts else 0):
+                firsts[word.term] = at
+        weights.append(
+            [
+                # What a route did without, a plan that repeats it will often not mention at all.
+                word.weight * (0.5 if word.denied else 1) * max(0.5, 1 - math.log(spread[word.term] or 1) / 10)
+                if firsts.get(word.term) == at
+                else 0.0
+                for at, word in enumerate(route.words)
+            ]
+        )
+    return weights
+
+
+def _score(
+    route: _Route, weights: Sequence[float], own: dict[int, float], around: Sequence[tuple[dict[int, float], float]]
+) -> float:
+    """The share of the route that a sentence retraces. Its surroundings can add as much again as it has itself."""
+    whole = sum(weights)
+    here = sum(weights[at] * sureness for at, sureness in own.items())
+    telling = sum(route.words[at].weight for at in route.telling)
+    if not here or sum(route.words[at].weight for at in route.telling if own.get(at, 0) > 0.8) < telling * 0.5:
+        return 0.0
+    if sum(weights[at] > 0 for at in own) < 2 and here < whole * 0.7:
+        return 0.0
+    nearby: dict[int, float] = {}
+    for found, share in around if route.kind == "failure" else ():
+        for at, sureness in found.items():
+            if at not in own:
+                nearby[at] = max(nearby.get(at, 0.0), sureness * share)
+    added = min(here, sum(weights[at] * sureness for at, sureness in nearby.items()))
+    return min(1.0, (here + added) / min(whole, _GIST + (whole - _GIST) * _DETAIL))

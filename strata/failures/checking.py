@@ -1,0 +1,25 @@
+"""What `check` says of failure records that were written or edited by hand."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from strata.failures.record import CATEGORY, faults, fields_of
+from strata.rules.checks import Finding
+from strata.rules.view import View
+from strata.storage.mounts import is_mounted
+
+
+def failure_findings(view: View) -> Iterator[Finding]:
+    for entry in view.of_category(CATEGORY):
+        if is_mounted(entry) or view.phase(entry) == "dead" or not (fields := fields_of(entry)):
+            continue
+        found = list(faults(fields))
+        for fault in found:
+            if not fault.missing:
+                hint = "Correct that line. Longer detail goes in the body, below the heading."
+                yield Finding("bad-failure", "error", entry.path, fault.key, f"`{fault.key}` {fault.what}", hint)
+        if missing := [f"`{fault.key}`" for fault in found if fault.missing]:
+            message = f"The failure record {entry.id} has no {', '.join(missing)}."
+            hint = "Add what you know; `strata failure add --help` lists the fields."
+            yield Finding("incomplete-failure", "warning", entry.path, "claim", message, hint)
