@@ -44,7 +44,8 @@ def isolated(tmp_path_factory, monkeypatch):
         ):
             monkeypatch.delenv(name)
     (home / ".gitconfig").write_text(
-        "[user]\nname = Tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n[core]\nfsync = none\n[gc]\nauto = 0\n"
+        "[user]\nname = Tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n"
+        "[core]\nfsync = none\n[gc]\nauto = 0\n"
     )
     settings = {"HOME": home, "USERPROFILE": home, "GIT_CONFIG_NOSYSTEM": 1, "TZ": "UTC", "COLUMNS": 120}
     for name, value in {**settings, "STRATA_CONFIG": home / "config.toml", "STRATA_NOW": NOW}.items():
@@ -89,7 +90,7 @@ def git():
 
 @pytest.fixture
 def write(store):
-    """`write("finding/X.md", text)` saves a file of the store as a person would. Text is dedented; bytes are as given."""
+    """`write("finding/X.md", text)` saves a file as a person would. Text is dedented; bytes are as given."""
 
     def save(path, content):
         file = Path(store.root, path)
@@ -102,7 +103,7 @@ def write(store):
 
 @pytest.fixture
 def cli(monkeypatch):
-    """`cli("brief", "x", stdin="...")` runs the real `main` in this process, and gives `status`, `out`, `err`, `json`."""
+    """`cli("brief", "x", stdin="...")` runs the real `main` in this process, and gives a `Ran`."""
 
     def run(*arguments, stdin=""):
         out, err = (io.TextIOWrapper(io.BytesIO(), encoding="utf-8", write_through=True) for _ in range(2))

@@ -10,6 +10,7 @@ from typing import Any
 from strata.acts.draft import Draft
 from strata.acts.filing import Filing, admit, already_filed, complete_links, filing, has_fields
 from strata.acts.guard import Company
+from strata.format.dates import second_after
 from strata.format.document import plain_key
 from strata.model.entry import Entry, key_of
 from strata.model.errors import StrataError
@@ -18,6 +19,7 @@ from strata.text.display import counted
 
 # Past this many lines, reading every claim of the store once costs less than a search for each line.
 _LARGE = 50
+_MOST_SECONDS = 30
 _ENDING = ("status", "valid-until", "superseded-by", "reason")
 
 
@@ -78,7 +80,7 @@ def file_batch(draft: Draft, lines: Sequence[tuple[str, Filing]]) -> None:
         with _placed(place):
             entry = already_filed(draft, asked, company) or _ended_by_batch(draft, asked, ended)
             if entry is None:
-                entry = admit(draft, asked, company)
+                entry = admit(draft, _after_its_rivals(draft, asked, company), company)
                 company.add(entry)
                 made.append((place, entry))
         draft.shown.append(entry.id)
@@ -86,13 +88,23 @@ def file_batch(draft: Draft, lines: Sequence[tuple[str, Filing]]) -> None:
     for place, entry in made:
         with _placed(place):
             complete_links(draft, entry, acyclic=entry.key not in cyclic)
-    for _, entry in made if len(made) <= _LARGE else ():
+    for _, entry in made:
         company.advise(draft.view.require(entry.id), premises=False)
-    if len(made) > _LARGE:
-        draft.warnings.append("Rivals are not listed for a batch of this size: `strata consolidate` finds them.")
+    draft.rivals = list({details["command"]: (key, details) for key, details in draft.rivals}.values())
+    if len(draft.warnings) > _LARGE:
+        draft.warnings[_LARGE:] = [f"{len(draft.warnings) - _LARGE:,} more duplicates: see `strata consolidate`."]
     known = len(lines) - len(made)
     subject = f"file {counted(len(made), 'entry', 'entries')}" + (f" ({known:,} already filed)" if known else "")
     draft.describe("file", subject, *(f"{entry.id}: {entry.claim}" for _, entry in made))
+
+
+def _after_its_rivals(draft: Draft, asked: Filing, company: Company) -> Filing:
+    """A line that rivals an earlier one is stamped a second later, or nothing would tell which of them is newer."""
+    earlier = [rival.recorded_at or "" for rival in company.rivals(asked.claim)]
+    latest = max(earlier, default="")
+    if "recorded-at" in asked.fields or not draft.now <= latest < second_after(draft.now, _MOST_SECONDS):
+        return asked
+    return asked._replace(fields={**asked.fields, "recorded-at": second_after(latest)})
 
 
 def _ended_by_batch(draft: Draft, asked: Filing, ended: set[str]) -> Entry | None:

@@ -79,10 +79,11 @@ def revive(draft: Draft, name: str, reason: str | None) -> Entry:
             raise StrataError("not-dead", f"{entry.id} is not buried.", "To record a re-check, use `strata confirm`.")
         message = f"{entry.id} was not buried: its period ended on {entry.valid_until}."
         raise StrataError("not-buried", message, f"If it holds again, file it anew with --despite {entry.id}.")
-    for successor in view.successors(entry.key):
-        unlink(draft, entry, successor, "revive")
+    for successor in map(view.entry, view.successor_ids(entry.key)):
+        if successor and successor.status != "open":
+            unlink(draft, entry, successor, "revive")
     status = last_live_status(entry)
-    values = {"status": status, "valid-until": _end_before_burial(entry), "reason": None, "superseded-by": None}
+    values = {"status": status, "valid-until": end_before_burial(entry), "reason": None, "superseded-by": None}
     draft.shown.append(entry.id)
     draft.describe("revive", f"revive {entry.id}", entry.claim, f"reason: {reason}")
     revived = draft.update(entry, "revive", {**values, "merged-into": None, "split": None}, note=reason)
@@ -91,7 +92,7 @@ def revive(draft: Draft, name: str, reason: str | None) -> Entry:
     return revived
 
 
-def _end_before_burial(entry: Entry) -> str | None:
+def end_before_burial(entry: Entry) -> str | None:
     """The `valid-until` that the entry had when it was last alive."""
     until = entry.valid_until
     for event in reversed(in_order(entry.history)):

@@ -15,7 +15,7 @@ from strata.text.display import command
 
 
 def confirm(draft: Draft, name: str, given: Mapping[str, Any], note: str | None = None) -> Entry:
-    """`given` may hold `status`, `depends-on` (which replaces the premises), `evidence` and `review-by`."""
+    """`given` may hold `status`, `depends-on` (the new premises), `evidence`, `core`, `review-by`."""
     entry, values = draft.require(name), converted(given)
     view = draft.view
     if view.phase(entry) == "dead":

@@ -144,8 +144,9 @@ class Draft:
     def adopt(
         self, entry: Entry, data: bytes, was: Mapping[str, Any], act: str | None, note: str | None = None
     ) -> Entry:
-        """Takes a file that a person changed or deleted into the act: `data` is what it should hold, `entry` its reading.
+        """Takes a file that a person changed or deleted into the act.
 
+        `data` is what it should hold, and `entry` the reading of that.
         `was` gives the earlier values of the keys that they changed, for the history line.
         """
         self._pending[entry.key] = _Pending(entry, {}, data, dict(was), act, note)

@@ -24,8 +24,9 @@ _MOST_ADVICE = 3
 class Company:
     """The claims that new ones are compared with: the nearest few, or for a large batch all of them, read once."""
 
-    def __init__(self, draft: Draft, *, whole: bool = False) -> None:
+    def __init__(self, draft: Draft, *, whole: bool = False, without: str | None = None) -> None:
         self._draft = draft
+        self._without = without
         self._whole = _index(draft.before.entries()) if whole else None
         self._added: list[Entry] = []
         self._claim: str | None = None
@@ -43,12 +44,16 @@ class Company:
         if self._whole is not None:
             return self._whole
         if claim != self._claim:
-            self._near = nearest_claims(self._draft.snapshot, self._draft.before, claim)
+            near = nearest_claims(self._draft.snapshot, self._draft.before, claim)
+            self._near = [entry for entry in near if entry.key != self._without]
             self._claim, self._index = claim, _index([*self._near, *self._added])
         return self._index
 
     def restating(self, claim: str) -> list[Entry]:
         return [self._draft.view.require(key) for key in self._around(claim).restated(claim)]
+
+    def rivals(self, claim: str) -> list[Entry]:
+        return [self._draft.view.require(rival.key) for rival in self._around(claim).rivals(claim)]
 
     def refuse_resurrection(self, claim: str, despite: Sequence[str]) -> tuple[str, ...]:
         """Raises if only dead entries state the claim. Returns the IDs that `despite` overrides."""
@@ -83,7 +88,7 @@ class Company:
 
         rivals = [rival for rival in self._around(entry.claim).rivals(entry.claim) if is_other(rival.key)]
         for rival in rivals[:_MOST_ADVICE] if entry.category not in ("question", "contradiction") else ():
-            older, newer = sorted((view.require(rival.key), entry), key=lambda each: start(each) or "")
+            older, newer = sorted((view.require(rival.key), entry), key=_age)
             older, newer = (newer, older) if is_mounted(older) else (older, newer)
             draft.rivals.append(
                 (rival.key, {"why": rival.why, "command": command("supersede", older.id, "--by", newer.id)})
@@ -111,16 +116,20 @@ class Company:
             return words + bool(words and {topic.lower() for topic in entry.topics} & {t.lower() for t in other.topics})
 
         likely = [other for other in self._near[:15] if other.category in _FOUNDATIONS and shared(other) >= 2]
-        found = {each.key: each for each in (*named, *likely) if each.key not in passed and view.phase(each) != "dead"}
-        return list(found.values())[:_MOST_ADVICE]
+        live = {each.key: each for each in (*named, *likely) if each.key not in passed and view.phase(each) != "dead"}
+        return list(live.values())[:_MOST_ADVICE]
 
 
 def _telling(claim: str) -> set[str]:
     return set(terms(" ".join(word for word in claim.split() if word.lower() not in STOP)))
 
 
+def _age(entry: Entry) -> tuple[str, str]:
+    return start(entry) or "", entry.recorded_at or ""
+
+
 def _index(entries: Sequence[Entry]) -> ClaimIndex:
-    oldest_first = sorted(entries, key=lambda entry: (start(entry) or "", entry.recorded_at or "", entry.key))
+    oldest_first = sorted(entries, key=lambda entry: (_age(entry), entry.key))
     return ClaimIndex((entry.key, entry.claim) for entry in oldest_first)
 
 

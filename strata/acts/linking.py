@@ -78,7 +78,7 @@ def unlink(draft: Draft, old: Entry, new: Entry, act: str) -> None:
 
 
 def fix_predecessors(draft: Draft, entry: Entry, act: str) -> None:
-    """Before an entry's status changes, so that the change neither revives what it replaced nor ends what it did not."""
+    """So that a change of an entry's status neither revives what it replaced nor ends what it did not."""
     for name in draft.view.predecessor_ids(entry.key):
         old = draft.view.entry(name)
         if old and takes_effect(entry):

@@ -19,6 +19,10 @@ def feature_findings(snapshot: Snapshot, view: View) -> Iterator[Finding | Probl
         from strata.procedures.checks import graph_problems
 
         yield from graph_problems(snapshot, view)
+    if view.of_category("procedure") or view.records("skill"):
+        from strata.skills.checks import skill_problems
+
+        yield from skill_problems(snapshot, view)
     if view.of_category("negative-knowledge"):
         from strata.failures.checking import failure_findings
 

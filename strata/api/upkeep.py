@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
-from strata.api.base import Base
+from collections.abc import Mapping
+from typing import Any
+
+from strata.api.base import Base, Texts, listed
+from strata.model.entry import key_of
 from strata.model.errors import Problem
+from strata.model.results import WriteResult
 from strata.rules.view import View
 from strata.storage.snapshot import Snapshot, When
 
@@ -15,6 +20,47 @@ class Upkeep(Base):
         from strata.upkeep.checking import problems
 
         def use(snapshot: Snapshot, view: View) -> list[Problem]:
-            return problems(snapshot, view, feature_findings(snapshot, view))
+            return problems(snapshot, view, base, feature_findings(snapshot, view))
 
         return self._read(use, as_of, known_at)
+
+    def commit(
+        self,
+        ids: Texts = (),
+        *,
+        reason: str | Mapping[str, str] | None = None,
+        amend: bool | Texts = False,
+        base: str | None = None,
+        dry_run: bool = False,
+        commit: bool | None = None,
+    ) -> WriteResult:
+        """Records hand edits, of all entries or of `ids`, as acts with one commit each.
+
+        `reason` and `amend` (the rewording was a typo) hold for all, or are given by ID. `details` has each of the
+        `acts`, and what was `skipped` because a person must decide.
+        """
+        from strata.upkeep.committing import plan_commits, summarise
+        from strata.upkeep.recording import Answers
+
+        typos = amend if isinstance(amend, bool) else set(map(key_of, listed(amend)))
+        reasons = {key_of(name): text for name, text in reason.items()} if isinstance(reason, Mapping) else None
+        answers = Answers(
+            lambda name: (reasons.get(key_of(name)) if reasons is not None else str(reason or "")) or None,
+            lambda name: typos if isinstance(typos, bool) else key_of(name) in typos,
+        )
+        writer, only = self._writer(dry_run, commit), listed(ids)
+        skipped: list[Problem] = []
+        results, notes = writer.perform_all(lambda s: plan_commits(s, writer.author, answers, base, only, skipped))
+        return summarise(results, skipped, notes, dry_run)
+
+    def resolve(self, *, dry_run: bool = False, commit: bool | None = None) -> WriteResult:
+        """Settles Git conflicts in entries and stages them. `details["unresolved"]` is what is left to people."""
+        from strata.upkeep.resolving import resolve_conflicts
+
+        return resolve_conflicts(self._writer(dry_run, commit))
+
+    def diff(self, revisions: str | None = None, *, as_of: When = None, known_at: When = None) -> dict[str, Any]:
+        """The change in beliefs over `A..B`, or since `A` or the last commit. `text` is Markdown."""
+        from strata.upkeep.beliefs import diff
+
+        return self._read(lambda snapshot, view: diff(snapshot, view, revisions), as_of, known_at)

@@ -42,7 +42,7 @@ class Writing(Base):
         dry_run: bool = False,
         commit: bool | None = None,
     ) -> WriteResult:
-        """Files one fact. `fields` takes any other front-matter key. A dead claim is refused until `despite` names it."""
+        """Files one fact. `fields` takes any other key. A dead claim is refused until `despite` names it."""
         from strata.acts.filing import file_entry, filing
 
         given = _given(fields, category=category, source=source, id=id, status=status, body=body, core=core)
@@ -132,7 +132,7 @@ class Writing(Base):
         dry_run: bool = False,
         commit: bool | None = None,
     ) -> WriteResult:
-        """Buries an entry as `disproven` (never true), `retired` (was true, ended) or `rejected` (set aside untried)."""
+        """Buries an entry as `disproven` (never true), `retired` (was true, ended) or `rejected` (never tried)."""
         from strata.acts.burying import bury
 
         found = listed(evidence)
@@ -154,6 +154,7 @@ class Writing(Base):
         depends_on: Texts | None = None,
         evidence: Texts | None = None,
         review_by: When = None,
+        core: bool | None = None,
         reason: str | None = None,
         dry_run: bool = False,
         commit: bool | None = None,
@@ -161,7 +162,7 @@ class Writing(Base):
         """Records a re-check. `depends_on` replaces the premises; an empty list removes them all."""
         from strata.acts.confirming import confirm
 
-        given = _given(None, status=status, depends_on=depends_on, evidence=evidence, review_by=review_by)
+        given = _given(None, status=status, depends_on=depends_on, evidence=evidence, review_by=review_by, core=core)
         return self._write(lambda draft: confirm(draft, id, given, reason), dry_run, commit)
 
     def merge(self, ids: Texts, into: str, *, dry_run: bool = False, commit: bool | None = None) -> WriteResult:

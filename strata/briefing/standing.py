@@ -44,7 +44,7 @@ def note_lines(selection: Selection, notes: list[Record], allowance: int) -> lis
     if len(lines) > room or sum(measure(line) + 1 for line in lines) > room:
         room -= measure(plea) + 1
         kept: dict[str, str] = {}
-        ranked = sorted(notes[::-1], key=lambda note: not is_summary(note))
+        ranked = sorted(notes, key=is_summary)[::-1]
         for note in ranked:
             # A summary leaves the newest note a share.
             share = room * 2 // 3 if is_summary(note) and len(notes) > 1 else room

@@ -47,11 +47,14 @@ def write_lines(result: WriteResult) -> Iterator[str]:
     yield f"would {one_line(result.summary)}" if result.dry_run and result.paths else one_line(result.summary) + state
     yield from capped(f"  {entry_line(entry)}" for entry in result.entries)
     if result.doubted:
-        yield f"Now in doubt: {counted(len(result.doubted), 'entry', 'entries')}. `strata sweep` says what settles each."
+        number = counted(len(result.doubted), "entry", "entries")
+        yield f"Now in doubt: {number}. `strata sweep` says what settles each."
         yield from capped(f"  {entry_line(each)}\n    {one_line(each.details['why'])}" for each in result.doubted)
-    for rival in result.rivals:
+    for rival in result.rivals[:_MOST_LISTED]:
         yield f"Possible rival ({one_line(rival.details['why'])}):\n  {entry_line(rival)}"
         yield f"  If one replaces the other: {rival.details['command']}"
+    if len(result.rivals) > _MOST_LISTED:
+        yield f"... and {len(result.rivals) - _MOST_LISTED:,} more possible rivals: see `strata consolidate`."
     if result.suggested_premises:
         yield "If it rests on one of these, say so, and it will be flagged when that dies:"
         for premise in result.suggested_premises:

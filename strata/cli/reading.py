@@ -11,6 +11,7 @@ import click
 from strata.cli import completion
 from strata.cli.output import capped, entry_line
 from strata.cli.session import Callback, Session, command, warn
+from strata.model.entry import NEVER_TRUE
 from strata.model.results import Fact
 from strata.text.display import counted, one_line, visible
 
@@ -153,7 +154,8 @@ def _why_lines(answer: Mapping[str, Any]) -> Iterator[str]:
     if len(answer["chain"]) > 1:
         yield "\nChain, oldest first"
         for each in answer["chain"]:
-            period = f"{each['valid_from'] or '?'} to {each['valid_until'] or ('?' if each['standing'] == 'dead' else 'now')}"
+            end = each["valid_until"] or ("?" if each["standing"] == "dead" else "now")
+            period = "never true" if each["status"] in NEVER_TRUE else f"{each['valid_from'] or '?'} to {end}"
             yield f"  {entry_line(each)}\n    {period}" + (
                 f"; {one_line(each['reason'], 300)}" if each["reason"] else ""
             )

@@ -40,7 +40,7 @@ class Session:
         return not self.json and sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
 
     def emit(self, data: Any, lines: Callable[[], Iterable[str]] = tuple) -> None:
-        """Prints `data` as JSON, or else the lines. Users' text in them must have been through `one_line` or `visible`."""
+        """Prints `data` as JSON, or else the lines. Users' text in them must have been through `one_line`."""
         if self.json:
             text = json.dumps(plain(data), ensure_ascii=False, indent=1 if sys.stdout.isatty() else None)
             click.echo(text if text.isascii() or visible(text) == text else json.dumps(plain(data)))

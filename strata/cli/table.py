@@ -52,8 +52,9 @@ GROUPS: dict[str, dict[str, str]] = {
         "review": "failures.review",
     },
     "Staying on course": {
-        # goal, predict, observe, audit, skill, selftest
+        # goal, predict, observe, audit, selftest
         "procedure": "procedures.procedure",
+        "skill": "procedures.skill",
     },
 }
 COMMANDS = {name: place for group in GROUPS.values() for name, place in group.items()}

@@ -214,6 +214,7 @@ def revive(session: Session, id: str, **options: Any) -> None:
 @click.option("--no-premises", is_flag=True, help="It holds on its own: remove every premise.")
 @click.option("--evidence", multiple=True, help="What the check found; repeat it.")
 @click.option("--review-by", metavar="DATE", help="When to check it again.")
+@click.option("--core/--no-core", default=None, help="Put it in the core, or take it out.")
 @click.option("-r", "--reason", help="A note for the history line.")
 def confirm(session: Session, id: str, depends_on: tuple[str, ...], no_premises: bool, **options: Any) -> None:
     """Record that a fact was checked again and still holds.

@@ -50,9 +50,9 @@ def stamp(moment: datetime) -> str:
     return moment.astimezone(UTC).replace(microsecond=0, tzinfo=None).isoformat() + "Z"
 
 
-def second_after(instant: str) -> str:
+def second_after(instant: str, seconds: int = 1) -> str:
     try:
-        return stamp(datetime.fromisoformat(instant) + timedelta(seconds=1))
+        return stamp(datetime.fromisoformat(instant) + timedelta(seconds=seconds))
     except OverflowError:
         return instant
 

@@ -14,14 +14,14 @@ _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
 class TextHandler(YAMLHandler):  # type: ignore[misc,unused-ignore]
-    """Builds values from the parser's events, so that an alias, a repeated key or deep nesting is refused as it is met."""
+    """Builds values from the parser's events, so that aliases, repeats and deep nesting are refused when met."""
 
     def load(self, fm: str, **kwargs: object) -> Any:
         top: list[Any] = []
         stack: list[Any] = [top]
         pending: list[str | None] = [None]
         for event in yaml.parse(fm, Loader=_Loader):
-            line = event.start_mark.line + 1
+            line = event.start_mark.line + 1 if event.start_mark else 1
             if isinstance(event, yaml.AliasEvent):
                 raise alias_error(line)
             if isinstance(event, yaml.CollectionEndEvent):

@@ -27,7 +27,8 @@ def _parts(path: str) -> list[str]:
 
 def _expanded(glob: str) -> list[str]:
     """`*.{ts,tsx}` is two globs."""
-    variants, done = [glob], []
+    variants = [glob]
+    done: list[str] = []
     while variants and len(done) < _MOST_VARIANTS:
         variant = variants.pop()
         if found := re.search(r"\{([^{}]*,[^{}]*)\}", variant):

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import reduce
 from typing import Any
 
-from strata.model.entry import ATTRIBUTES, DEAD_STATUSES, Entry, Event, key_of
+from strata.model.entry import ATTRIBUTES, DEAD_STATUSES, LIVE_STATUSES, Entry, Event, key_of
 
+_ALIVE = (*LIVE_STATUSES, None)
 _LISTS = ("topics", "supersedes", "superseded-by", "depends-on", "related", "evidence", "aliases", "applies-to")
 
 
@@ -32,36 +34,63 @@ def as_known(entry: Entry, known_at: str, is_present: bool) -> Entry | None:
     if entry.recorded_at is None or entry.recorded_at > known_at:
         return None
     events = in_order(entry.history)
+    known = tuple(event for event in events if event.at <= known_at)
+    return with_values(entry, replay(earliest(events), known))._replace(history=known)
+
+
+def earliest(events: Sequence[Event]) -> dict[str, Any]:
+    """What each key that the events touch held before the first of them."""
     state: dict[str, Any] = {}
     for event in events:
         for key in (*event.was, *event.set):
             state.setdefault(key, event.was.get(key))
-    known = tuple(event for event in events if event.at <= known_at)
-    for event in known:
-        _apply(state, event)
-    return with_values(entry, state)._replace(history=known)
+    return state
 
 
-def _apply(state: dict[str, Any], event: Event) -> None:
-    blind = (
-        state.get("status") in DEAD_STATUSES and "status" in event.set and event.was.get("status") not in DEAD_STATUSES
-    )
-    for key in {*event.was, *event.set}:
-        was, new, held = event.was.get(key), event.set.get(key), state[key]
-        if key in _LISTS and held != was:
-            # Another branch changed the list meanwhile, so only this act's own additions and removals apply.
-            gone = {key_of(item) for item in was or ()} - {key_of(item) for item in new or ()}
-            added = [item for item in new or () if item not in (was or ()) and item not in (held or ())]
-            state[key] = (*(item for item in held or () if key_of(item) not in gone), *added)
-        elif blind and key == "status":
-            state[key] = graver(held, new or "assumed")
-        elif blind and key == "valid-until" and held:
-            state[key] = min(held, new or held)
-        else:
-            state[key] = new
+def replay(first: Mapping[str, Any], events: Sequence[Event]) -> dict[str, Any]:
+    """The keys after the events, which may come from branches that did not see one another."""
+    state = dict(first)
+    # The burials in force. A revival lifts the one that its writer saw, and no other.
+    burials = [dict(first)] if first.get("status") in DEAD_STATUSES else []
+    for event in events:
+        for key in {*event.was, *event.set}:
+            state[key] = _changed(key, state.get(key), event.was.get(key), event.set.get(key))
+        if "status" not in event.set:
+            for burial in burials:
+                burial.update(
+                    {key: state[key] for key in (*event.was, *event.set) if burial.get(key) == event.was.get(key)}
+                )
+            continue
+        seen = [each for each in burials if each["status"] == event.was.get("status")]
+        same = [each for each in seen if each.get("reason") == event.was.get("reason", each.get("reason"))]
+        # One that matches none exactly was read after a merge, and stands for them all.
+        burials = [each for each in burials if each not in same] if same or event.was.get("status") in _ALIVE else []
+        if event.set["status"] in DEAD_STATUSES:
+            kept = {key: seen[0].get(key) for key in ("reason", "valid-until") if seen and key not in event.was}
+            burials.append({**kept, **event.set})
+        if burials:
+            state.update(_gravest(burials))
+    return state
 
 
-def with_values(entry: Entry, values: dict[str, Any]) -> Entry:
+def _changed(key: str, held: Any, was: Any, new: Any) -> Any:
+    if key not in _LISTS or held == was:
+        return new
+    # Another branch changed the list meanwhile, so only this act's own additions and removals apply.
+    gone = {key_of(item) for item in was or ()} - {key_of(item) for item in new or ()}
+    added = [item for item in new or () if item not in (was or ()) and item not in (held or ())]
+    return (*(item for item in held or () if key_of(item) not in gone), *added)
+
+
+def _gravest(burials: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    status = reduce(graver, (each["status"] for each in burials))
+    reasons = sorted({each["reason"] for each in burials if each["status"] == status and each.get("reason")})
+    ends = [each["valid-until"] for each in burials if each.get("valid-until")]
+    found = {"status": status, "reason": "; ".join(reasons), "valid-until": min(ends, default=None)}
+    return {key: value for key, value in found.items() if value}
+
+
+def with_values(entry: Entry, values: Mapping[str, Any]) -> Entry:
     """The entry with front-matter keys set; None empties one."""
     changes: dict[str, Any] = {}
     extra = dict(entry.extra)

@@ -30,7 +30,7 @@ def chain_of(view: View, entry: Entry) -> list[Entry]:
 
 
 def lineage(view: View, entry: Entry) -> dict[str, Any]:
-    """Premises and dependents are given to any depth, nearest first, each with its `depth` and the entry it hangs on."""
+    """Premises and dependents are given to any depth, nearest first, each with its `depth` and `via` whom."""
 
     def premises(each: Entry) -> list[Entry]:
         return [

@@ -35,7 +35,7 @@ def semantic_of(snapshot: Snapshot) -> Semantic | None:
 
 
 def _indexes(snapshot: Snapshot, view: View) -> dict[str, Index]:
-    """By the prefix of their keys. A past moment gets an index of its own, so that later words cannot sway its ranking."""
+    """By the prefix of their keys. A past moment gets its own index, so that later words cannot sway its ranking."""
     if view.known_at is None:
         return {f"{name}:" if name else "": index for name, index in snapshot.indexes.items()}
     name = f"index at {view.known_at}"

@@ -17,6 +17,7 @@ NAME = "index.sqlite"
 BUSY_SECONDS = 30
 _PACKAGE = Path(__file__).parent.parent
 _ROW_MAKERS = ("model/entry.py", "rules/catalog.py", "storage/rows.py", "storage/fulltext.py", "text/decoding.py")
+_TERM_MAKERS = ("text/terms.py", "text/wordlists.py")
 _READERS = ("dates", "document", "fields", "reader", "scalars", "yaml_values")
 
 
@@ -24,7 +25,7 @@ _READERS = ("dates", "document", "fields", "reader", "scalars", "yaml_values")
 def _code_version() -> str:
     """Changes with the code that makes rows, so no release can forget to outdate the index."""
     checksum = 0
-    for name in (*_ROW_MAKERS, *(f"format/{module}.py" for module in _READERS)):
+    for name in (*_ROW_MAKERS, *_TERM_MAKERS, *(f"format/{module}.py" for module in _READERS)):
         with suppress(OSError):
             checksum = zlib.crc32((_PACKAGE / name).read_bytes(), checksum)
     return f"{checksum:x}/{fulltext.VERSION}"

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 
-from strata.model.entry import Entry, Record, Unreadable, key_of
+from strata.model.entry import Entry, Record, Unreadable
 from strata.rules.catalog import one_of
 from strata.storage.rows import File, unpack
 
@@ -86,8 +86,10 @@ class Index:
         """Loads everything at once, after which no look-up goes to the database."""
         if self._all is None:
             twins: dict[str, list[Entry | Unreadable]] = defaultdict(list)
-            for file in (*self.all_entries(), *(f for key, broken in self._broken.items() if key for f in broken)):
-                twins[key_of(file.id)].append(file)
+            for entry in self.all_entries():
+                twins[entry.key].append(entry)
+            for key in filter(None, self._broken):
+                twins[key] += self._broken[key]
             self._items = {key: one_of(twins[key]) for key in sorted(twins)}
             self._links = {}
             for link, target, holder in self.db.execute(

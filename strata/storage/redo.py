@@ -53,6 +53,11 @@ def on_disk(root: Path, path: str) -> str | None:
     return None if data is None else digest(data)
 
 
+def may_name(root: Path, path: str, *, written: bool) -> bool:
+    """An act writes entries and records only. Its commit may also take in the settings."""
+    return is_confined(root, path) or (path == "strata.toml" and not written)
+
+
 def load(root: Path) -> Redo | None:
     """The unfinished act, if there is one. A record that is garbled, or reaches outside the store, is none."""
     record = root / STATE / RECORD
@@ -61,7 +66,8 @@ def load(root: Path) -> Redo | None:
     try:
         steps, paths, message = json.loads(record.read_bytes())
         redo = Redo([Step(*step) for step in steps], list(paths), None if message is None else str(message))
-        confined = all(is_confined(root, path) for path in {*redo.paths, *(step.path for step in redo.steps)})
+        confined = all(may_name(root, path, written=False) for path in redo.paths)
+        confined = confined and all(may_name(root, step.path, written=True) for step in redo.steps)
     except (OSError, ValueError, TypeError, AttributeError, RecursionError):
         return None
     return redo if confined else None

@@ -22,7 +22,8 @@ _SCHEMA = (
     "CREATE INDEX entries_by_key ON entries(key, shaky)",
     "CREATE TABLE broken(n INTEGER PRIMARY KEY, key TEXT)",
     "CREATE TABLE records(about TEXT, kind TEXT, n INTEGER, PRIMARY KEY(about, kind, n)) WITHOUT ROWID",
-    "CREATE TABLE links(link TEXT, target TEXT, holder TEXT, n INTEGER, PRIMARY KEY(link, target, holder, n)) WITHOUT ROWID",
+    "CREATE TABLE links(link TEXT, target TEXT, holder TEXT, n INTEGER, "
+    "PRIMARY KEY(link, target, holder, n)) WITHOUT ROWID",
 )
 _DEFAULTS = Entry._field_defaults
 

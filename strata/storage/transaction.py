@@ -11,7 +11,7 @@ from typing import NamedTuple
 from strata.model.change import Change
 from strata.model.errors import StrataError
 from strata.storage import redo
-from strata.storage.files import STATE, is_confined, state_folder
+from strata.storage.files import STATE, state_folder
 from strata.storage.repository import Repository, message_of
 
 LOCK_SECONDS = 300
@@ -58,7 +58,7 @@ def recover(root: Path) -> tuple[str, ...]:
 def apply(root: Path, change: Change, *, commit: bool) -> Outcome:
     """Call it with the lock held."""
     for path in change.paths:
-        if not is_confined(root, path):
+        if not redo.may_name(root, path, written=path not in change.edited):
             hint = "Replace the link with a plain folder or file; Strata follows no link out of a store."
             raise StrataError("outside-store", f"{path} is not a plain file inside the store.", hint)
     for file in change.files:

@@ -59,7 +59,7 @@ def _unmarked(data: bytes) -> str:
 
 
 def _legacy(data: bytes) -> str | None:
-    # Western text is nearly all ASCII. Anything else is another code page or damaged UTF-8, and a guess would garble it.
+    # Western text is nearly all ASCII. Anything else is another code page or damaged UTF-8: a guess would garble it.
     salvaged = data.decode("utf-8", "ignore")
     runs = b"".join(b"x" if byte > 127 else b" " for byte in data[:20_000])
     if not salvaged.isascii() or b"xxxx" in runs:

@@ -12,7 +12,8 @@ _SHAPES: tuple[tuple[str, tuple[str, ...], str], ...] = (
     (
         "a private key",
         ("PRIVATE KEY",),
-        r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:(?:[A-Za-z0-9+/=\s:,]|\\n|-(?!----))*-----END [^\n-]*-----"
+        r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
+        r"(?:(?:[A-Za-z0-9+/=\s:,]|\\n|-(?!----))*-----END [^\n-]*-----"
         r"|(?:(?:\s|\\n)*[A-Za-z0-9+/=]{16,})*)",
     ),
     ("an AWS access key", ("AKIA", "ASIA"), r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b"),

@@ -6,9 +6,10 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
+from strata.acts.draft import Draft
 from strata.format.reader import find_heading, first_line, read_document
 from strata.model.entry import RECORD_FOLDERS
-from strata.model.errors import FormatError, Problem, nearest
+from strata.model.errors import FormatError, Problem, StrataError, nearest
 from strata.rules.checks import Finding, findings
 from strata.rules.view import View
 from strata.storage import redo
@@ -17,10 +18,16 @@ from strata.storage.mounts import is_mounted
 from strata.storage.snapshot import Snapshot
 from strata.text import secrets
 from strata.text.decoding import plain_lines
-from strata.text.display import first_hidden
+from strata.text.display import command, first_hidden
+from strata.upkeep.committing import baseline
+from strata.upkeep.edits import edit_findings
+from strata.upkeep.recording import hold_against_the_dead
+
+# Each takes a search. `commit` holds the rest against the dead too.
+_MOST_GUARDED = 200
 
 
-def problems(snapshot: Snapshot, view: View, more: Iterable[Finding | Problem] = ()) -> list[Problem]:
+def problems(snapshot: Snapshot, view: View, base: str | None, more: Iterable[Finding | Problem]) -> list[Problem]:
     """Errors first. `more` are the findings of the features above this layer."""
     own = [entry for entry in view.entries() if not is_mounted(entry)]
     found = [
@@ -34,6 +41,7 @@ def problems(snapshot: Snapshot, view: View, more: Iterable[Finding | Problem] =
         *_strays(snapshot),
         *_hidden_in_records(snapshot),
         *findings(view, own, snapshot.config.categories),
+        *_edits(snapshot, base),
         *more,
     ]
     if redo.overlay(snapshot.root):
@@ -41,6 +49,17 @@ def problems(snapshot: Snapshot, view: View, more: Iterable[Finding | Problem] =
         found.append(Problem("unfinished", "warning", ".strata/redo.json", 1, message, "Run `strata commit`."))
     placed = {(p.path, p.code, p.message): p for p in (_placed(snapshot, each) for each in found)}
     return sorted(placed.values(), key=lambda p: (p.severity != "error", p.path, p.line, p.code))
+
+
+def _edits(snapshot: Snapshot, base: str | None) -> Iterator[Finding]:
+    view, edits = snapshot.view(), baseline(snapshot, base)[1]
+    yield from edit_findings(view, edits, command("commit", *(("--base", base) if base else ())))
+    by_hand = [edit.entry for edit in edits.entries if edit.now and (edit.entry.reworded or not edit.entry.recorded_at)]
+    for entry in by_hand[:_MOST_GUARDED]:
+        try:
+            hold_against_the_dead(Draft(snapshot, None), entry)
+        except StrataError as error:
+            yield Finding(error.code, "error", entry.path, "claim", error.message, error.hint)
 
 
 def _placed(snapshot: Snapshot, finding: Finding | Problem) -> Problem:

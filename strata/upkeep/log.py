@@ -9,17 +9,9 @@ from strata.format.dates import parse_instant
 from strata.model.entry import Entry
 from strata.model.errors import StrataError
 from strata.storage.mounts import is_mounted
-from strata.storage.repository import Repository, literal
+from strata.storage.repository import literal
 from strata.storage.snapshot import Snapshot
-
-
-def repository_of(snapshot: Snapshot) -> Repository:
-    if snapshot.repository is None:
-        raise StrataError(
-            "no-repository", f"{snapshot.root} is in no Git repository.", "Run `git init`, then `strata commit`."
-        )
-    snapshot.repository.run("rev-parse", "--git-dir")
-    return snapshot.repository
+from strata.upkeep.revisions import repository_of
 
 
 def acts(snapshot: Snapshot, entry: Entry | None, until: str | None, limit: int | None) -> list[dict[str, Any]]:

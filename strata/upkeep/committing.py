@@ -1,0 +1,180 @@
+"""`commit`: finding every unrecorded edit, and cutting them into acts on separate files."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from strata.acts.draft import Draft
+from strata.acts.perform import conclude
+from strata.format.editor import edit as edit_lines
+from strata.format.reader import claim_hash, read_entry, read_file
+from strata.model.change import Change, FileChange
+from strata.model.entry import LINK_KEYS, Entry, key_of
+from strata.model.errors import Problem, StrataError
+from strata.model.results import WriteResult
+from strata.rules.history import last_stamp
+from strata.rules.view import View
+from strata.storage.mounts import is_mounted
+from strata.storage.snapshot import Snapshot
+from strata.text.display import counted
+from strata.upkeep.edits import Edit, Edits, Version, edits_since
+from strata.upkeep.recording import Answers, is_one_sided, record_edits
+from strata.upkeep.revisions import Revisions, repository_of
+
+Plan = list[tuple[Change, WriteResult]]
+# More files than this that were stamped in one second are one batch; as many more hand-written ones are one arrival.
+_BATCH = 20
+_ARRIVAL = 100
+
+
+def baseline(snapshot: Snapshot, base: str | None) -> tuple[Revisions | None, Edits]:
+    """The edits since the last commit, or since the branch left `base`. Without Git there are none to be seen."""
+    try:
+        revisions = Revisions(snapshot, repository_of(snapshot))
+    except StrataError:
+        if base:
+            raise
+        return None, Edits([], [], {}, [])
+    head = revisions.repository.head()
+    start = revisions.fork_point(revisions.commit(base), head or "HEAD") if base else head
+    return revisions, edits_since(snapshot, revisions, start)
+
+
+def plan_commits(
+    snapshot: Snapshot,
+    author: str | None,
+    answers: Answers,
+    base: str | None,
+    only: Sequence[str],
+    skipped: list[Problem],
+) -> Plan:
+    """An edit that cannot be recorded holds back no other: it is added to `skipped`."""
+    view = snapshot.view()
+    revisions, edits = baseline(snapshot, base)
+    pending = set(revisions.changed_since(revisions.repository.head())) if revisions and base else None
+    skipped[:] = [
+        Problem(f.code, "error", f.path, f.line, f.message, f.hint) for f in snapshot.index.unreadable() if not only
+    ]
+    every = {edit.entry.key: edit for edit in (*_unfinished(snapshot, view), *edits.entries)}
+    every = {key: _with_origin(snapshot, view, revisions, edit) for key, edit in every.items()}
+    wanted = {key_of(name) if key_of(name) in every else view.require(name).key for name in only}
+    changed = pending if pending is not None else {each.entry.path for edit in edits.entries for each in edit if each}
+    plan: Plan = []
+    for group in _groups(view, list(every.values())):
+        if wanted and not any(edit.entry.key in wanted for edit in group):
+            continue
+        draft = Draft(snapshot, author)
+        try:
+            record_edits(draft, group, answers)
+            change, result = conclude(draft)
+        except StrataError as error:
+            skipped.append(Problem(error.code, "error", group[0].entry.path, 1, error.message, error.hint))
+            continue
+        if change.files or changed.intersection(change.edited):
+            plan.append((change, result))
+    others = [path for path in edits.others if pending is None or path in pending]
+    return plan if only else [*_other_files(others, edits.lost), *plan]
+
+
+def _other_files(paths: list[str], lost: dict[str, bytes]) -> Iterator[tuple[Change, WriteResult]]:
+    records = [path for path in paths if path != "strata.toml"]
+    changes = []
+    if "strata.toml" in paths:
+        changes.append(Change("configure", "configure the store", edited=("strata.toml",)))
+    if records:
+        changes.append(
+            Change("record", f"record {counted(len(records), 'file')} of the journal and inbox", edited=tuple(records))
+        )
+    if lost:
+        files = tuple(FileChange(path, None, data) for path, data in lost.items())
+        changes.append(Change("restore", f"restore {counted(len(lost), 'file')} of the journal", files=files))
+    return ((change, WriteResult(summary=change.subject, paths=tuple(change.paths))) for change in changes)
+
+
+def _unfinished(snapshot: Snapshot, view: View) -> Iterator[Edit]:
+    """What is incomplete on its face, also if it was committed with plain Git."""
+    for entry in view.entries():
+        if is_mounted(entry):
+            continue
+        half_linked = any(is_one_sided(view, entry, new) for new in view.successors(entry.key))
+        if entry.reworded or not entry.recorded_at or half_linked:
+            now = Version(entry, snapshot.read(entry.path) or b"")
+            yield Edit(now if entry.recorded_at else None, now)
+
+
+def _with_origin(snapshot: Snapshot, view: View, revisions: Revisions | None, edit: Edit) -> Edit:
+    """For a claim that no longer matches its hash: the version in Git that does, or the entry it was copied from."""
+    entry = edit.entry
+    if edit.now is None or not entry.reworded or (edit.was and not edit.was.entry.reworded):
+        return edit
+    path = edit.was.entry.path if edit.was else entry.path
+    for data in revisions.earlier(path) if revisions else ():
+        old = read_file(path, data)
+        if isinstance(old, Entry) and claim_hash(old.claim) == entry.claim_hash:
+            return Edit(Version(old, data), edit.now)
+    if any(other.claim_hash == entry.claim_hash and not other.reworded for other in view.entries()):
+        data = edit_lines(edit.now.data, dict.fromkeys(("claim-hash", "recorded-at", "recorded-by", "history")))
+        return Edit(None, Version(read_entry(entry.path, data), data))
+    return edit
+
+
+def _groups(view: View, edits: list[Edit]) -> list[list[Edit]]:
+    """Edits go together if recording them could write to the same file. Oldest first."""
+    parent: dict[str, str] = {}
+
+    def root(key: str) -> str:
+        while parent.setdefault(key, key) != key:
+            parent[key] = parent.setdefault(parent[key], parent[key])
+            key = parent[key]
+        return key
+
+    stamped: dict[str, list[str]] = defaultdict(list)
+    for edit in edits:
+        for other in _neighbours(view, edit):
+            parent[root(other)] = root(edit.entry.key)
+        if edit.was is None or edit.new_events():
+            stamped[last_stamp(edit.entry)].append(edit.entry.key)
+    for stamp, keys in stamped.items():
+        for key in keys if len(keys) > (_BATCH if stamp else _ARRIVAL) else ():
+            parent[root(key)] = root(keys[0])
+    groups: dict[str, list[Edit]] = defaultdict(list)
+    for edit in sorted(edits, key=lambda edit: (last_stamp(edit.entry) or "9", edit.entry.key)):
+        groups[root(edit.entry.key)].append(edit)
+    return list(groups.values())
+
+
+def _neighbours(view: View, edit: Edit) -> Iterator[str]:
+    for entry in (version.entry for version in edit if version):
+        yield entry.key
+        merged = [entry.merged_into] if entry.merged_into else []
+        names = (
+            *entry.supersedes,
+            *entry.superseded_by,
+            *view.successor_ids(entry.key),
+            *view.predecessor_ids(entry.key),
+        )
+        yield from map(view.resolve, (*names, *merged))
+        if edit.is_renamed:
+            yield from (holder.key for key in LINK_KEYS for holder in view.linking(view.resolve(entry.id), key))
+
+
+def summarise(
+    results: Sequence[WriteResult], skipped: Sequence[Problem], notes: Sequence[str], dry_run: bool
+) -> WriteResult:
+    """One result for all the acts: `details` has each of the `acts`, and what was `skipped`."""
+    subjects = [result.summary for result in results]
+    summary = (
+        subjects[0] if len(subjects) == 1 else f"record {len(subjects):,} acts" if subjects else "nothing to record"
+    )
+    joined = WriteResult(
+        summary=summary,
+        entries=tuple(entry for result in results for entry in result.entries),
+        commit=next((result.commit for result in reversed(results) if result.commit), None),
+        warnings=tuple(dict.fromkeys((*notes, *(warning for result in results for warning in result.warnings)))),
+        doubted=tuple({entry.id: entry for result in results for entry in result.doubted}.values()),
+        paths=tuple(path for result in results for path in result.paths),
+        dry_run=dry_run,
+    )
+    return replace(joined, details={"acts": list(results), "skipped": list(skipped)})

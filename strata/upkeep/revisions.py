@@ -1,0 +1,94 @@
+"""A store's files as Git has them, at any revision."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+
+from strata.model.entry import RECORD_FOLDERS
+from strata.model.errors import StrataError
+from strata.storage.files import is_ignored
+from strata.storage.repository import Repository, literal
+from strata.storage.snapshot import Snapshot
+
+
+def repository_of(snapshot: Snapshot) -> Repository:
+    if snapshot.repository is None:
+        hint = "Run `git init`, then `strata commit`."
+        raise StrataError("no-repository", f"{snapshot.root} is in no Git repository.", hint)
+    snapshot.repository.run("rev-parse", "--git-dir")
+    return snapshot.repository
+
+
+def _names(output: bytes) -> list[str]:
+    return [os.fsdecode(name) for name in output.split(b"\0") if name]
+
+
+class Revisions:
+    """Paths are relative to the store."""
+
+    def __init__(self, snapshot: Snapshot, repository: Repository) -> None:
+        self.repository = repository
+        self._folders = {*snapshot.config.categories, *RECORD_FOLDERS}
+        self._store = literal(repository.prefix)
+
+    def commit(self, revision: str) -> str:
+        found = not revision.startswith("-") and self.repository.text(
+            "rev-parse", "-q", "--verify", f"{revision}^{{commit}}"
+        )
+        if not found:
+            hint = "Check the name. A shallow clone may lack it: fetch it, or clone with the full history."
+            raise StrataError("unknown-revision", f"Git knows no revision {revision[:100]!r}.", hint)
+        return found
+
+    def fork_point(self, first: str, second: str) -> str:
+        """Where two commits parted; the first, if a shallow history does not say."""
+        return self.repository.text("merge-base", first, second) or first
+
+    def _ours(self, names: Sequence[str]) -> list[str]:
+        paths = (name.removeprefix(self.repository.prefix) for name in names)
+        return sorted({path for path in paths if path == "strata.toml" or self._is_entry_or_record(path)})
+
+    def _is_entry_or_record(self, path: str) -> bool:
+        folder, *inner = path.split("/")
+        if not inner or folder.lower().replace("_", "-") not in self._folders or not path.lower().endswith(".md"):
+            return False
+        return "\n" not in path and not is_ignored(inner[-1]) and all(part[0] != "." for part in inner)
+
+    def files(self, commit: str) -> list[str]:
+        return self._ours(_names(self.repository.run("ls-tree", "-r", "-z", "--name-only", commit, "--", self._store)))
+
+    def changed_since(self, commit: str | None) -> list[str]:
+        """The files that differ from the commit's in the work tree, new and deleted ones included."""
+        run = self.repository.run
+        new = run(
+            "ls-files", "-z", "--others", "--exclude-standard", *(() if commit else ("--cached",)), "--", self._store
+        )
+        options = ("--name-only", "-z", "--no-renames", "--no-ext-diff", "--no-relative")
+        return self._ours(_names(new + (run("diff", *options, commit, "--", self._store) if commit else b"")))
+
+    def unmerged(self) -> list[str]:
+        listed = _names(self.repository.run("ls-files", "-z", "--unmerged", "--", self._store))
+        return self._ours([line.partition("\t")[2] for line in listed])
+
+    def contents(self, wanted: Sequence[tuple[str, str]]) -> list[bytes | None]:
+        """For each revision (or `:1` for a stage of the index) and path, the file, or None if it has none."""
+        asked = b"".join(os.fsencode(f"{revision}:{self.repository.prefix}{path}\n") for revision, path in wanted)
+        output = self.repository.run("cat-file", "--batch", given=asked) if wanted else b""
+        found: list[bytes | None] = []
+        at = 0
+        for _ in wanted:
+            end = output.index(b"\n", at)
+            *words, size = output[at:end].split(b" ")
+            at = end + 1
+            found.append(output[at : at + int(size)] if size.isdigit() and words[-1] == b"blob" else None)
+            at += int(size) + 1 if size.isdigit() else 0
+        return found
+
+    def earlier(self, path: str) -> Iterator[bytes]:
+        """The committed versions of a file, newest first."""
+        spec = literal(self.repository.prefix + path)
+        commits = (
+            self.repository.text("rev-list", "--max-count=200", "--full-history", "HEAD", "--", spec) or ""
+        ).split()
+        yield from filter(None, self.contents([(commit, path) for commit in commits]))
