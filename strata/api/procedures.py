@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -24,7 +25,7 @@ class Procedures(Base):
         dry_run: bool = False,
         commit: bool | None = None,
     ) -> WriteResult:
-        """Files a graph: a JSON file (`-` for standard input) or a mapping, with `claim`, `source`, `nodes`, `edges`."""
+        """Files `{claim, source, nodes, edges}`, given as a mapping or a JSON file (`-` for standard input)."""
         from strata.procedures.adding import add
         from strata.procedures.given import loaded
 
@@ -138,3 +139,25 @@ class Procedures(Base):
             kept = ["The candidate is kept in rejection memory."] if attempt.refused and not dry_run else []
             raise StrataError(error.code, error.message, " ".join((error.hint, *kept, *result.warnings)).strip())
         return result
+
+    def skill_compile(
+        self,
+        id: str,
+        *,
+        out: StrPath | Sequence[StrPath] | None = None,
+        name: str | None = None,
+        force: bool = False,
+        dry_run: bool = False,
+        commit: bool | None = None,
+    ) -> WriteResult:
+        """Writes `NAME/SKILL.md`, under each `out` folder or the agents' own, once the procedure has succeeded twice.
+
+        `details` has its `name`, `files` and `text`. The files lie outside the store, and are left to be committed.
+        """
+        from strata.skills.compiling import compiled, note, save
+
+        folders = [os.fspath(each) for each in ([out] if isinstance(out, str | os.PathLike) else out or ())]
+        skill = self._read(lambda snapshot, view: compiled(snapshot, view, id, folders, name, force))
+        if not dry_run:
+            save(skill)
+        return self._write(lambda draft: note(draft, skill), dry_run, commit)

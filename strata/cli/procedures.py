@@ -11,6 +11,7 @@ from strata.cli.model_options import model_options, usage_line
 from strata.cli.output import report
 from strata.cli.session import Session, command, group
 from strata.model.errors import StrataError
+from strata.text.display import one_line
 
 procedure = group(
     "procedure",
@@ -136,3 +137,30 @@ def refine(session: Session, id: str, **options: Any) -> None:
     if details["accepted"]:
         verdict = "The new graph scores {candidate_score:.15g}, and the old one {score:.15g}.".format_map(details)
     report(session, result, [verdict, *([usage_line(details["usage"])] if "usage" in details else [])])
+
+
+skill = group(
+    "skill",
+    """Turn a proven procedure into an Agent Skill.
+
+    \b
+    strata skill compile PRO-RELEASE
+    """,
+)
+
+
+@command(writes=True, under=skill)
+@_id
+@click.option("--out", multiple=True, metavar="DIR", help="A folder of skills, if not .claude/ and .agents/skills.")
+@click.option("--name", help="The skill's name, if not a few words of the claim.")
+@click.option("--force", is_flag=True, help="Replace a skill that was edited, or that has another source.")
+def compile_(session: Session, id: str, **options: Any) -> None:
+    """Write the skill of a procedure that has succeeded twice.
+
+    It holds the steps, their pitfalls and facts, and related failures. `strata check` says when it is stale.
+
+    \b
+    strata skill compile PRO-RELEASE --out .claude/skills
+    """
+    result = session.store.skill_compile(id, **options)
+    report(session, result, (f"Skill file (yours to commit): {one_line(path)}" for path in result.details["files"]))

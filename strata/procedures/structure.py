@@ -67,7 +67,7 @@ def faults(graph: Graph, blamed: tuple[Edge, ...] = ()) -> list[Fault]:
         edge = max(inside, key=lambda each: (each in blamed, place[each.ends[0]] - place[each.ends[1]]))
         path = [edge.ends[0], *networkx.shortest_path(net, edge.ends[1], edge.ends[0])]
         way = " -> ".join(named(nodes[key].id) for key in path[:_MOST_NAMED]) + " -> …" * (len(path) > _MOST_NAMED)
-        hint = "Drop one of its edges. If the loop is meant, use --allow-cycles, or write `cycles: allowed` under `## Graph`."
+        hint = "Drop one of its edges, or allow it: --allow-cycles, or `cycles: allowed` under `## Graph`."
         return [Fault("cycle", f"The edge {edge.name} closes a cycle: {way}.", hint, edge)]
     terminals = [key for key in nodes if not net.out_degree(key)]
     ending = {key for layer in networkx.bfs_layers(net.reverse(), terminals) for key in layer} if terminals else set()

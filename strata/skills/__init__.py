@@ -1,0 +1,1 @@
+"""Agent Skills, compiled from procedures that have proved themselves. The entry always outranks its skill."""
