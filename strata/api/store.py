@@ -12,6 +12,7 @@ from strata.api.importing import Importing
 from strata.api.mounting import Mounting
 from strata.api.noting import Noting
 from strata.api.procedures import Procedures
+from strata.api.publishing import Publishing
 from strata.api.reading import Reading
 from strata.api.upkeep import Upkeep
 from strata.api.verifying import Verifying
@@ -23,6 +24,7 @@ class Store(
     Writing,
     Reading,
     Upkeep,
+    Publishing,
     Noting,
     Mounting,
     Wiring,

@@ -36,7 +36,8 @@ GROUPS: dict[str, dict[str, str]] = {
     },
     "Bringing in and taking away": {
         "import": "importing.import_",
-        # export, graph, site
+        # export, graph
+        "site": "publishing.site",
     },
     "For agents": {
         "note": "notes.note",

@@ -1,0 +1,55 @@
+"""site."""
+
+from __future__ import annotations
+
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any
+
+import click
+
+from strata.cli.session import Session, command, warn
+from strata.text.display import counted, one_line
+
+
+@command(clocks=True)
+@click.argument("folder", metavar="[DIR]", required=False, type=click.Path(readable=False))
+@click.option("--title", metavar="TEXT", help="The name on every page. By default that of the repository's folder.")
+@click.option("--serve", is_flag=True, help="Then serve it on 127.0.0.1, until Ctrl-C. DIR may be left out.")
+@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="For --serve. By default 8000, if it is free.")
+def site(session: Session, folder: str | None, serve: bool, port: int | None, **options: Any) -> None:
+    """Write the store as static pages, with its beliefs drawn as layers along time.
+
+    DIR must be new, empty, or a site that this command made.
+
+    \b
+    strata site public
+    strata site --serve
+    """
+    if not folder and not serve:
+        raise click.UsageError("Name a folder for the pages, or give --serve to look at them and keep nothing.")
+    if port is not None and not serve:
+        raise click.UsageError("--port is for --serve.")
+    with ExitStack() as stack:
+        if not folder:
+            from tempfile import TemporaryDirectory
+
+            folder = stack.enter_context(TemporaryDirectory(prefix="strata-site-"))
+        built = session.store.site(folder, **options)
+        for warning in () if session.json else built["warnings"]:
+            warn(warning)
+        entries = counted(built["entries"], "entry", "entries")
+        if not serve:
+            removed = f", {counted(built['removed'], 'stale page')} removed" if built["removed"] else ""
+            lines = (
+                f"Built a site of {entries} in {one_line(folder)} ({counted(built['written'], 'file')} written{removed}).",
+                f"Open {Path(built['path'], 'index.html').as_uri()}",
+            )
+            session.emit(built, lambda: lines)
+            return
+        from strata.site.preview import preview
+
+        server = stack.enter_context(preview(Path(built["path"]), port))
+        with suppress(KeyboardInterrupt):
+            session.emit({**built, "url": server.url}, lambda: [f"Serving {entries} at {server.url} until Ctrl-C."])
+            server.serve_forever()

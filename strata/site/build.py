@@ -1,0 +1,160 @@
+"""Every file of a site, and the text of each."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from strata.briefing.layout import shipped
+from strata.model.entry import Entry, key_of
+from strata.model.results import plain
+from strata.rules.history import last_stamp
+from strata.rules.view import View
+from strata.site.addresses import chosen, numbered, page_of
+from strata.site.cards import STANDING_WORDS, SiteView, last_day
+from strata.site.entry_page import EntryPages
+from strata.site.epochs import epochs
+from strata.site.folder import write_site
+from strata.site.overview import Noted, concerns, damage, next_change, overview
+from strata.storage.mounts import is_mounted
+from strata.storage.snapshot import Snapshot
+from strata.text.display import counted, one_line, visible
+
+PAGE_LENGTH = 100
+_ASSETS = ("site.css", "layers.css", "icon.svg", "page.js", "search.js", "standing.js", "layers.js")
+
+
+def build(
+    snapshot: Snapshot,
+    view: View,
+    folder: Path,
+    title: str | None,
+    is_dated: bool,
+    progress: Callable[[int, int], None] | None,
+) -> dict[str, Any]:
+    """`is_dated` says that a clock was set, so the site is meant to stay at its day."""
+    site = _Site(snapshot, SiteView(view, snapshot.moment.now), title or snapshot.top.name or "Strata", is_dated)
+    files = site.files()
+    done = write_site(folder, files, progress)
+    warnings = [f"{line} Run `strata check`." for line in damage(snapshot)]
+    if mounted := len(site.view.entries()) - len(site.entries):
+        warnings.append(f"Left out: {counted(mounted, 'entry', 'entries')} of mounted stores.")
+    return {
+        "path": str(folder),
+        "entries": len(site.entries),
+        "files": len(files),
+        "written": done.written,
+        "removed": done.removed,
+        "warnings": warnings,
+    }
+
+
+@cache
+def _templates() -> Environment:
+    """Strata's own, and never a store's: a store may come from a stranger."""
+    templates = Environment(
+        loader=FileSystemLoader(shipped("site")),
+        autoescape=True,
+        auto_reload=False,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: visible(value) if isinstance(value, str) and not isinstance(value, Markup) else value,
+    )
+    templates.globals.update(chosen=chosen, numbered=numbered, counted=counted, standing_words=STANDING_WORDS)
+    return templates
+
+
+def _script(name: str, value: Any) -> str:
+    """Data as a script, since a page opened from a file may not fetch."""
+    return f"window.{name} = {json.dumps(value, separators=(',', ':'))};\n"
+
+
+class _Site:
+    def __init__(self, snapshot: Snapshot, view: SiteView, title: str, is_dated: bool) -> None:
+        self._snapshot = snapshot
+        self.view = view
+        # A mount may be somebody's private store, and a site is made to be handed round.
+        self.entries = [entry for entry in view.entries() if not is_mounted(entry)]
+        self._pages = EntryPages(view, self.entries)
+        self._common = {
+            "title": one_line(title, 80),
+            "day": view.day,
+            "known_at": view.known_at,
+            "damage": damage(snapshot),
+            "stale_from": None if is_dated else next_change(view, self.entries),
+        }
+
+    def files(self) -> dict[str, Callable[[], str]]:
+        view, entries = self.view, self.entries
+        needs = concerns(view, entries)
+        graves = [entry for entry in entries if view.phase(entry) == "dead" and not entry.merged_into]
+        graves.sort(key=lambda entry: last_day(view, entry) or last_stamp(entry), reverse=True)
+        files: dict[str, Callable[[], str]] = {
+            **{f"assets/{name}": partial(shipped(f"site/assets/{name}").read_text, "utf-8") for name in _ASSETS},
+            "assets/entries.js": lambda: _script("strataEntries", [self._searchable(entry) for entry in entries]),
+            "assets/epochs.js": self._epochs,
+            **{page_of(entry.id): partial(self._entry, entry) for entry in entries},
+            "search.html": partial(self._render, "search"),
+            "layers.html": partial(self._render, "layers"),
+            **self._paged("graveyard", "graveyard", [self._pages.headstone(entry) for entry in graves]),
+            **self._paged("list", "all", [Noted(view.card(e.id)) for e in entries], title="All entries", lead=""),
+        }
+        for each in needs:
+            files |= self._paged("list", each.name, each.items, title=each.title, lead=each.explanation)
+        files["index.html"] = lambda: self._render("home", concerns=needs, **overview(self._snapshot, view, entries))
+        return files
+
+    def _render(self, template: str, root: str = "", **values: Any) -> str:
+        return _templates().get_template(f"{template}.html.j2").render(values, site=self._common, root=root) + "\n"
+
+    def _entry(self, entry: Entry) -> str:
+        return self._render("entry", "../", **self._pages.page(entry))
+
+    def _paged(self, template: str, name: str, items: Sequence[Any], **values: Any) -> dict[str, Callable[[], str]]:
+        starts = range(0, max(len(items), 1), PAGE_LENGTH)
+        render = partial(self._render, template, name=name, total=len(items), pages=len(starts), **values)
+        return {
+            numbered(name, number): partial(render, number=number, items=items[first : first + PAGE_LENGTH])
+            for number, first in enumerate(starts, 1)
+        }
+
+    def _epochs(self) -> str:
+        view, now = self.view, self._snapshot.moment.now
+        data = {"day": view.day, "knownAt": view.known_at, "now": now, "nodes": epochs(view, self.entries, now)}
+        return _script("strataEpochs", data)
+
+    def _searchable(self, entry: Entry) -> dict[str, Any]:
+        card = self.view.card(entry.id)
+        reason = self.view.reason(entry) if card.standing == "dead" else None
+        rest = [entry.claim[len(card.claim) // 2 :] if card.claim.endswith("…") else "", entry.source, reason]
+        rest += [entry.body, *entry.aliases, *entry.evidence, *_texts(plain(entry.extra))]
+        words = re.findall(r"[^\s\"()\[\]{}<>|*`,;]+", visible(" ".join(filter(None, rest))))
+        ends = self.view.chain_ends(entry)[:3] if card.standing == "dead" else []
+        found = {
+            "id": one_line(entry.id),
+            "page": card.page,
+            "claim": card.claim,
+            "standing": card.standing,
+            "state": card.state,
+            "status": entry.status,
+            "category": one_line(entry.category),
+            "period": card.period,
+            "topics": sorted({one_line(key_of(topic)) for topic in entry.topics}),
+            "notes": [one_line(note, 300) for note in ([reason] if reason else self._pages.doubts(entry)[:1])],
+            "ends": [one_line(end.id) for end in ends if self.view.phase(end) != "dead"],
+            "words": " ".join(dict.fromkeys(words)),
+        }
+        return {name: value for name, value in found.items() if value}
+
+
+def _texts(value: Any) -> list[str]:
+    items = value.values() if isinstance(value, dict) else value
+    return [text for item in items for text in (_texts(item) if isinstance(item, dict | list) else [str(item)])]

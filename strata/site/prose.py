@@ -1,0 +1,93 @@
+"""An entry's body as HTML. Raw HTML stays text, nothing is loaded, and a link leads to the web or to an entry."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from urllib.parse import unquote
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+from markupsafe import Markup
+
+from strata.text.display import visible
+
+_WEB = re.compile(r"https?://|mailto:", re.IGNORECASE)
+_WIKILINK = re.compile(r"\[\[([^\[\]|#\n]{1,200})(?:#[^\[\]|\n]{0,200})?(?:\|([^\[\]\n]{1,200}))?\]\]")
+_FILE = re.compile(r"(?:[^:?#]*/)?([^/:?#]+)\.md(?:#.*)?", re.IGNORECASE)
+
+
+class Prose:
+    """`address` gives the link to the entry with an ID, an alias or a file's name, if there is one."""
+
+    def __init__(self, address: Callable[[str], str | None]) -> None:
+        self._address = address
+        self._markdown = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+        self._markdown.inline.ruler.before("link", "wikilink", self._wikilink)
+
+    def html(self, body: str) -> Markup:
+        tokens = self._markdown.parse(visible(body))
+        top = min((int(token.tag[1]) for token in tokens if token.type == "heading_open"), default=2)
+        anchors: set[str] = set()
+        for number, token in enumerate(tokens):
+            if token.type in ("heading_open", "heading_close"):
+                # The claim is the page's first heading.
+                token.tag = f"h{min(6, int(token.tag[1]) - top + 2)}"
+            if token.type == "heading_open" and (anchor := _anchor(tokens[number + 1].content)) not in anchors:
+                anchors.add(anchor)
+                token.attrs["id"] = anchor
+            # The Content-Security-Policy allows no style attribute.
+            if style := token.attrs.pop("style", None):
+                token.attrs["class"] = str(style).removeprefix("text-align:")
+            if token.children:
+                token.children = list(self._confined(token.children))
+        return Markup(self._markdown.renderer.render(tokens, self._markdown.options, {}))
+
+    def _confined(self, tokens: Sequence[Token]) -> Iterator[Token]:
+        opened: list[str] = []
+        for token in tokens:
+            if token.type == "image":
+                words = Token("text", "", 0, content=f"[image: {token.content}]" if token.content else "[image]")
+                source = str(token.attrs.get("src", ""))
+                if _WEB.match(source) and not opened:
+                    yield from (self._link(source), words, Token("link_close", "a", -1))
+                else:
+                    yield words
+            elif token.type == "link_open":
+                link = token if token.meta.get("entry") else self._link(str(token.attrs.get("href", "")))
+                opened.append(link.tag)
+                yield link
+            elif token.type == "link_close":
+                yield Token("link_close", opened.pop(), -1)
+            else:
+                yield token
+
+    def _link(self, target: str) -> Token:
+        if _WEB.match(target):
+            return Token("link_open", "a", 1, {"href": target, "rel": "nofollow noopener noreferrer"})
+        if target.startswith("#"):
+            return Token("link_open", "a", 1, {"href": f"#{_anchor(unquote(target[1:]))}"})
+        file = _FILE.fullmatch(target)
+        if address := self._address(unquote(file[1] if file else target)):
+            return Token("link_open", "a", 1, {"href": address})
+        return Token("link_open", "span", 1, {"class": "unlinked", "title": visible(unquote(target))})
+
+    def _wikilink(self, state: StateInline, silent: bool) -> bool:
+        found = _WIKILINK.match(state.src, state.pos, state.posMax)
+        address = self._address(found[1].strip()) if found and not state.linkLevel else None
+        if not found or not address:
+            return False
+        if not silent:
+            link = state.push("link_open", "a", 1)
+            link.attrs["href"] = address
+            link.meta["entry"] = True
+            state.push("text", "", 0).content = found[2] or found[1]
+            state.push("link_close", "a", -1)
+        state.pos = found.end()
+        return True
+
+
+def _anchor(heading: str) -> str:
+    """With a prefix, so that a heading cannot take the name of a part of the page."""
+    return "body-" + re.sub(r"[^\w-]", "", heading.strip().lower().replace(" ", "-"))
