@@ -79,10 +79,9 @@ def proposals(folder: Path) -> None:
         result = store.import_markdown(folder)
         took = time.perf_counter() - began
         facts = {fact.id: fact for fact in store.list()}
+    premises = sum(len(fact.depends_on) for fact in facts.values())
     print(f"\n{len(list(folder.glob('*.md')))} proposals, {len(facts)} entries in {took:.1f} s;", end=" ")
-    print(
-        f"{sum(len(fact.depends_on) for fact in facts.values())} premises, {len(result.details['unresolved'])} unresolved links"
-    )
+    print(f"{premises} premises, {len(result.details['unresolved'])} unresolved links")
     for fact in facts.values():
         if fact.standing == "doubt":
             print(f"  {fact.id} rests on", ", ".join(sorted({doubt.chain[-1] for doubt in fact.doubts})))

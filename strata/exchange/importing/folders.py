@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import tempfile
 import unicodedata
 from collections.abc import Iterator
@@ -119,4 +120,4 @@ def read_source(harvest: Harvest, path: Path) -> str | None:
 
 def harmless(text: str) -> str:
     """Without hidden characters and credentials. This comes first: a claim or an ID could keep half of a token."""
-    return secrets.mask(visible(text), likely=False)
+    return secrets.mask(visible(re.sub(r"\x1b\[[\d;]*m", "", text)), likely=False)

@@ -109,10 +109,11 @@ def _set_name(harvest: Harvest, prepared: Prepared, sets: Mapping[str, list[Entr
     name = harvest.folder.name
     if not harvest.folder.guessed or not sets:
         return name
-    said = {(item.origin, mark("claim", prepared[item.key]["claim"])) for item in harvest.items}
+    key = ESSENCE if harvest.many else "claim"
+    said = {(i.origin, mark(key, prepared[i.key].get(key) or i.essence or i.claim)) for i in harvest.items}
 
     def shared(entries: list[Entry]) -> int:
-        return len(said & {(entry.origin, each) for entry in entries for each in Marks(entry).of("claim")})
+        return len(said & {(entry.origin, each) for entry in entries for each in Marks(entry).of(key)})
 
     if name in sets:
         comparable = [entry for entry in sets[name] if not harvest.many or entry.origin in harvest.read]

@@ -41,7 +41,7 @@ def unwrap_shortcodes(text: str) -> str:
 @lru_cache(maxsize=4096)
 def plain(markdown: str) -> str:
     """One line of text. Code keeps its backticks, a link leaves its label, and emphasis goes."""
-    text = unwrap_shortcodes(markdown)
+    text = re.sub(r"\{\{<[^{}]*>\}\}", "", unwrap_shortcodes(markdown))
     if re.search(r"[*_\[<\\&]", text):
         text = _GLOB.sub(lambda found: _STAR * len(found[0]), text)
         tokens = _INLINE.parseInline(text)[0].children or []

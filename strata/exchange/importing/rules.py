@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 from itertools import pairwise
+from textwrap import dedent
 
 from strata.exchange.importing import blocks
 from strata.exchange.importing.blocks import Block, descend
@@ -54,7 +55,7 @@ def split_rules(lines: list[str]) -> Split:
 def _prepared(lines: list[str], split: Split) -> list[str]:
     """Comments and Strata's own block are blanked; typed bullets and XML sections become Markdown."""
     lines, comments = blocks.without_comments(lines)
-    lines, opened = list(lines), None
+    lines, opened = _outdented(lines), None
     for number, text in comments:
         marker = _MANAGED.match(text)
         if marker and marker[1]:
@@ -78,6 +79,15 @@ def _prepared(lines: list[str], split: Split) -> list[str]:
             line = f"###### {name}" if tag[2].lower() not in _HTML_TAGS or tag[0].strip() == "</details>" else ""
         lines[number] = line
     return lines
+
+
+def _outdented(lines: list[str]) -> list[str]:
+    """Rules pasted from a web page are often indented from their second line on, which would make them code."""
+    first = next((number for number, line in enumerate(lines) if line.strip()), len(lines))
+    rest = dedent("\n".join(lines[first + 1 :])).split("\n")
+    if re.match(r"[-*+] |\d+[.)] |```|~~~|.*:$", "".join(lines[first : first + 1])) or first + 1 >= len(lines):
+        return list(lines)
+    return [*lines[:first], lines[first].lstrip(), *rest]
 
 
 class _Splitter:
@@ -111,6 +121,9 @@ class _Splitter:
                 self._blocks(block.children, leads + lead)
             elif block.kind in ("code", "table"):
                 self._exhibit(block, leads + lead)
+            elif block.kind == "hr" and self.last and following and following.kind == "paragraph":
+                # What stands below a line is a footer, and no longer part of the last section.
+                self.headings, self.last = [], None
             lead = ()
 
     def _add(self, text: str, start: int, end: int, leads: tuple[str, ...], kind: str = "text") -> Rule:
@@ -175,6 +188,10 @@ class _Splitter:
         texts = [_text_of(item) for item in items]
         about = " ".join([*(text for _, text in self.headings[-1:]), *leads[-1:]])
         separate = _SEPARATE.search(about) or 2 * sum(bool(_STRONG.search(text)) for text in texts) >= len(texts)
+        entries = [inner.text for inner in descend([block]) if inner.kind == "paragraph"]
+        if entries and all(re.fullmatch(r"\**\[[^\]]+\]\(#[^)]*\)\**", entry) for entry in entries):
+            self.split.skipped.append((block.start + 1, "a table of contents"))
+            return
         if block.kind == "steps" and len(items) > 1 and (_SEQUENCE.search(about) or not separate):
             numbered = joined([f"({number}) {text}" for number, text in enumerate(texts, 1)])
             self._add(numbered, block.start, block.end, leads, "steps")
@@ -216,7 +233,7 @@ def _text_of(item: Block) -> str:
             part = plain(block.text) or _text_of(block)
         if part:
             text += (" " if text[-1] in ".!?:;," else ": ") + part if text else part
-    return re.sub(r"^\[ \] ", "", text)
+    return re.sub(r"^\[[xX]\] ", "Done: ", text.removeprefix("[ ] "))
 
 
 def _names_only(texts: list[str]) -> bool:

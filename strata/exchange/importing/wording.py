@@ -10,6 +10,7 @@ from strata.exchange.importing.prose import clip, joined, plain, slug, telling, 
 from strata.model.entry import MAX_CLAIM
 
 _VERBS = """
+    apply bump deploy explain fix indent lint log pin push rebase rename review sign skip squash tag
     add always ask avoid be catch check commit create define delete do document don't dont ensure favou?r focus
     follow handle implement import include install keep leverage limit make mock name never no only pass place
     prefer put read remove return run set split store test treat try update use utili[sz]e validate verify wrap
@@ -168,13 +169,16 @@ def summary_of(block: Block, rule: str = "") -> str:
                 [row[0], *(f"{n} {c}".strip() for n, c in zip(head[1:], row[1:], strict=False) if c)] for row in rows
             ]
         return joined([f"{row[0]} = {', '.join(row[1:])}".strip(" =") for row in rows] or head)
-    lines = [line.strip().replace("`", "'") for line in block.text.replace("\\\n", " ").split("\n") if line.strip()]
+    spaced = [line.strip().replace("`", "'") for line in block.text.replace("\\\n", " ").split("\n")]
+    lines = [line for line in spaced if line]
     shell = block.info in ("", "sh", "bash", "shell", "console", "zsh", "powershell", "text", "txt")
     if not shell and len(lines) > 2:
-        return "" if rule else f"see the {block.info.split()[0]} example, `{' '.join(' '.join(lines).split())[:160]}`"
+        if rule:
+            return "see the example." if rule.endswith(":") else ""
+        return f"see the {block.info.split()[0]} example, `{' '.join(' '.join(lines).split())[:160]}`"
     parts, remark = [], ""
-    for line in lines:
-        if line.startswith("#"):
+    for line in spaced:
+        if not line or line.startswith("#"):
             remark = line.lstrip("# ")
             continue
         command, _, beside = re.sub(r"\s+", " ", line.removeprefix("$ ").lstrip("│├└─ ")).partition(" # ")
@@ -182,6 +186,11 @@ def summary_of(block: Block, rule: str = "") -> str:
         if re.search(r"\w", command):
             says = remark and not telling(remark) <= telling(command)
             parts.append((f"`{command}`", f" ({remark})" if says else ""))
-        remark = ""
+        # A warning above a group of commands is about each of them.
+        remark = remark if not beside and _NEGATIVE.search(remark) else ""
     explained = joined([command + remark for command, remark in parts])
-    return (explained if len(explained) <= 220 else joined([command for command, _ in parts])) or " ".join(lines)
+    # A command that is listed in order to warn against it must never stand without its warning.
+    warns = any(_NEGATIVE.search(remark) for _, remark in parts)
+    return (explained if len(explained) <= 220 or warns else joined([command for command, _ in parts])) or " ".join(
+        lines
+    )

@@ -227,7 +227,7 @@ def test_odd_pages_do_not_sink_the_import(store, run):
             "???.md": "No letters in its name.",
             "a/Same.md": "One of two pages.",
             "b/same.md": "The other of two.",
-            "keys.md": f"---\nhuge: {'x' * 50_000}\nreview-by: soon\n'a b': {{c: [d]}}\ncore: true\n---\nOdd keys here.",
+            "keys.md": f"---\nhuge: {'x' * 50_000}\nreview-by: soon\n'a b': {{c: [d]}}\ncore: true\n---\nOdd keys.",
             "long.md": "Long page text. " * 70_000,
         },
         "markdown",
