@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -14,6 +14,7 @@ from strata.text.secrets import mask
 
 RETRIES = 3
 MAX_PAUSE = 30.0
+MAX_BODY = 8 << 20
 _HINTS = {
     400: "If the prompt was too long, give the model's real context size with --model-context.",
     401: "Put the server's key in STRATA_MODEL_KEY.",
@@ -68,10 +69,11 @@ class ServerModel(Model):
             while True:
                 request = self._request(prompt, schema)
                 try:
-                    return self._reply(client.chat.completions.with_raw_response.create(**request).text)
+                    deadline = time.monotonic() + self.seconds
+                    with client.chat.completions.with_streaming_response.create(**request) as response:
+                        return self._reply(self._body(response.iter_bytes(), deadline))
                 except openai.APITimeoutError:
-                    message = f"{self._host} did not answer in {self.seconds:g} seconds."
-                    raise StrataError("model-timeout", message, "Raise --model-timeout.") from None
+                    raise self._late() from None
                 except openai.APIConnectionError as error:
                     message = f"{self._host} could not be reached: {self._told(error.__cause__ or error)}."
                     raise StrataError("model-failed", message, "Start the server, or check --model-url.") from None
@@ -86,6 +88,27 @@ class ServerModel(Model):
                         raise StrataError("model-failed", message, hint) from None
                     self._pause(_pause_for(error.response.headers.get("retry-after"), failures))
                     failures += 1
+
+    def _body(self, blocks: Iterable[bytes], deadline: float) -> str:
+        """The client's time-out starts anew with each byte, and some servers send spaces while they work."""
+        body = bytearray()
+        try:
+            for block in blocks:
+                body += block
+                if time.monotonic() > deadline or len(body) > MAX_BODY:
+                    break
+        # What is raised here comes from the client's HTTP library, which differs between its versions.
+        except Exception as error:
+            if time.monotonic() <= deadline:
+                message = f"{self._host} broke off its answer: {self._told(error)}."
+                raise StrataError("model-failed", message, "Try again, and see the server's log.") from None
+        if time.monotonic() > deadline:
+            raise self._late()
+        return body.decode("utf-8", "replace")
+
+    def _late(self) -> StrataError:
+        message = f"{self._host} did not answer in {self.seconds:g} seconds."
+        return StrataError("model-timeout", message, "Raise --model-timeout.")
 
     def _request(self, prompt: str, schema: Mapping[str, Any] | None) -> dict[str, Any]:
         limit = "max_completion_tokens" if "max_tokens" in self._unsupported else "max_tokens"

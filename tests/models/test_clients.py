@@ -1,3 +1,4 @@
+import contextlib
 import json
 import sys
 import threading
@@ -35,7 +36,10 @@ def server():
             for header in headers:
                 self.send_header(*header)
             self.end_headers()
-            self.wfile.write(json.dumps(answer).encode())
+            with contextlib.suppress(OSError):
+                while answer is None and not server.closing.wait(0.02):
+                    self.wfile.write(b" ")
+                self.wfile.write(json.dumps(answer).encode())
 
         def log_message(self, *_):
             pass
@@ -71,6 +75,7 @@ def test_a_busy_server_is_retried_a_bounded_number_of_times(server):
     [
         ((401, "bad key k-123"), r"answered 401: .bad key \[key\]"),
         ((200, {"choices": []}), "did not answer with a chat completion"),
+        ((200, {}, ("Content-Length", "999")), "broke off its answer"),
         ((307, "", ("Location", "/elsewhere")), "answered 307"),
     ],
 )
@@ -81,7 +86,9 @@ def test_other_failures_are_not_retried(server, answer, words):
     assert len(server.seen) == 1
 
 
-def test_a_silent_server_times_out(server):
+@pytest.mark.parametrize("answers", [[], [(200, None)]], ids=["silent", "sending spaces"])
+def test_a_server_that_never_finishes_times_out(server, answers):
+    server.answers += answers
     with pytest.raises(StrataError) as raised:
         ServerModel(server.url, "m", seconds=0.1).complete("hello")
     assert raised.value.code == "model-timeout"
