@@ -103,12 +103,12 @@ class Curating(Base):
         evidence: StrPath | None = None,
         model: Choice = None,
     ) -> dict[str, Any]:
-        """`curate --print-prompt`, as `{"role", "prompts"}`. `evidence` is a file with the distiller's reply."""
-        from strata.curation.curating import given_evidence, prompts_for, task_in
+        """`curate --print-prompt`, as `{"role", "prompts", "warnings"}`. `evidence` is a distiller's reply file."""
+        from strata.curation.curating import given_evidence, prompts_for, task_in, warnings_on
         from strata.models.connection import room_in
         from strata.models.settings import context_of
 
         task = task_in(os.fspath(transcript), grade)
         items = None if evidence is None else given_evidence(os.fspath(evidence))
         prompts = prompts_for(self._read, task, room_in(context_of(model)), role, items)
-        return {"role": role, "prompts": [prompt.text for prompt in prompts]}
+        return {"role": role, "prompts": [prompt.text for prompt in prompts], "warnings": warnings_on(task)}

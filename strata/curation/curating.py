@@ -48,6 +48,8 @@ class Task(NamedTuple):
     grade: str
     name: str
     digest: str
+    # The numbers of its lines that could not be read.
+    unread: list[int]
 
 
 def task_in(path: str | Path, grade: str) -> Task:
@@ -55,11 +57,18 @@ def task_in(path: str | Path, grade: str) -> Task:
         raise StrataError("bad-grade", f"The grade is {one_line(str(grade), 40)!r}.", "Give pass or fail.")
     name = "standard input" if path == "-" else one_line(Path(path).name, 80)
     text = read_input(path)
+    unread: list[int] = []
     try:
-        turns = turns_of(text)
+        turns = turns_of(text, unread)
     except StrataError as error:
         raise error.at(name) from None
-    return Task(turns, grade, name, sha256("\n".join(map(str, turns)).encode()).hexdigest()[:12])
+    return Task(turns, grade, name, sha256("\n".join(map(str, turns)).encode()).hexdigest()[:12], unread)
+
+
+def warnings_on(task: Task) -> list[str]:
+    if not task.unread:
+        return []
+    return [f"{task.name}:{task.unread[0]}: not valid JSON; {counted(len(task.unread), 'line')} left out in all."]
 
 
 class _Plan(NamedTuple):
@@ -161,7 +170,7 @@ class Curation:
             subjects.append(draft.subject)
         new = put_in_inbox(draft, [item for item in items if item not in now], self.memory.seen, self.task.digest)
         report_on(draft, [item._replace(advice=()) if item in now else item for item in items])
-        draft.warnings += curator.warnings
+        draft.warnings += [*warnings_on(self.task), *curator.warnings]
         calls = curator.asker.calls
         run = record_run(draft, "curate", calls, [*curator.attempts, *(item.attempt(ROLE) for item in items)])
         extra: dict[str, Any] = {"evidence": self.evidence, "probes": prober.results, "usage": usage_of(calls)}

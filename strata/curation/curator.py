@@ -11,7 +11,8 @@ from strata import probes
 from strata.acts.accounting import Attempt
 from strata.curation.grounding import Prober
 from strata.curation.memory import Memory
-from strata.curation.operations import KEYS, Operation, listed_operations
+from strata.curation.operations import Operation, listed_operations
+from strata.curation.reply_schema import reply_schema
 from strata.curation.screening import Item, prepared
 from strata.model.errors import StrataError
 from strata.models import Asker, Prompt, json_in, prompt_from
@@ -22,19 +23,6 @@ ROLE = "curator"
 _RESERVED_CATEGORIES = ("commitment", "procedure")
 _RESERVED_KEYS = ("core", "despite")
 _NO_MEMORY = Memory([], [], {})
-_OPERATION = {
-    "type": "object",
-    "properties": {"op": {"enum": list(KEYS)}},
-    "required": ["op"],
-    "additionalProperties": True,
-}
-_SCHEMA = {
-    "type": "object",
-    "properties": {
-        "probes": {"type": "array", "items": {"type": "object"}},
-        "operations": {"type": "array", "items": _OPERATION},
-    },
-}
 
 
 def curator_prompt(
@@ -46,10 +34,11 @@ def curator_prompt(
     probes_left: int = 1,
     by_hand: bool = False,
 ) -> Prompt:
+    allowed = [name for name in categories if name not in _RESERVED_CATEGORIES]
     return prompt_from(
         ROLE,
-        _SCHEMA,
-        categories=[name for name in categories if name not in _RESERVED_CATEGORIES],
+        reply_schema(allowed, [entry["id"] for entry in memory.entries], probes_left > 0),
+        categories=allowed,
         grade=grade,
         evidence=evidence,
         entries=memory.entries,

@@ -119,6 +119,7 @@ def checked(raw: Any) -> Operation:
                 op[key] = converted({like: op[key]})[like]
             except StrataError as error:
                 raise StrataError(error.code, error.message.replace(like, key, 1), error.hint) from None
+    op = {key: value for key, value in op.items() if value is not None}
     if name in ("supersede", "narrow", "bury") and "target" not in op:
         raise StrataError("no-target", f"`{name}` needs `id`, the entry that it is about.", "Give that entry's ID.")
     if "claim" in op and name != "skip":

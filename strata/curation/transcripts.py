@@ -40,9 +40,12 @@ class Turn(NamedTuple):
         return f"{self.role}: {self.text}" if self.role else self.text
 
 
-def turns_of(text: str) -> list[Turn]:
-    """The turns of plain text, of chat messages in JSON or JSON Lines, or of a Claude Code session."""
-    messages = _messages(text)
+def turns_of(text: str, unread: list[int] | None = None) -> list[Turn]:
+    """The turns of plain text, of chat messages in JSON or JSON Lines, or of a Claude Code session.
+
+    The numbers of JSON lines that do not parse, as the last of a live session often does not, are added to `unread`.
+    """
+    messages = _messages(text, [] if unread is None else unread)
     found = [Turn("", text)] if messages is None else _Conversation().turns(messages)
     turns = [turn for turn in map(_cleaned, found) if turn.text]
     if not turns:
@@ -73,11 +76,13 @@ def _cleaned(turn: Turn) -> Turn:
     return Turn(turn.role, text)
 
 
-def _messages(text: str) -> list[Mapping[str, Any]] | None:
-    """None for plain text. A line that does not parse is passed over, as the last of a live session often is."""
-    whole = _loaded(text)
-    lines = [line for line in text.split("\n") if line.strip()]
-    values = [_loaded(line.strip().removesuffix(",")) for line in lines] if whole is None else [whole]
+def _messages(text: str, unread: list[int]) -> list[Mapping[str, Any]] | None:
+    """None for plain text."""
+    stripped = enumerate((line.strip("\ufeff\x1a \t") for line in text.split("\n")), 1)
+    numbered = {number: line for number, line in stripped if line and not line.startswith(("```", "//"))}
+    lines = list(numbered.values())
+    whole = _loaded("\n".join(lines))
+    values = [_loaded(line.removesuffix(",")) for line in lines] if whole is None else [whole]
     if whole is None and sum(isinstance(value, dict | list) for value in values) * 2 < len(lines):
         return None
     messages: list[Mapping[str, Any]] = []
@@ -87,7 +92,10 @@ def _messages(text: str) -> list[Mapping[str, Any]] | None:
     known = {"role", "from", "speaker", "message", "payload", "sessionid", "leafuuid"}
     chat = any(known & (keys := {key.lower() for key in item}) or {"type", "content"} <= keys for item in messages)
     # In plain text that quotes some JSON, a line of prose comes first.
-    return messages if chat and lines[0].lstrip().startswith(("{", "[")) else None
+    if not chat or not lines[0].startswith(("{", "[")):
+        return None
+    unread += [number for number, value in zip(numbered, values, strict=False) if value is None]
+    return messages
 
 
 def _loaded(text: str) -> Any:
@@ -142,7 +150,7 @@ class _Conversation:
             yield Turn("result", failed + _text_in(block.get("content") or block.get("output")))
 
     def _call(self, call: Mapping[str, Any]) -> Turn:
-        name = str(call.get("name", "tool"))
+        name = str(call.get("name") or "tool")
         given = call.get("input") or call.get("arguments") or call.get("args") or {}
         if isinstance(given, str) and (decoded := _loaded(given)) is not None:
             given = decoded

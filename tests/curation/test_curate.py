@@ -203,6 +203,11 @@ def test_print_prompt_calls_no_model_and_its_examples_are_valid(curate, store, r
     assert store.propose(examples).details["refused"] == []
 
 
+def test_a_line_that_cannot_be_read_is_named(curate, repo):
+    (repo / "session.txt").write_text('{"role": "user", "content": "Hello"}\n\n{"role": "assis')
+    assert curate(EVIDENCE, [NEW])[0].json["warnings"] == ["session.txt:3: not valid JSON; 1 line left out in all."]
+
+
 def test_an_agent_can_play_both_roles_in_turn(curate, repo):
     assert "Grade" not in curate(flags=("--print-prompt", "--role", "distiller"))[0].out
     (repo / "evidence.json").write_text(json.dumps(EVIDENCE))

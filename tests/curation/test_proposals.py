@@ -89,6 +89,13 @@ def test_the_same_list_in_any_form_is_one_proposal(store, repo):
     assert (commits, len(store.inbox()["proposals"])) == ([True, False, False], 1)
 
 
+def test_a_false_flag_and_an_existing_successor(store):
+    assert proposed(store, {**REPLACE, "disproven": False}) == proposed(store, REPLACE)
+    store.file("Invoices are due on receipt", "definition", "Terms", id="NOW")
+    store.inbox_accept(proposed(store, {"op": "supersede", "target": "NET", "by": "NOW", "disproven": True}))
+    assert (store.show("NET").status, store.show("NET").superseded_by) == ("disproven", ("NOW",))
+
+
 def test_operations_see_those_before_them(store):
     rests = {**NEW, "claim": "Reports divide by a hundred", "depends_on": "CENTS"}
     assert refusals(store, {**NEW, "id": "CENTS"}, rests, BURY, {**BURY, "reason": "Twice"}) == ["already-dead"]

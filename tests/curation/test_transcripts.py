@@ -42,6 +42,7 @@ CHAT = [
         lines(*CHAT, {"grade": "fail"}),
         "\n\n" + lines(*CHAT) + '{"role": "assis',
         json.dumps(CHAT, indent=1),
+        f"// Exported\n```jsonl\n{lines(*CHAT)}```\n",
         json.dumps({"messages": CHAT, "reward": 0}),
     ],
 )
