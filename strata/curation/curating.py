@@ -122,14 +122,17 @@ def prompts_for(read: Read, task: Task, room: int, role: str, evidence: Sequence
 
 def _excerpt(texts: Sequence[str], tokens: int) -> list[str]:
     """The transcript's lines; of a long one, how it began and how it ended."""
-    lines = [piece for text in texts for line in text.split("\n") if line.strip() for piece in chunks([line], 100)]
+    lines = [line for text in texts for line in text.split("\n") if line.strip()]
+    # Every line costs a token, so those further in than that could never be shown.
+    lines[tokens:-tokens] = []
+    lines = [piece for line in lines for piece in chunks([line], 100)]
     if cost_of(lines) <= tokens:
         return lines
     first, last = (
         sum(total <= share for total in accumulate(cost_of([line]) for line in ordered))
         for ordered, share in ((lines, tokens // 3), (lines[::-1], tokens * 2 // 3))
     )
-    gap = f"[{len(lines) - first - last:,} lines left out: go by what you remember, or start with --role distiller]"
+    gap = "[The middle is left out: go by what you remember of it, or start with --role distiller.]"
     return [*lines[:first], gap, *lines[len(lines) - last :]]
 
 

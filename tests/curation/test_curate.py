@@ -213,3 +213,10 @@ def test_an_agent_can_play_both_roles_in_turn(curate, repo):
     (repo / "evidence.json").write_text(json.dumps(EVIDENCE))
     out = curate(flags=("--print-prompt", "--evidence", "evidence.json"))[0].out
     assert "terms.py says" in out and "When are" not in out
+
+
+def test_the_printed_prompt_has_both_ends_of_a_long_transcript(curate, repo):
+    (repo / "session.txt").write_text("".join(f"agent: step {number}.\n" for number in range(9000)))
+    out = curate(flags=("--print-prompt",))[0].out
+    assert "step 0." in out and "The middle is left out" in out and "step 8999." in out
+    assert estimate(out) < 6000
