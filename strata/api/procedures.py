@@ -26,10 +26,10 @@ class Procedures(Base):
         commit: bool | None = None,
     ) -> WriteResult:
         """Files `{claim, source, nodes, edges}`, given as a mapping or a JSON file (`-` for standard input)."""
+        from strata.acts.json_objects import one_object
         from strata.procedures.adding import add
-        from strata.procedures.given import loaded
 
-        given = loaded(procedure)
+        _, given = one_object(procedure)
         return self._write(lambda draft: add(draft, given, allow_cycles), dry_run, commit)
 
     def procedure_show(self, id: str, *, as_of: When = None, known_at: When = None) -> dict[str, Any]:
@@ -109,9 +109,9 @@ class Procedures(Base):
         Without `edits`, a model proposes them. A refused candidate is recorded, and then raised as a `StrataError`.
         `print_prompt` only gives the refiner's prompt, as `details["prompt"]`.
         """
+        from strata.acts.json_objects import one_object
         from strata.models import connect, is_set
         from strata.procedures.adding import with_known_entries
-        from strata.procedures.given import loaded
         from strata.procedures.refining import begin
         from strata.procedures.scoring import Scorer
 
@@ -125,7 +125,7 @@ class Procedures(Base):
             hint = "Give --score-command, a program that reads a graph's JSON and prints its score on held-out tasks."
             raise StrataError("bad-request", "A refinement needs a score command, and time for it to run.", hint)
         if edits is not None:
-            attempt.take(loaded(edits), checked)
+            attempt.take(one_object(edits)[1], checked)
         elif is_set(model):
             attempt.ask(connect(model), checked)
         else:

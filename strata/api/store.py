@@ -14,6 +14,7 @@ from strata.api.noting import Noting
 from strata.api.procedures import Procedures
 from strata.api.publishing import Publishing
 from strata.api.reading import Reading
+from strata.api.selftesting import Selftesting
 from strata.api.upkeep import Upkeep
 from strata.api.verifying import Verifying
 from strata.api.wiring import Wiring
@@ -34,6 +35,7 @@ class Store(
     Failures,
     Importing,
     Procedures,
+    Selftesting,
 ):
     """A store of facts. Each command of `strata` is the method of the same name; a refusal is a `StrataError`."""
 

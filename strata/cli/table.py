@@ -53,9 +53,10 @@ GROUPS: dict[str, dict[str, str]] = {
         "review": "failures.review",
     },
     "Staying on course": {
-        # goal, predict, observe, audit, selftest
+        # goal, predict, observe, audit
         "procedure": "procedures.procedure",
         "skill": "procedures.skill",
+        "selftest": "selftesting.selftest",
     },
 }
 COMMANDS = {name: place for group in GROUPS.values() for name, place in group.items()}

@@ -2,50 +2,21 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Collection, Iterator, Mapping
-from os import PathLike
 from typing import Any
 
 from strata.model.errors import StrataError, nearest
 from strata.procedures.graph import EDGE_TEXTS, RELATIONS, Edge, Graph, Node
-from strata.text.decoding import plain_lines, read_input
+from strata.text.decoding import plain_lines
 from strata.text.display import one_line, visible
 
 MAX_NAME = 100
-Given = str | PathLike[str] | Mapping[str, Any]
 
 
 def spelled(word: object) -> str:
     """A key or a relation, whatever its case and whether it has `-`, `_` or spaces."""
     return re.sub(r"[\s_-]+", "_", str(word).strip().lower())
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in found:
-            raise StrataError("duplicate-key", f"The key {key[:60]!r} is repeated.", "Keep one of the two.")
-        found[key] = value
-    return found
-
-
-def loaded(given: Given) -> Any:
-    """The mapping itself, or what a JSON file holds (`-` is standard input). Numbers stay as they are written."""
-    if isinstance(given, Mapping):
-        return given
-    name = "standard input" if given == "-" else str(given)
-    text = read_input(given).lstrip("\ufeff").rstrip().removesuffix("\x1a")
-    try:
-        return json.loads(text, parse_float=str, parse_int=str, object_pairs_hook=_without_repeats, strict=False)
-    except json.JSONDecodeError as error:
-        message = f"{name}:{error.lineno}: not valid JSON: {error.msg} at column {error.colno}."
-        raise StrataError("bad-json", message, "Give one JSON object; the command's --help has an example.") from None
-    except RecursionError:
-        raise StrataError("too-deep", f"{name} is nested too deep.", "Flatten it.") from None
-    except StrataError as error:
-        raise error.at(name) from None
 
 
 def _bad(place: str, what: str, hint: str) -> StrataError:

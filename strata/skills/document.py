@@ -33,7 +33,7 @@ def name_for(entry: Entry) -> str:
 
 
 def _inert(text: str) -> str:
-    """Agents run ``!`command` `` in a skill, attach `@file` and drop HTML comments. A store's text does none of that."""
+    """Agents may run ``!`command` `` in a skill, attach `@file` and drop HTML comments. A store's text must not."""
     text = re.sub(r"(?<=[`~]{3})\s*!", " ", text).replace("!`", "! `").replace("<!--", "<! --")
     return re.sub(r"(`[^`\n]+`)|(?<!\S)@", lambda found: found[1] or "\\@", text)
 
