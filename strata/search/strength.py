@@ -23,6 +23,8 @@ SHARE = 1 / 3
 # A prompt has many words that are not its subject, so only words that stand near each other count, and none against.
 ENOUGH_IN_PROMPT = 0.85
 NEAR = 5
+# So many words of one clause do not meet in a claim by chance.
+SENTENCE = 3
 # A body of this many terms holds most words by chance.
 LONG_BODY = 256
 
@@ -50,8 +52,11 @@ class Judge:
             for name in span & self._spans.keys():
                 self._spans[name].add(span)
         self._verdicts: dict[tuple[tuple[int | None, ...], bool], bool] = {}
+        self._quoted = self._find_quoted()
 
     def strong(self, posting: int) -> bool:
+        if posting in self._quoted:
+            return True
         score = self._scores[posting]
         for term, bar in self._bars:
             if (place := term.places.get(posting)) and (score >= bar or (self._only_topics and place & TOPIC)):
@@ -82,6 +87,18 @@ class Judge:
         if not self._query.prose and not any(_together(term, other, HEAD) for other in others):
             return min(LEAD * top, 0.85 * term.worth)
         return LEAD * top
+
+    def _find_quoted(self) -> set[int]:
+        """The entries whose claims hold a whole sentence of several. The winner of another must not hide them."""
+        quoted: set[int] = set()
+        for clause in self._query.clauses if len(self._query.clauses) > 1 else ():
+            terms = [self._terms[name] for name in self._terms.keys() & {word.term for word in clause}]
+            if len(terms) >= max(SENTENCE, len({word.term for word in clause})) and any(
+                term.word.weight >= TELLING for term in terms
+            ):
+                rarest = min(terms, key=lambda term: len(term.places))
+                quoted.update(each for each in rarest.places if all(t.places.get(each, 0) & CLAIM for t in terms))
+        return quoted
 
     def _find_spans(self) -> set[frozenset[str]]:
         """The groups of words that are weighed together."""

@@ -176,3 +176,9 @@ def test_word_order_decides_between_claims_with_the_same_words(index_of):
     index = index_of("A limit on the tax rate", "A tax on the rate limit")
     assert find(index, "rate limit", 1)[0].key == "e1"
     assert find(index, "tax rate", 1)[0].key == "e0"
+
+
+def test_a_claim_that_holds_one_sentence_whole_is_not_hidden_by_the_winner_of_another(index_of):
+    winner = Entry("WIN", "", "Zebra ZPL printers smudge thermal labels", "finding", body="They jam at each depot.")
+    index = index_of(winner, "The depot runs all year", "The depot has a canteen")
+    assert shown(index, "Zebra ZPL printers smudge thermal labels. The depot runs all year.") == ["WIN", "E1"]
