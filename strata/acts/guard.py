@@ -6,12 +6,12 @@ import re
 from collections.abc import Sequence
 
 from strata.acts.draft import Draft
-from strata.claims import ClaimIndex
+from strata.claims import ClaimIndex, Rival, pairs_by_meaning
 from strata.model.entry import NEVER_TRUE, Entry
 from strata.model.errors import StrataError
 from strata.rules.timeline import start
 from strata.rules.view import View
-from strata.search.recall import nearest_claims
+from strata.search.recall import nearest_claims, semantic_of
 from strata.storage.mounts import is_mounted
 from strata.text.display import command, one_line
 from strata.text.terms import terms
@@ -19,6 +19,7 @@ from strata.text.wordlists import STOP
 
 _FOUNDATIONS = ("definition", "assumption", "decision", "finding", "hypothesis", "observation", "context")
 _MOST_ADVICE = 3
+_MOST_BY_MEANING = 10
 
 
 class Company:
@@ -50,7 +51,19 @@ class Company:
         return self._index
 
     def restating(self, claim: str) -> list[Entry]:
-        return [self._draft.view.require(key) for key in self._around(claim).restated(claim)]
+        keys = [*self._around(claim).restated(claim), *(each.key for each in self._by_meaning(claim, "duplicate"))]
+        return [self._draft.view.require(key) for key in dict.fromkeys(keys)]
+
+    def _by_meaning(self, claim: str, kind: str) -> list[Rival]:
+        """What only the semantic extra can see among the nearest claims."""
+        semantic = semantic_of(self._draft.snapshot)
+        if semantic is None:
+            return []
+        found = []
+        for entry in self._near[:_MOST_BY_MEANING]:
+            pairs = pairs_by_meaning([(entry.key, entry.claim), ("", claim)], semantic.similar_pairs)
+            found += [Rival(entry.key, pair.score, pair.why) for pair in pairs if pair.kind == kind]
+        return found
 
     def rivals(self, claim: str) -> list[Entry]:
         return [self._draft.view.require(rival.key) for rival in self._around(claim).rivals(claim)]
@@ -87,6 +100,7 @@ class Company:
             return key not in linked and view.phase(view.require(key)) != "dead"
 
         rivals = [rival for rival in self._around(entry.claim).rivals(entry.claim) if is_other(rival.key)]
+        rivals = rivals or [rival for rival in self._by_meaning(entry.claim, "rival") if is_other(rival.key)]
         for rival in rivals[:_MOST_ADVICE] if entry.category not in ("question", "contradiction") else ():
             older, newer = sorted((view.require(rival.key), entry), key=_age)
             older, newer = (newer, older) if is_mounted(older) else (older, newer)

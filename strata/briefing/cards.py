@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from strata.briefing.excerpt import excerpt
 from strata.model.entry import MAX_CLAIM, NEVER_TRUE, Entry
 from strata.rules.explain import describe
 from strata.rules.timeline import start
@@ -15,13 +16,14 @@ from strata.rules.view import View
 from strata.text.display import one_line
 
 # For each level of detail: characters of the source, of a failure's fields, and of the body.
-_ROOM = ((60, 160, 0), (120, 400, 240), (200, 400, 900))
+_ROOM = ((60, 160, 0), (120, 400, 200), (200, 400, 600))
 FULLEST = len(_ROOM) - 1
 _FAILURE_LINES = (
     ("route", ("attempted-route",)),
     ("cause", ("synthesised-diagnosis", "rationale")),
     ("instead", ("recommended-alternative",)),
 )
+_PROPOSED_WHEN_OPEN = ("decision", "definition", "convention", "procedure")
 _MOST_NAMED = 5
 
 
@@ -76,7 +78,7 @@ def card(view: View, entry: Entry, level: int, *, alone: bool = False, step: str
         lines += _schedule_lines(view, entry, standing, alone)
         failure = _failure_lines(entry, failure_room)
         lines += [*failure, *([f"next step: {one_line(step, 200)}"] if step else [])]
-        if body_room and not failure and (detail := _excerpt(entry, body_room)):
+        if body_room and not failure and (detail := excerpt(entry, body_room)):
             lines.append(f"detail: {detail}")
     return Card(
         "- " + "\n  ".join(lines),
@@ -92,6 +94,8 @@ def _label(view: View, entry: Entry, standing: str) -> str:
         return f"DEAD, {view.fate(entry)} {category}"
     # An entry whose end is still to come carries a dead status already, which must not read as its present state.
     status = entry.status if entry.status not in ("superseded", "retired") else f"later {entry.status}"
+    if status == "open" and entry.category in _PROPOSED_WHEN_OPEN:
+        category += ", not yet agreed"
     return {"live": "", "doubt": "IN DOUBT, ", "upcoming": "NOT YET, "}[standing] + f"{status} {category}"
 
 
@@ -149,11 +153,3 @@ def _failure_lines(entry: Entry, room: int) -> list[str]:
         if text and text.rstrip(".…") not in entry.claim:
             lines.append(f"{label}: {one_line(text, room)}")
     return lines
-
-
-def _excerpt(entry: Entry, room: int) -> str:
-    """The body's prose from its start, without headings, rules and comments."""
-    lines = (line.strip() for line in entry.body[: room * 6].split("\n"))
-    prose = [line for line in lines if line.strip("-=|: ") and not line.startswith(("#", "```", "~~~", "<!--"))]
-    text = one_line(" ".join(prose), room)
-    return "" if text.rstrip(".") == entry.claim.rstrip(".") else text

@@ -101,7 +101,7 @@ class _Composer:
             room = min(room - 1, max(spent - excess, spent // 2) if excess < spent else spent // 2)
         omitted = sum(self._left_out(selection))
         text = text if excess <= 0 else self._last_resort(omitted)
-        slots = [slot for name in self._order() for slot in selection.slots.values() if slot.section == name]
+        slots = [slot for name in self._order() for slot in selection.section(name)]
         return Briefing(
             text=text,
             entries=tuple(self.view.fact(slot.entry, section=slot.section) for slot in slots),
@@ -195,7 +195,7 @@ class _Composer:
         }
         sections = []
         for name in self._order():
-            cards = [slot.card for slot in selection.slots.values() if slot.section == name]
+            cards = [slot.card for slot in selection.section(name)]
             if texts := [*(card.text for card in cards), *lines.get(name, ())]:
                 sections.append(Section(name, TITLES[name], cards, lines.get(name, []), "\n".join(texts)))
         notices = [*self._counting_lines(matches, core), *self.overview, *self.damage]

@@ -1,35 +1,22 @@
-"""The template that lays a briefing out. It may come with a stranger's store, so it runs in a sandbox."""
+"""The template that lays a briefing out."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
-from functools import lru_cache
+import zlib
+from collections.abc import Mapping
 from importlib import import_module
 from pathlib import Path
 from typing import Any
-
-from jinja2 import StrictUndefined, Template, TemplateSyntaxError
-from jinja2.exceptions import SecurityError
-from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from strata.model.errors import StrataError
 from strata.text.decoding import read_text
 from strata.text.display import visible
 
 NAME = "briefing.md.j2"
-_LONGEST = 4 << 20
-_MOST_STEPS = 100_000
-
-
-class _Sandbox(ImmutableSandboxedEnvironment):
-    intercepted_binops = frozenset(("*", "**"))
-
-    def call_binop(self, context: Any, operator: str, left: Any, right: Any) -> Any:
-        sizes = [abs(each) if isinstance(each, int | float) else len(each) for each in (left, right)]
-        if sizes[0] * sizes[1] > _LONGEST or (operator == "**" and sizes[1] > 16):
-            raise SecurityError("the result would be too large")
-        return super().call_binop(context, operator, left, right)
+# Importing Jinja takes a fifth of a briefing's time, so the template with this checksum, which is Strata's own as it
+# ships, is laid out by `_plain`. A test holds the two to the same bytes.
+PLAIN_CHECKSUM = 0xD61F4ADD
 
 
 def shipped(name: str) -> Path:
@@ -37,11 +24,9 @@ def shipped(name: str) -> Path:
     return Path(next(iter(import_module("strata.templates").__path__)), name)
 
 
-@lru_cache(maxsize=8)
-def _compiled(source: str) -> Template:
-    sandbox = _Sandbox(trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined, optimized=False)
-    sandbox.globals.pop("lipsum")
-    return sandbox.from_string(source)
+def _plain(values: Mapping[str, Any]) -> str:
+    sections = "".join(f"\n## {section.title}\n{section.text}\n" for section in values["sections"])
+    return f"# Strata briefing\n{values['preface']}\n{sections}{values['notices']}\nEnd of Strata briefing."
 
 
 class Layout:
@@ -52,32 +37,16 @@ class Layout:
         if given is None and os.path.isfile(own) and not own.resolve().is_relative_to(root):
             raise StrataError("outside-store", f"{own} is a link out of the store.", "Replace it with the file itself.")
         self._path = given or (own if os.path.isfile(own) else shipped(NAME))
-        try:
-            self._template = _compiled(read_text(self._path))
-        except TemplateSyntaxError as error:
-            raise self._error(f":{error.lineno}", error) from None
-        except RecursionError as error:
-            raise self._error("", error) from None
+        self._source = read_text(self._path)
 
     def render(self, values: Mapping[str, Any]) -> str:
-        steps = iter(range(_MOST_STEPS))
+        if zlib.crc32(self._source.encode()) == PLAIN_CHECKSUM:
+            return visible(_plain(values)) + "\n"
+        from strata.briefing.sandbox import render
 
-        def bounded_range(*bounds: int) -> Iterator[int]:
-            for number in range(*bounds):
-                if next(steps, None) is None:
-                    raise SecurityError("it loops too often")
-                yield number
-
-        pieces, size = [], 0
         try:
-            for piece in self._template.generate({**values, "range": bounded_range}):
-                pieces.append(piece)
-                if (size := size + len(piece)) > _LONGEST * 16:
-                    raise SecurityError("its output is too long")
+            return visible(render(self._source, values)).strip("\n") + "\n"
         except Exception as error:  # A template can raise whatever an expression can.
-            raise self._error("", error) from None
-        return visible("".join(pieces)).strip("\n") + "\n"
-
-    def _error(self, line: str, error: Exception) -> StrataError:
-        hint = f"Correct it, or start again from a copy of {shipped(NAME)}."
-        return StrataError("bad-template", f"{self._path}{line}: the template fails: {str(error).rstrip('.')}.", hint)
+            place = f"{self._path}:{line}" if (line := getattr(error, "lineno", None)) else self._path
+            hint = f"Correct it, or start again from a copy of {shipped(NAME)}."
+            raise StrataError("bad-template", f"{place}: the template fails: {str(error).rstrip('.')}.", hint) from None

@@ -49,6 +49,11 @@ class Selection:
     def left(self) -> int:
         return self.room - self.spent.total()
 
+    def section(self, name: str) -> list[Slot]:
+        """In the order of choosing, with what is still open after what is decided."""
+        slots = (slot for slot in self.slots.values() if slot.section == name)
+        return sorted(slots, key=lambda slot: slot.entry.status == "open")
+
     def heading_cost(self, section: str) -> int:
         return 0 if self.spent[section] else self.measure(f"## {TITLES[section]}") + 2
 

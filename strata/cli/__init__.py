@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import io
 import sys
@@ -15,6 +16,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if arguments is None:
+        atexit.register(gc.freeze)  # So are its passes while the program ends.
     words = list(sys.argv[1:] if arguments is None else arguments)
     if _is_hook(words):
         from strata.agents.hook import run_hook

@@ -71,7 +71,10 @@ def goals(view: View, days: int) -> Iterator[Proposal]:
         touches = [*(event.at for event in entry.history), *(r.recorded_at for r in view.records(about=entry))]
         since = max([entry.recorded_at or "", entry.valid_from or "", entry.verified_at or "", *touches])
         if since and (idle := _days(since, view.day)) >= days:
-            choices = ((command("confirm", entry.id), "if it is still the plan"),)
+            choices = (
+                (command("goal", "check", entry.id), "to see whether it is done"),
+                (command("confirm", entry.id), "if it is still the plan"),
+            )
             why = f"an open goal that nobody has touched for {counted(idle, 'day')}"
             yield Proposal("goal", (entry.id,), why, choices, _GOAL_RANK + _share(idle))
 
@@ -81,9 +84,11 @@ def crowded_core(view: View, budget: int, cost: Callable[[Entry], int]) -> Itera
     costs = {entry.id: cost(entry) for entry in view.having("core") if view.phase(entry) == "current"}
     if (total := sum(costs.values())) > budget // 3:
         why = f"the core takes {total:,} tokens, and a briefing on a topic has room for {budget // 3:,}"
-        when = "then take `core: true` out of some of these files, and run `strata commit`"
         ids = tuple(sorted(costs, key=lambda name: (-costs[name], name)))
-        yield Proposal("core-budget", ids, why, ((command("list", "--core"), when),), _CORE_RANK + 1)
+        choices = tuple(
+            (command("confirm", name, "--no-core"), "if it need not be in every briefing") for name in ids[:3]
+        )
+        yield Proposal("core-budget", ids, why, choices, _CORE_RANK + 1)
 
 
 def dead_core(view: View) -> Iterator[Proposal]:

@@ -233,7 +233,8 @@ def test_edit_files_what_the_editor_saved_and_keeps_the_text_of_a_refusal(store,
     editor = tmp_path / "editor.py"
     editor.write_text(
         "import sys, pathlib\np = pathlib.Path(sys.argv[1])\n"
-        "p.write_text(p.read_text().replace('The claim, in one sentence', 'Typed\\n\\nBody').replace('source:', 'source: PR #7'))"
+        "p.write_text(p.read_text().replace('The claim, in one sentence', 'Typed\\n\\nBody')"
+        ".replace('source:', 'source: PR #7'))"
     )
     monkeypatch.setenv("EDITOR", f'"{sys.executable}" "{editor}"')
     failed = cli("file", "--edit")

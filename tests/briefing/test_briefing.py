@@ -1,10 +1,12 @@
 import random
 import subprocess
 import sys
+import zlib
 
 import pytest
 
 from strata import StrataError
+from strata.briefing import layout
 from strata.rules.globs import applies
 from strata.text.tokens import estimate
 
@@ -183,6 +185,24 @@ def test_a_users_template_is_sandboxed_and_still_fits(store, write, tmp_path):
             store.brief("invoice")
 
 
+def test_the_shipped_template_gives_the_same_bytes_with_and_without_jinja(store, tmp_path):
+    source = layout.shipped(layout.NAME).read_text()
+    assert zlib.crc32(source.encode()) == layout.PLAIN_CHECKSUM
+    (tmp_path / "copy.j2").write_text(source + "{# another checksum #}")
+    lines_of(store, tangled(random.Random(1)))
+    for topic in ("", "invoice", "nothing like it"):
+        assert store.brief(topic).text == store.brief(topic, template=tmp_path / "copy.j2").text
+
+
+def test_detail_is_plain_words_and_does_not_repeat_the_claim(store):
+    body = "We send every invoice by mail. See [the **wiki**](https://example.com/x) ![a](b.png)\n"
+    body += "## Why\nLaw.\n```\nsend --all\n```"
+    store.file("Delivery: We send every invoice by mail.", "decision", "s", body=body, status="open")
+    text = store.brief("invoice").text
+    assert "[open decision, not yet agreed]" in text
+    assert "  detail: See the wiki Why: Law. `send --all`\n" in text
+
+
 def test_a_warm_briefing_loads_nothing_heavy(store):
     store.file("An invoice is due in 30 days", "definition", "Terms")
     store.brief("invoice")
@@ -191,4 +211,4 @@ def test_a_warm_briefing_loads_nothing_heavy(store):
     )
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
     assert "due in 30 days" in done.stdout
-    assert not {"git", "networkx", "rich", "mcp", "yaml", "filelock", "numpy"} & set(done.stderr.split())
+    assert not {"git", "networkx", "rich", "mcp", "yaml", "filelock", "numpy", "jinja2"} & set(done.stderr.split())

@@ -1,0 +1,43 @@
+"""The start of an entry's body, as plain words on one line."""
+
+from __future__ import annotations
+
+import re
+
+from strata.model.entry import Entry
+from strata.text.display import one_line
+
+
+def excerpt(entry: Entry, room: int) -> str:
+    """Leaves out what costs tokens and tells a model nothing: markup, addresses, diagrams, and the claim over again."""
+    text = entry.body[: room * 8]
+    if any(mark in text for mark in ("<!--", "](", "**")):
+        text = re.sub(r"(?s)<!--.*?(-->|$)|!\[[^\]\n]*\]\([^)\n]*\)|\*\*", "", text)
+        text = re.sub(r"\[([^\]\n]*)\]\([^)\n]*\)", r"\1", text)
+    parts: list[str] = []
+    fenced = False
+    for line in map(str.strip, text.split("\n")):
+        if line.startswith(("```", "~~~")):
+            fenced = not fenced
+        elif not line.strip("-=|:+*#> "):
+            continue
+        elif fenced:
+            parts.append(f"`{line}`")
+        elif line.startswith("#"):
+            parts.append(line.strip("#: ") + ":")
+        else:
+            parts.append(line.lstrip("> "))
+    return one_line(_without_claim(" ".join(" ".join(parts).split()), entry.claim), room)
+
+
+def _without_claim(text: str, claim: str) -> str:
+    """An imported claim is often a title, a colon and one sentence of the body."""
+    for said in (claim, claim.partition(": ")[2]):
+        said = said.rstrip(". ")
+        before, found, after = (
+            text.partition(said) if len(said) > 20 or said == text.rstrip(". ") != "" else ("", "", "")
+        )
+        if found and after[:1] in ("", ".") and before.rstrip()[-1:] in ("", ".", ":"):
+            rest = f"{before}{after.lstrip('. ')}"
+            return "" if rest.rstrip().endswith(":") and not after.strip(". ") and " " not in rest.strip() else rest
+    return text
