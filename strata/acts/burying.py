@@ -8,6 +8,7 @@ from typing import Any
 from strata.acts.draft import Draft
 from strata.acts.given import checked_reason, converted
 from strata.acts.linking import fix_predecessors, last_live_status, unlink
+from strata.acts.open_goals import refuse_ending_goal
 from strata.model.entry import DEAD_STATUSES, NEVER_TRUE, Entry
 from strata.model.errors import StrataError, nearest
 from strata.rules.history import in_order
@@ -35,6 +36,7 @@ def bury(
         draft.describe("bury", f"{entry.id} is already {status}; nothing changed")
         return entry
     _refuse_second_burial(draft, entry, status)
+    refuse_ending_goal(entry)
     until = _last_day(draft, entry, status, given.get("valid-until"))
     fix_predecessors(draft, entry, "bury")
     found = tuple(dict.fromkeys((*entry.evidence, *(given["evidence"] or ()))))

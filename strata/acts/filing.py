@@ -9,6 +9,7 @@ from strata.acts.draft import Draft
 from strata.acts.given import checked_category, checked_claim, converted, existing_links
 from strata.acts.guard import Company
 from strata.acts.linking import already_superseded, link, refuse_cycle
+from strata.acts.open_goals import refuse_ending_goal
 from strata.format.fields import as_text
 from strata.model.entry import DEAD_STATUSES, Entry, alternatives, key_of
 from strata.model.errors import StrataError
@@ -118,6 +119,8 @@ def complete_links(draft: Draft, entry: Entry, *, acyclic: bool = False) -> Entr
         earlier = draft.before.entry(old.id)
         if earlier and takes_effect(new) and not earlier.split and draft.before.onward(earlier.key):
             raise already_superseded(draft.before, earlier)
+        if earlier and takes_effect(new):
+            refuse_ending_goal(earlier)
         if not acyclic:
             refuse_cycle(draft.view, old, new)
         link(draft, old, new, at=new.recorded_at if new.recorded_at != draft.now else None)

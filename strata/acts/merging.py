@@ -8,6 +8,7 @@ from typing import Any
 from strata.acts.draft import Draft
 from strata.acts.guard import epitaph
 from strata.acts.linking import fix_predecessors
+from strata.acts.open_goals import is_bound, refuse_ending_goal
 from strata.model.entry import Entry, alternatives, key_of
 from strata.model.errors import StrataError
 from strata.rules.view import View
@@ -23,6 +24,9 @@ def merge(draft: Draft, names: Sequence[str], into: str, *, describe: bool = Tru
         if draft.view.phase(entry) == "dead":
             hint = "Merge live entries only; `strata supersede --by` says that one replaced the other."
             raise StrataError("already-dead", f"A dead entry cannot be merged. {epitaph(draft.view, entry)}", hint)
+    for entry in folded:
+        if not (is_bound(survivor) and entry.extra.get("done-when") == survivor.extra["done-when"]):
+            refuse_ending_goal(entry, "It can be merged into an open goal that has the same test.")
     gone = {entry.key for entry in folded}
     if not is_mounted(survivor):
         survivor = draft.update(survivor, "merge", _united(draft.view, survivor, folded))

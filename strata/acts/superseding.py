@@ -9,6 +9,7 @@ from strata.acts.draft import Draft
 from strata.acts.filing import Filing, admit, complete_links
 from strata.acts.guard import Company
 from strata.acts.linking import already_superseded, fix_predecessors, last_live_status, link, refuse_cycle
+from strata.acts.open_goals import refuse_ending_goal
 from strata.model.entry import NEVER_TRUE, Entry
 from strata.model.errors import StrataError
 from strata.rules.timeline import start, takes_effect
@@ -18,6 +19,7 @@ from strata.text.display import command
 def supersede(draft: Draft, name: str, asked: Filing, *, reason: str | None = None, disproven: bool = False) -> Entry:
     """With `disproven` it is a correction: the new entry takes over the old one's period, successors and reason."""
     old = draft.require(name)
+    refuse_ending_goal(old)
     view = draft.view
     later = view.successors(old.key)
     if old.merged_into or (later and (not disproven or old.status in NEVER_TRUE)):
@@ -64,6 +66,7 @@ def supersede_by(
 ) -> None:
     """Several successors are a deliberate split. Naming every side of a fork makes it one."""
     old = draft.require(name)
+    refuse_ending_goal(old)
     view = draft.view
     successors = list({entry.key: entry for entry in map(view.require, by)}.values())
     for new in successors:

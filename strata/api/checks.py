@@ -27,3 +27,7 @@ def feature_findings(snapshot: Snapshot, view: View) -> Iterator[Finding | Probl
         from strata.failures.checking import failure_findings
 
         yield from failure_findings(view)
+    if view.of_category("commitment") or view.records("receipt"):
+        from strata.goals.checking import goal_findings
+
+        yield from goal_findings(snapshot, view)

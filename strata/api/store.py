@@ -8,6 +8,7 @@ from strata.api.base import StrPath
 from strata.api.consolidating import Consolidating
 from strata.api.curating import Curating
 from strata.api.failures import Failures
+from strata.api.goals import Goals
 from strata.api.importing import Importing
 from strata.api.mounting import Mounting
 from strata.api.noting import Noting
@@ -33,6 +34,7 @@ class Store(
     Verifying,
     Curating,
     Failures,
+    Goals,
     Importing,
     Procedures,
     Selftesting,

@@ -16,7 +16,9 @@ def open_goals(view: View) -> list[Entry]:
 
 
 def next_step(view: View, goal: Entry) -> str | None:
-    return None
+    from strata.goals import shape
+
+    return shape.next_step(view, goal) if goal.status == "open" else None
 
 
 def take_goals(selection: Selection, goals: list[Entry], allowance: int) -> None:

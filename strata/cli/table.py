@@ -42,7 +42,7 @@ GROUPS: dict[str, dict[str, str]] = {
     "For agents": {
         "note": "notes.note",
         "hook": "agents.hook",
-        # mcp
+        "mcp": "agents.mcp",
     },
     "Learning from work": {
         "verify": "verifying.verify",
@@ -53,7 +53,10 @@ GROUPS: dict[str, dict[str, str]] = {
         "review": "failures.review",
     },
     "Staying on course": {
-        # goal, predict, observe, audit
+        "goal": "goals.goal",
+        "predict": "goals.predict",
+        "observe": "goals.observe",
+        "audit": "goals.audit",
         "procedure": "procedures.procedure",
         "skill": "procedures.skill",
         "selftest": "selftesting.selftest",

@@ -14,18 +14,18 @@ from typing import NamedTuple
 
 from strata.claims import ClaimIndex
 from strata.claims.passages import passages
-from strata.failures.record import CATEGORY, fields_of, routes_of
+from strata.failures.record import CATEGORY, RULED_OUT, fields_of, routes_of
 from strata.failures.wording import Word, offered, sought, words
 from strata.model.entry import Entry
 from strata.rules.view import View
 from strata.text.display import one_line
 
-THRESHOLD = 0.5
+THRESHOLD = 0.47
 # A dead claim that nothing replaced is a fact, not a route: more of it must come back.
 _HEADSTONE = 0.7
 # Where several records answer one sentence, those far behind the best only share its field.
 _NEAR_BEST = 0.8
-_SURE = 0.8
+_SURE = 0.65
 # What a word counts for when it stands one, two or three sentences away, or in a heading above.
 _NEARBY, _HEADING = (0.7, 0.5, 0.3), 0.7
 # Past this weight a route is mostly detail, and only part of that is asked for.
@@ -90,7 +90,7 @@ def _weight(text: str) -> float:
 
 
 def _headstones(view: View) -> list[Entry]:
-    """A buried failure warns of nothing: its route is open again. A closed question warns of nothing either."""
+    """A buried failure warns of nothing: its route is open again. Nor does a closed question."""
     return [
         entry
         for entry in view.entries()
@@ -139,6 +139,8 @@ def _retraced(routes: Sequence[_Route], sentences: Sequence[_Sentence]) -> Itera
         for number, at, sureness in (seeker for key in own for seeker in seekers.get(key, ())):
             found[number][at] = max(sureness, found[number].get(at, 0.0))
     weights = _weights(routes)
+    # A deep record puts its rounds' routes in few words, and would outscore every one of them.
+    single = {n for n, route in enumerate(routes) if route.kind == "failure" and RULED_OUT not in route.entry.extra}
     for place, sentence in enumerate(sentences):
         around = [(met[at], _HEADING) for at in sentence.headings]
         around += [
@@ -151,7 +153,7 @@ def _retraced(routes: Sequence[_Route], sentences: Sequence[_Sentence]) -> Itera
             number: _score(routes[number], weights[number], own, [(each.get(number, {}), n) for each, n in around])
             for number, own in met[place].items()
         }
-        best = max((score for number, score in scores.items() if routes[number].kind == "failure"), default=0.0)
+        best = max((score for number, score in scores.items() if number in single), default=0.0)
         bar = {"failure": max(THRESHOLD, min(_SURE, best * _NEAR_BEST)), "headstone": _HEADSTONE}
         for number, score in scores.items():
             if score >= bar[(route := routes[number]).kind]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from strata.failures.record import CATEGORY, faults, fields_of
+from strata.failures.record import CATEGORY, VOCABULARIES, faults, fields_of
 from strata.rules.checks import Finding
 from strata.rules.view import View
 from strata.storage.mounts import is_mounted
@@ -19,7 +19,9 @@ def failure_findings(view: View) -> Iterator[Finding]:
             if not fault.missing:
                 hint = "Correct that line. Longer detail goes in the body, below the heading."
                 yield Finding("bad-failure", "error", entry.path, fault.key, f"`{fault.key}` {fault.what}", hint)
-        if missing := [f"`{fault.key}`" for fault in found if fault.missing]:
+        # A route and its lesson alone make a good note. Only a record that is classed at all should be classed in full.
+        missing = [f"`{fault.key}`" for fault in found if fault.missing]
+        if missing and fields.keys() & VOCABULARIES.keys():
             message = f"The failure record {entry.id} has no {', '.join(missing)}."
             hint = "Add what you know; `strata failure add --help` lists the fields."
             yield Finding("incomplete-failure", "warning", entry.path, "claim", message, hint)

@@ -9,7 +9,7 @@ from strata.acts.draft import Draft
 from strata.acts.filing import Filing, admit, already_filed, complete_links, filing
 from strata.acts.guard import Company
 from strata.acts.json_objects import placed
-from strata.failures.record import CATEGORY, Failure, claim_of, source_of, validate
+from strata.failures.record import CATEGORY, ROUTE, Failure, claim_of, source_of, validate
 from strata.format.document import plain_key
 from strata.model.entry import Entry
 from strata.model.errors import StrataError
@@ -60,8 +60,12 @@ def file_failures(draft: Draft, records: Sequence[tuple[str, Mapping[str, Any]]]
 
 def _filed(draft: Draft, asked: Filing, company: Company) -> tuple[Entry, bool]:
     existing = already_filed(draft, asked, company)
-    entry = existing or complete_links(draft, admit(draft, asked, company))
-    if not existing:
-        company.add(entry)
+    if existing:
+        draft.shown.append(existing.id)
+        return existing, False
+    # Every claim opens with the same few words, so the ID is made from what tells the records apart.
+    name = asked.id or draft.new_id(CATEGORY, asked.fields.get(ROUTE) or asked.fields["task-id"])
+    entry = complete_links(draft, admit(draft, asked._replace(id=name), company))
+    company.add(entry)
     draft.shown.append(entry.id)
-    return entry, not existing
+    return entry, True

@@ -9,6 +9,7 @@ from strata.acts.burying import end_before_burial
 from strata.acts.draft import STAMP, Draft
 from strata.acts.guard import Company
 from strata.acts.linking import last_live_status, link, refuse_cycle, unlink
+from strata.acts.open_goals import refuse_ending_goal
 from strata.claims import same_text
 from strata.format.editor import edit as edit_lines
 from strata.format.reader import claim_hash, read_document, read_entry
@@ -128,6 +129,8 @@ class _Recorder:
         if old.status in DEAD_STATUSES and not (edit.was and edit.was.entry.status not in DEAD_STATUSES):
             hint = f"Put the old claim back, or if it was a typo run `{command('commit', entry.id, '--amend')}`."
             raise StrataError("reworded", f"{entry.id} is {old.status}, so a new claim cannot supersede it.", hint)
+        rewording = f"To keep it under the new words, run `{command('commit', entry.id, '--amend')}`."
+        refuse_ending_goal(edit.was.entry if edit.was else old, rewording)
         hold_against_the_dead(self.draft, entry)
         if not old.recorded_at:
             return self._complete(entry.path, data)

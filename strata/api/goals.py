@@ -1,0 +1,107 @@
+"""Goals, predictions and the audit."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from strata.api.base import Base, Texts, listed
+from strata.model.errors import StrataError
+from strata.model.results import Fact, WriteResult
+from strata.storage.snapshot import When
+
+if TYPE_CHECKING:
+    from strata.acts.json_objects import Objects
+
+
+class Goals(Base):
+    def goal_add(self, goal: Objects, *, dry_run: bool = False, commit: bool | None = None) -> WriteResult:
+        """Admits a goal: a mapping, or a JSON file, of `claim`, `source`, `done_when`, `steps` and `depends_on`."""
+        from strata.acts.json_objects import one_object, placed
+        from strata.goals.admission import add_goal, goal_filing
+        from strata.goals.shape import TEST
+        from strata.goals.trials import run_test
+
+        place, given = one_object(goal)
+        try:
+            asked = goal_filing(given)
+        except StrataError as error:
+            raise placed(error, place) from None
+        trial = run_test(asked.fields[TEST], self._read(lambda snapshot, _: snapshot.top))
+        return self._write(lambda draft: add_goal(draft, asked, trial), dry_run, commit)
+
+    def goal_list(self, *, all: bool = False, as_of: When = None, known_at: When = None) -> list[Fact]:
+        """Open goals, or `all`. `details` has `state`, `done_when`, `test`, `steps`, `next_step` and `idle_days`."""
+        from strata.goals.listing import list_goals
+
+        return self._read(lambda _, view: list_goals(view, ended=all), as_of, known_at)
+
+    def goal_check(self, id: str | None = None, *, dry_run: bool = False, commit: bool | None = None) -> WriteResult:
+        """Runs the test of one goal or of every open one, and completes those that pass.
+
+        An unmet goal does not raise: `details` has `passed`, and `checks` with each goal's `state`.
+        """
+        from strata.goals.completion import check_goals, run_all, runnable, to_check
+
+        trials = run_all(*self._read(lambda snapshot, view: (runnable(view, to_check(view, id)), snapshot.top)))
+        return self._write(lambda draft: check_goals(draft, id, trials), dry_run, commit)
+
+    def goal_step(
+        self, id: str, action: str, target: str = "", *, dry_run: bool = False, commit: bool | None = None
+    ) -> WriteResult:
+        """Logs an action. `details["verdict"]` is `aligned`, `bind` (planned, on another target) or `abandon`."""
+        from strata.goals.drift import log_step
+
+        return self._write(lambda draft: log_step(draft, id, action, target), dry_run, commit)
+
+    def goal_drift(self, id: str | None = None, *, as_of: When = None, known_at: When = None) -> dict[str, Any]:
+        """How many logged steps had each verdict, with `bind_rate` and `abandon_rate`: in all, and under `goals`."""
+        from strata.goals.drift import drift
+
+        return self._read(lambda _, view: drift(view, id), as_of, known_at)
+
+    def goal_abandon(
+        self, id: str, reason: str, *, evidence: Texts | None = None, dry_run: bool = False, commit: bool | None = None
+    ) -> WriteResult:
+        """Gives a goal up. `evidence` names entries or receipts, at least one of them newer than the goal."""
+        from strata.goals.abandoning import abandon
+
+        named = listed(evidence)
+        return self._write(lambda draft: abandon(draft, id, reason, named), dry_run, commit)
+
+    def predict(self, id: str, expected: Objects, *, dry_run: bool = False, commit: bool | None = None) -> WriteResult:
+        """Registers what should be seen if an entry is true: probes or `{probe, expect, action}`, or a JSON file."""
+        from strata.acts.json_objects import objects_in, placed
+        from strata.goals.predictions import expectation_from, predict
+
+        expectations = []
+        for place, given in objects_in(expected):
+            try:
+                expectations.append(expectation_from(given))
+            except StrataError as error:
+                raise placed(error, place) from None
+        return self._write(lambda draft: predict(draft, id, expectations), dry_run, commit)
+
+    def observe(self, ids: Texts | None = None, *, dry_run: bool = False, commit: bool | None = None) -> WriteResult:
+        """Runs the waiting predictions, of these entries or of all. `details` has `results`, `tallies` and `errors`."""
+        from strata import probes
+        from strata.goals.predictions import observe, waiting
+
+        names = listed(ids)
+        due, top = self._read(lambda snapshot, view: (waiting(view, names), snapshot.top))
+        outcomes = {name: probes.run(probe, top) for name, probe in due.items()}
+        return self._write(lambda draft: observe(draft, outcomes), dry_run, commit)
+
+    def audit(
+        self, runs: Texts | None = None, *, since: When = None, as_of: When = None, known_at: When = None
+    ) -> dict[str, Any]:
+        """Whether the recorded model calls and proposals can be trusted: `valid`, and if not the `reasons`."""
+        from strata.acts.accounting import runs_in
+        from strata.format.dates import parse_instant
+        from strata.goals.auditing import audit_runs, limits_of
+
+        try:
+            start = parse_instant(str(since)) if since else None
+        except StrataError as error:
+            raise error.at("--since") from None
+        names = listed(runs)
+        return self._read(lambda s, view: audit_runs(runs_in(view), limits_of(s.config), names, start), as_of, known_at)

@@ -1,0 +1,264 @@
+"""goal add, list, check, step, drift and abandon; predict, observe and audit."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+import click
+
+from strata.cli import completion
+from strata.cli.output import entry_line, report, write_lines
+from strata.cli.session import Session, command, group, warn
+from strata.cli.verifying import result_lines
+from strata.model.errors import StrataError
+from strata.model.results import Fact, WriteResult
+from strata.text.display import counted, one_line
+
+goal = group("goal", "Goals that stay in every briefing until their test passes.\n\n\b\nstrata goal list")
+
+_IDS: dict[str, Any] = {"metavar": "ID", "shell_complete": completion.ids}
+_STATES = {"unmet": "not met", "error": "could not be tested", "no-test": "no test", "test-changed": "test changed"}
+_CURES = {
+    "bind": "Right action, wrong target: name the targets exactly, by path or ID.",
+    "abandon": "Off the plan: keep the goal in the agent's briefing, or correct its steps.",
+}
+
+
+@command("add", writes=True, under=goal)
+@click.argument("given", metavar="FILE|CLAIM", required=False)
+@click.option("--claim", help="The goal, if it could be taken for a file's name.")
+@click.option("-s", "--source", help="Who or what asks for it.")
+@click.option("--exists", multiple=True, metavar="PATH", help="Done when this path exists.")
+@click.option("--absent", multiple=True, metavar="PATH", help="Done when this path is gone.")
+@click.option("--contains", multiple=True, nargs=2, metavar="PATH TEXT", help="Done when the file has this text.")
+@click.option("--passes", multiple=True, metavar="NAME", help="Done when this command of your configuration succeeds.")
+@click.option("--done-when", multiple=True, metavar="PROBE", help="Any probe, as in 'json: a.json, key: n, equals: 2'.")
+@click.option("--step", "steps", multiple=True, nargs=2, metavar="ACTION TARGET", help="A step; repeat it, in order.")
+@click.option("--depends-on", multiple=True, help="A premise. If it dies, the goal is blocked.", **_IDS)
+@click.option("--id", help="The file's name. By default made from the claim.")
+@click.option("-t", "--topic", "topics", multiple=True, shell_complete=completion.topics, help="A topic; repeat it.")
+@click.option("--despite", multiple=True, help="Add it although this dead entry says the same.", **_IDS)
+def add(session: Session, given: str | None, dry_run: bool, commit: bool | None, **options: Any) -> None:
+    """Commit to a goal whose test is false now, from flags or from JSON.
+
+    \b
+    strata goal add "Terms are net 30" -s Planning --contains terms.py "NET_DAYS = 30" --step edit terms.py
+    strata goal add goal.json
+
+    \b
+    {"claim": "Terms are net 30", "source": "Planning",
+     "done_when": [{"file": "terms.py", "contains": "NET_DAYS = 30"}],
+     "steps": [{"action": "edit", "target": "terms.py"}], "depends_on": ["DEF-OVERDUE-30"]}
+    """
+    from strata.acts.json_objects import one_object
+
+    options["done_when"] = [
+        *({"path": path, "exists": True} for path in options.pop("exists")),
+        *({"path": path, "exists": False} for path in options.pop("absent")),
+        *({"file": path, "contains": text} for path, text in options.pop("contains")),
+        *({"command": name} for name in options.pop("passes")),
+        *map(_probe, options["done_when"]),
+    ]
+    options["steps"] = [{"action": action, "target": target} for action, target in options["steps"]]
+    options["topics"] = [topic for each in options["topics"] for topic in each.split(",")]
+    flags = {key: value for key, value in options.items() if value}
+    is_file = given is not None and (given == "-" or os.path.exists(given) or not (flags or " " in given))
+    if given is not None and is_file:
+        wanted = {**{k.replace("-", "_"): v for k, v in one_object(given)[1].items()}, **flags} if flags else given
+    else:
+        wanted = {"claim": given, **flags}
+        if bool(given) == ("claim" in flags) or not {"source", "done_when"} <= flags.keys():
+            message = "Give a JSON FILE, or one CLAIM with -s and a test such as --exists, --contains or --done-when."
+            raise click.UsageError(message, click.get_current_context())
+    result = session.store.goal_add(wanted, dry_run=dry_run, commit=commit)
+    report(session, result, (f"  done when {one_line(each['expected'])}" for each in result.details["results"]))
+
+
+def _probe(text: str) -> Any:
+    from strata.format.scalars import nested
+
+    try:
+        return nested([text.strip() if text.lstrip().startswith("{") else f"{{{text}}}"])
+    except StrataError as error:
+        raise error.at("--done-when") from None
+
+
+@command("list", clocks=True, under=goal)
+@click.option("--all", is_flag=True, help="Also those that are done or abandoned.")
+def list_(session: Session, **options: Any) -> None:
+    """List open goals, each with its test and next step.
+
+    \b
+    strata goal list
+    """
+    goals = session.store.goal_list(**options)
+    session.emit(
+        {"entries": goals}, lambda: [line for each in goals for line in _goal_lines(each)] or ["No open goal."]
+    )
+
+
+def _goal_lines(fact: Fact) -> Iterator[str]:
+    details = fact.details
+    yield entry_line(fact)
+    if details["state"] not in ("open", "blocked", "upcoming"):
+        said = "only its status says so; see `strata check`" if details["state"] == "unproven" else fact.reason
+        yield f"  {details['state']}{': ' + one_line(said, 300) if said else ''}"
+        return
+    yield from (f"  done when {one_line(each)}" for each in details["test"])
+    if not details["test"]:
+        yield f"  no test: `goal check` can complete it once {one_line(fact.path)} has `done-when`"
+    if details["next_step"]:
+        yield f"  next step: {one_line(details['next_step'], 300)}"
+    if (details["idle_days"] or 0) > 1:
+        yield f"  untouched for {counted(details['idle_days'], 'day')}"
+
+
+def _tell(session: Session, result: WriteResult, lines: Iterable[str]) -> None:
+    """What was seen comes first, then what was written."""
+    session.emit(result, lambda: (*lines, *write_lines(replace(result, entries=()))))
+    for warning in () if session.json else result.warnings:
+        warn(warning)
+
+
+@command("check", writes=True, under=goal)
+@click.argument("id", required=False, metavar="[ID]", shell_complete=completion.ids)
+def check(session: Session, id: str | None, **options: Any) -> int:
+    """Run goals' tests, and complete those that pass. Exits 1 if one does not.
+
+    \b
+    strata goal check COM-NET-30
+    """
+    result = session.store.goal_check(id, **options)
+
+    def lines() -> Iterator[str]:
+        for each in result.details["checks"]:
+            yield f"{one_line(each['id'])}: {_STATES.get(each['state'], each['state'])}"
+            yield from [f"  {one_line(each['why'])}"] if each["why"] else ()
+            yield from (f"  {line}" for probe in each["results"] for line in result_lines(probe))
+
+    _tell(session, result, lines())
+    return 0 if result.details["passed"] else 1
+
+
+@command("step", writes=True, under=goal)
+@click.argument("id", **_IDS)
+@click.option("--action", required=True, help="What was done, such as edit or run.")
+@click.option("--target", default="", help="To what: a path, an entry's ID or a name.")
+def step(session: Session, id: str, **options: Any) -> None:
+    """Log an action, and score it against the goal's live step.
+
+    \b
+    strata goal step COM-NET-30 --action edit --target terms.py
+    """
+    result = session.store.goal_step(id, **options)
+    following = result.details["next_step"]
+    report(session, result, [f"  next step: {one_line(following, 300)}"] if following else [])
+
+
+@command("drift", clocks=True, under=goal)
+@click.argument("id", required=False, metavar="[ID]", shell_complete=completion.ids)
+def drift(session: Session, id: str | None, **options: Any) -> None:
+    """Show how often logged steps missed their target, or left the plan.
+
+    \b
+    strata goal drift
+    """
+    found = session.store.goal_drift(id, **options)
+
+    def line(name: str, each: Mapping[str, Any]) -> str:
+        rates = (f"{verdict} {each[verdict]} ({each[verdict + '_rate']:.0%})" for verdict in _CURES)
+        return f"{one_line(name)}: {counted(each['steps'], 'step')}, aligned {each['aligned']}, {', '.join(rates)}"
+
+    def lines() -> Iterator[str]:
+        goals = [each for each in found["goals"] if each["steps"]]
+        yield from (line(each["id"], each) for each in goals)
+        yield from [line("In all", found)] if len(goals) > 1 else [] if goals else ["No step is logged."]
+        yield from (cure for verdict, cure in _CURES.items() if found[verdict])
+
+    session.emit(found, lines)
+
+
+@command("abandon", writes=True, under=goal)
+@click.argument("id", **_IDS)
+@click.option("--reason", required=True, help="Why it is given up.")
+@click.option("--evidence", multiple=True, help="An entry or a receipt that is newer than the goal.", **_IDS)
+def abandon(session: Session, id: str, **options: Any) -> None:
+    """Give a goal up, for something learnt since it was set.
+
+    \b
+    strata goal abandon COM-NET-30 --reason "The contract fixes net 14" --evidence FIN-CONTRACT
+    """
+    report(session, session.store.goal_abandon(id, **options))
+
+
+@command(writes=True)
+@click.argument("id", **_IDS)
+@click.argument("file")
+def predict(session: Session, id: str, file: str, **options: Any) -> None:
+    """Register, before acting, what a probe will show if ID is true.
+
+    FILE (- for standard input) is a probe in JSON, or {"probe": {...}, "expect": "mismatch", "action": "..."}.
+
+    \b
+    echo '{"json": "bench.json", "key": "seconds", "at-most": 2}' | strata predict HYP-CACHE -
+    """
+    result = session.store.predict(id, file, **options)
+    report(session, result, (f"  predicted: {one_line(each['predicted'])}" for each in result.details["predictions"]))
+
+
+@command(writes=True)
+@click.argument("ids", nargs=-1, metavar="[ID]...", shell_complete=completion.ids)
+def observe(session: Session, ids: tuple[str, ...], **options: Any) -> int:
+    """Run waiting predictions, whose receipts settle or disprove a hypothesis.
+
+    A mismatch is a result like any other. It exits 1 only if a probe could not run; that prediction goes on waiting.
+
+    \b
+    strata observe HYP-CACHE
+    """
+    result = session.store.observe(ids, **options)
+
+    def lines() -> Iterator[str]:
+        for each in result.details["results"]:
+            yield from result_lines({**each, "expected": each["predicted"]}, each["id"])
+        for each in result.details["tallies"]:
+            score = (counted(each[f"{word}es"], word, f"{word}es") for word in ("match", "mismatch"))
+            yield f"{one_line(each['id'])}: {', '.join(score)}"
+
+    _tell(session, result, lines())
+    return 1 if result.details["errors"] else 0
+
+
+@command(clocks=True)
+@click.argument("runs", nargs=-1, metavar="[RUN]...")
+@click.option("--since", metavar="TIME", help="Only what was recorded from then on.")
+def audit(session: Session, runs: tuple[str, ...], **options: Any) -> int:
+    """Say whether recorded model calls and proposals can be trusted. Exits 1 if not.
+
+    A run is invalid if a role had too many operations refused, a prompt was too long, or canaries were lost.
+
+    \b
+    strata audit --since 2026-06-01
+    """
+    found = session.store.audit(runs, **options)
+
+    def lines() -> Iterator[str]:
+        if not found["runs"]:
+            yield "Nothing to audit: no model call or proposal is recorded."
+            return
+        yield f"{'Valid' if found['valid'] else 'INVALID'}: {counted(len(found['runs']), 'run')}, judged together."
+        yield from (f"  {reason}" for reason in found["reasons"])
+        for each in found["roles"]:
+            yield f"{one_line(each['role'])}: {counted(each['operations'], 'operation')}, {each['refused']} refused"
+        if found["calls"]:
+            yield f"{counted(found['calls'], 'model call')}; the largest prompt had {found['largest_render']:,} tokens"
+            sent, returned = found["canaries"]["sent"], found["canaries"]["returned"]
+            yield f"{returned} of {sent} canaries came back" if sent else "No prompt had canaries."
+        for each in found["runs"]:
+            yield from () if each["valid"] else [f"Invalid alone: {one_line(each['id'])} ({one_line(each['command'])})"]
+
+    session.emit(found, lines)
+    return 0 if found["valid"] else 1

@@ -1,0 +1,68 @@
+"""`goal step` and `goal drift`: each action is scored against the live step of the plan."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from strata.acts.draft import Draft
+from strata.goals.abandoning import require_goal
+from strata.goals.shape import CATEGORY, STEP_KIND, STEPS, next_step, step_from, steps_left, steps_of
+from strata.goals.targets import resolved, same_action, same_target
+from strata.model.entry import Record
+from strata.model.errors import StrataError
+from strata.rules.receipts import heads
+from strata.rules.view import View
+from strata.text.display import one_line
+
+VERDICTS = ("aligned", "bind", "abandon")
+_LONGEST = 1000
+
+
+def log_step(draft: Draft, name: str, action: str, target: str) -> None:
+    """An aligned action moves the plan on. The last step stays live until the goal's test passes."""
+    view, snapshot = draft.view, draft.snapshot
+    goal = require_goal(view, name)
+    if goal.status != "open" or view.phase(goal) == "dead":
+        state = view.fate(goal) if view.phase(goal) == "dead" else goal.status
+        raise StrataError("goal-not-open", f"{goal.id} is {state}, not open.", "`strata goal list` shows open goals.")
+    goal, steps, taken = draft.require(goal.id), steps_of(goal), step_from({"action": action, "target": target})
+    if taken is None or max(map(len, taken)) > _LONGEST:
+        message = f"A step needs an action, and neither it nor its target may pass {_LONGEST:,} characters."
+        raise StrataError("bad-step", message, "For example: --action edit --target billing/terms.py")
+    if not steps:
+        hint = f"Add `{STEPS}: [{{action: edit, target: PATH}}]` to {goal.path}."
+        raise StrataError("no-steps", f"{goal.id} has no steps to score an action against.", hint)
+    place = next(iter(steps_left(view, goal)), len(steps) - 1)
+    live = steps[place]
+    taken = taken._replace(target=resolved(snapshot, view, taken.target, typed=True))
+    on_target = not live.target or same_target(snapshot, taken.target, resolved(snapshot, view, live.target))
+    verdict = "abandon" if not same_action(taken.action, live.action) else "aligned" if on_target else "bind"
+    # `turn` tells a step that the plan has twice from one that was taken on two branches.
+    turn = steps[: place + 1].count(live)
+    fields = {"verdict": verdict, **taken._asdict(), "planned": live._asdict(), "turn": turn if turn > 1 else None}
+    latest = heads(view.records(STEP_KIND, goal))
+    record = draft.record(STEP_KIND, fields, about=[goal.id], follows=[each.id for each in latest])
+    if view.doubts(goal):
+        draft.warnings.append(f"{goal.id} is blocked: it is in doubt. `strata sweep` says what settles that.")
+    draft.shown.append(goal.id)
+    draft.extra |= {"verdict": verdict, **taken._asdict(), "planned": live._asdict(), "record": record.id}
+    draft.extra["next_step"] = next_step(draft.view, goal)
+    details = (f"did: {one_line(str(taken), 200)}", f"planned: {one_line(str(live), 200)}")
+    draft.describe("goal-step", f"log a step of {goal.id}: {verdict}", *details)
+
+
+def drift(view: View, name: str | None) -> dict[str, Any]:
+    goals = [require_goal(view, name, by_prefix=True)] if name else view.of_category(CATEGORY)
+    logs = [(goal, steps) for goal in goals if (steps := view.records(STEP_KIND, goal)) or name]
+    each = [{"id": goal.id, "claim": goal.claim, **_rates(steps)} for goal, steps in logs]
+    return {**_rates([step for _, steps in logs for step in steps]), "goals": each}
+
+
+def _rates(steps: Sequence[Record]) -> dict[str, Any]:
+    """With no steps there is no rate, which is not the same as a rate of nought."""
+    found = Counter(str(step.fields.get("verdict")) for step in steps)
+    total = sum(found[verdict] for verdict in VERDICTS)
+    rates = {f"{verdict}_rate": found[verdict] / total if total else None for verdict in VERDICTS[1:]}
+    return {"steps": total, **{verdict: found[verdict] for verdict in VERDICTS}, **rates}

@@ -1,0 +1,217 @@
+"""`predict` and `observe`: an expectation is sealed before the action, and receipts decide a hypothesis."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from strata import probes
+from strata.acts.burying import bury
+from strata.acts.confirming import confirm
+from strata.acts.draft import Draft
+from strata.acts.guard import epitaph
+from strata.format.document import plain_key
+from strata.format.fields import as_text
+from strata.model.entry import Entry, Record, key_of
+from strata.model.errors import StrataError
+from strata.probes import MATCH, MISMATCH, Outcome
+from strata.rules.receipts import heads, probe_hash
+from strata.rules.view import View
+from strata.storage.mounts import is_mounted
+from strata.text.display import command, counted, one_line
+
+KIND = "prediction"
+_EXPECTS = {"match": MATCH, "true": MATCH, "pass": MATCH, "mismatch": MISMATCH, "false": MISMATCH, "fail": MISMATCH}
+_SPELLINGS = {"expected": "expect", "predicted": "expect", "outcome": "expect"}
+
+
+class Expectation(NamedTuple):
+    """That after `action` the probe will give `expect`."""
+
+    probe: Mapping[str, Any]
+    expect: str
+    action: str
+
+    def __str__(self) -> str:
+        return ("" if self.expect == MATCH else "it is false that ") + probes.describe(self.probe)
+
+
+class Prediction(NamedTuple):
+    """`receipt` is None while it waits. It is `void` if it, its receipt or the claim changed after sealing."""
+
+    record: Record
+    expectation: Expectation
+    receipt: Record | None
+    void: bool
+
+
+def expectation_from(raw: Mapping[str, Any]) -> Expectation:
+    """A probe, which states what is expected; or `{probe, expect, action}`."""
+    given = {_SPELLINGS.get(plain_key(str(key)), plain_key(str(key))): value for key, value in raw.items()}
+    expect, action = as_text(given.pop("expect", MATCH)), given.pop("action", None) or ""
+    if not isinstance(expect, str) or expect.strip().lower() not in _EXPECTS or not isinstance(action, str):
+        hint = 'For example {"probe": {"path": "out.csv", "exists": true}, "expect": "match", "action": "run export"}.'
+        raise StrataError("bad-prediction", "`expect` must be match or mismatch, and `action` must be text.", hint)
+    probe = probes.validate(given["probe"] if given.keys() == {"probe"} else given)
+    return Expectation(probe, _EXPECTS[expect.strip().lower()], one_line(action, 300))
+
+
+def _seal(entry: Entry, expectation: Expectation, at: str) -> str:
+    probe = probe_hash(expectation.probe)
+    return probe_hash({**expectation._asdict(), "probe": probe, "claim": entry.claim, "at": at})
+
+
+def predictions_of(view: View, entry: Entry) -> list[Prediction]:
+    answers: dict[str, list[Record]] = {}
+    for receipt in view.records("receipt", entry):
+        answers.setdefault(key_of(str(receipt.fields.get(KIND, ""))), []).append(receipt)
+    found, seals = [], set()
+    for record in view.records(KIND, entry):
+        probe, fields = record.fields.get("probe"), record.fields
+        said = Expectation(
+            probe if isinstance(probe, Mapping) else {}, str(fields.get("expect")), str(fields.get("action", ""))
+        )
+        seal = _seal(entry, said, record.recorded_at)
+        # Where two branches observed one prediction it still counts once, and the mismatch wins.
+        receipts = sorted(answers.get(key_of(record.id), ()), key=lambda each: each.fields.get("outcome") == MATCH)
+        answer = receipts[0] if receipts else None
+        copied = (seal, record.follows) in seals
+        seals.add((seal, record.follows))
+        void = copied or fields.get("seal") != seal or (answer is not None and not _answers(answer, record, seal))
+        found.append(Prediction(record, said, answer, void))
+    return found
+
+
+def _answers(receipt: Record, prediction: Record, seal: str) -> bool:
+    """`follows` shows that the prediction came first, which two clocks could not."""
+    follows = key_of(prediction.id) in map(key_of, receipt.follows)
+    return follows and receipt.fields.get("seal") == probe_hash({"of": seal, "outcome": receipt.fields.get("outcome")})
+
+
+def predict(draft: Draft, name: str, expectations: Sequence[Expectation]) -> None:
+    entry = draft.require(name)
+    if draft.view.phase(entry) == "dead":
+        message = f"A dead entry predicts nothing. {epitaph(draft.view, entry)}"
+        raise StrataError("already-dead", message, "`strata revive` undoes a burial.")
+    listed, new = [], 0
+    for expected in expectations:
+        known = predictions_of(draft.view, entry)
+        waiting = [each for each in known if not (each.receipt or each.void)]
+        # One look at the world must not count twice, so a probe waits only once.
+        same = next(
+            (each for each in waiting if probe_hash(each.expectation.probe) == probe_hash(expected.probe)), None
+        )
+        if same and same.expectation.expect != expected.expect:
+            message = f"{same.record.id} predicts the opposite, and a prediction is not taken back."
+            raise StrataError("prediction-waiting", message, f"Run `{command('observe', entry.id)}` first.")
+        if same is None:
+            fields = {
+                **expected._asdict(),
+                "action": expected.action or None,
+                "seal": _seal(entry, expected, draft.now),
+            }
+            latest = [each.id for each in heads([each.record for each in known])]
+            record = draft.record(KIND, fields, about=[entry.id], follows=latest, body=f"Predicted: {expected}")
+            draft.details.append(f"predicted: {expected}")
+            new += 1
+        listed.append({"id": same.record.id if same else record.id, "about": entry.id, "predicted": str(expected)})
+    draft.shown.append(entry.id)
+    draft.extra["predictions"] = listed
+    subject = f"register {counted(new, 'prediction')} of {entry.id}" if new else "already predicted; nothing changed"
+    draft.describe("predict", subject)
+
+
+def waiting(view: View, names: Sequence[str]) -> dict[str, Mapping[str, Any]]:
+    """The probes to run, by their prediction's ID. A name is that of an entry or of one prediction."""
+    found: dict[str, Mapping[str, Any]] = {}
+    for entry, only in _chosen(view, names):
+        every = [each for each in predictions_of(view, entry) if only in (None, each.record.id)]
+        own = {each.record.id: each.expectation.probe for each in every if not (each.receipt or each.void)}
+        if names and not own:
+            void = sum(each.void and not each.receipt for each in every)
+            message = f"No prediction of {entry.id} is waiting." + f" Changed since they were made: {void}." * bool(
+                void
+            )
+            hint = f"Register one before the action, with `{command('predict', entry.id, 'FILE')}`."
+            raise StrataError("no-prediction", message, hint)
+        found |= own
+    return found
+
+
+def _chosen(view: View, names: Sequence[str]) -> list[tuple[Entry, str | None]]:
+    records = {key_of(record.id): record for record in view.records(KIND) if record.about}
+    if not names:
+        entries = {entry.key: entry for record in records.values() if (entry := view.entry(record.about[0]))}
+        return [(entry, None) for entry in entries.values() if view.phase(entry) != "dead" and not is_mounted(entry)]
+    chosen = []
+    for name in names:
+        record = records.get(key_of(name))
+        entry = view.require(record.about[0] if record else name)
+        if view.phase(entry) == "dead":
+            raise StrataError("already-dead", f"There is nothing left to decide. {epitaph(view, entry)}")
+        chosen.append((entry, record.id if record else None))
+    return chosen
+
+
+def observe(draft: Draft, outcomes: Mapping[str, Outcome]) -> None:
+    """`outcomes` go by the ID of their prediction."""
+    results, tallies, decided = [], [], []
+    for entry, _ in _chosen(draft.view, ()):
+        every = predictions_of(draft.view, entry)
+        due = [each for each in every if each.record.id in outcomes and not (each.receipt or each.void)]
+        if void := sum(each.void for each in every) if due or not outcomes else 0:
+            draft.warnings.append(f"{entry.id}: {counted(void, 'prediction')} changed after sealing, and not counted.")
+        if due:
+            results += [_receipt(draft, draft.require(entry.id), each, outcomes[each.record.id]) for each in due]
+            tallies.append(tally := _decide(draft, entry))
+            decided += [f"{entry.id} is {tally['verdict']}"] if tally["verdict"] else []
+            draft.shown.append(entry.id)
+    draft.extra |= {"results": results, "tallies": tallies, "errors": sum(each["match"] is None for each in results)}
+    counts = {words: sum(each["match"] is kind for each in results) for words, kind in _OUTCOMES}
+    summary = "; ".join(decided[:2]) or ", ".join(f"{count} {words}" for words, count in counts.items() if count)
+    subject = f"observe {counted(len(results), 'prediction')}: {summary}" if results else "no prediction is waiting"
+    draft.describe("observe", subject)
+
+
+_OUTCOMES = (("matched", True), ("mismatched", False), ("could not run", None))
+
+
+def _receipt(draft: Draft, entry: Entry, prediction: Prediction, outcome: Outcome) -> dict[str, Any]:
+    record, expected = prediction.record, prediction.expectation
+    said = {"id": entry.id, "prediction": record.id, "predicted": str(expected), "observed": outcome.observed}
+    if not outcome.ran:
+        return {**said, "outcome": outcome.result, "match": None, "receipt": None}
+    matched = outcome.result == expected.expect
+    result = MATCH if matched else MISMATCH
+    seal = probe_hash({"of": record.fields["seal"], "outcome": result})
+    fields = {KIND: record.id, "predicted": str(expected), "observed": outcome.observed or None, "match": matched}
+    receipt = draft.record(
+        "receipt", {**fields, "outcome": result, "seal": seal}, about=[entry.id], follows=[record.id]
+    )
+    draft.details.append(f"{entry.id}: {result}: predicted {expected}; observed {outcome.observed}")
+    return {**said, "outcome": result, "match": matched, "receipt": receipt.id}
+
+
+def _decide(draft: Draft, entry: Entry) -> dict[str, Any]:
+    # Whoever revived the hypothesis has answered the receipts that buried it.
+    burials = [event for event in entry.history if event.set.get("status") == "disproven"]
+    spent = {name for event in burials for name in event.set.get("evidence", ())}
+    counting = [each.receipt for each in predictions_of(draft.view, entry) if each.receipt and not each.void]
+    matches = [each for each in counting if each.fields["outcome"] == MATCH]
+    misses = [each for each in counting if each.fields["outcome"] != MATCH and each.id not in spent]
+    setting = draft.snapshot.config.number
+    holds = len(matches) >= max(1, setting("predictions", "matches-to-settle", 2))
+    holds = holds and len(misses) / len(matches + misses) < setting("predictions", "max-mismatch-share", 0.34)
+    score, verdict = f"{len(misses)} of {len(matches + misses)} predictions failed", None
+    if entry.category == "hypothesis" and len(misses) >= max(1, setting("predictions", "mismatches-to-disprove", 3)):
+        last = misses[-1].fields
+        reason = f"{score}, such as: {one_line(str(last['predicted']), 120)}. Observed: {last.get('observed', 'no')}"
+        bury(draft, entry.id, reason, evidence=[each.id for each in misses])
+        verdict = "disproven"
+    elif entry.category == "hypothesis" and holds and entry.status in ("open", "assumed"):
+        given = {"status": "settled", "evidence": [each.id for each in matches]}
+        confirm(draft, entry.id, given, f"{len(matches)} of {len(matches + misses)} predictions came true")
+        verdict = "settled"
+    elif misses and not holds and (entry.status == "settled" or entry.category != "hypothesis"):
+        draft.warnings.append(f"{entry.id} stays {entry.status}, but {score}. If it is wrong, bury it.")
+    return {"id": entry.id, "matches": len(matches), "mismatches": len(misses), "verdict": verdict}
