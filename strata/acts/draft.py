@@ -15,9 +15,9 @@ from strata.format.fields import KNOWN_KEYS, as_text
 from strata.format.reader import claim_hash, read_entry, read_record
 from strata.format.writer import new_file
 from strata.model.change import Change, FileChange, digest
-from strata.model.entry import Entry, Event, Record, key_of
+from strata.model.entry import RECORD_FOLDERS, Entry, Event, Record, Unreadable, key_of
 from strata.model.errors import FormatError, StrataError
-from strata.rules.catalog import MemoryCatalog
+from strata.rules.catalog import MemoryCatalog, one_of
 from strata.rules.history import last_stamp, with_values
 from strata.rules.view import View
 from strata.storage.mounts import is_mounted
@@ -153,6 +153,17 @@ class Draft:
         self._edited.append(entry.path)
         return self._put(entry, {})
 
+    def restore(self, file: Entry | Record | Unreadable, data: bytes) -> None:
+        """Adds a file from another store byte for byte. `file` is the reading of `data`, and its path must be free."""
+        self._files[file.path] = FileChange(file.path, None, data)
+        if isinstance(file, Record):
+            self._catalog.put(file)
+        elif file.path.partition("/")[0] not in RECORD_FOLDERS:
+            twin = self._catalog.get(key_of(file.id))
+            self._catalog.put(one_of([twin, file]) if twin else file)
+            self.shown += [file.id] if isinstance(file, Entry) else []
+        self._view = None
+
     def include(self, path: str) -> None:
         """Has the commit take in a file as it now is, or its removal."""
         self._edited.append(path)
@@ -227,7 +238,8 @@ class Draft:
                 events = (
                     [_event(stamp, pending.act, self.author, pending.was, new, pending.note)] if pending.act else []
                 )
-                data = edit(pending.data or on_disk or b"", values, events)
+                restored = self._files.pop(meant.path, None)
+                data = edit(pending.data or (restored and restored.content) or on_disk or b"", values, events)
             written = read_entry(meant.path, data)
         except FormatError as error:
             raise StrataError(error.code, f"{meant.path} would be unreadable. {error.message}", error.hint) from None

@@ -7,6 +7,7 @@ from pathlib import Path
 from strata.api.base import StrPath
 from strata.api.consolidating import Consolidating
 from strata.api.curating import Curating
+from strata.api.exporting import Exporting
 from strata.api.failures import Failures
 from strata.api.goals import Goals
 from strata.api.importing import Importing
@@ -36,6 +37,7 @@ class Store(
     Failures,
     Goals,
     Importing,
+    Exporting,
     Procedures,
     Selftesting,
 ):

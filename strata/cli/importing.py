@@ -19,6 +19,7 @@ FORMATS = {
     "agents": "importing.agents",
     "markdown": "importing.markdown",
     "okf": "importing.okf",
+    "jsonl": "exporting.import_jsonl",
     "failures": "failures.import_failures",
 }
 _HEADINGS = {

@@ -36,7 +36,8 @@ GROUPS: dict[str, dict[str, str]] = {
     },
     "Bringing in and taking away": {
         "import": "importing.import_",
-        # export, graph
+        "export": "exporting.export",
+        "graph": "exporting.graph",
         "site": "publishing.site",
     },
     "For agents": {

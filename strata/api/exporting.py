@@ -1,0 +1,145 @@
+"""Taking the store's knowledge away, and bringing an export back."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from strata.api.base import Base, StrPath
+from strata.model.errors import StrataError
+from strata.model.results import WriteResult
+from strata.rules.view import View
+from strata.storage.snapshot import Snapshot, When
+from strata.text.display import counted
+
+if TYPE_CHECKING:
+    from strata.exchange.exporting.standing import Standings
+
+
+def _result(form: str, path: StrPath, dry_run: bool, **fields: Any) -> dict[str, Any]:
+    return {"format": form, "path": os.fspath(path), "written": [], "removed": [], **fields, "dry_run": dry_run}
+
+
+class Exporting(Base):
+    """An export changes nothing in the store, makes no commit, and replaces only what an export made.
+
+    It returns `format`, `path`, `entries` (how many), the files `written` and `removed`, `warnings` and `dry_run`.
+    """
+
+    def export_jsonl(self, path: StrPath, *, dry_run: bool = False) -> dict[str, Any]:
+        """Exports every file of the store without loss, a JSON object a line. For `-`, they are returned as `text`."""
+        from strata.exchange.exporting.destination import place
+        from strata.exchange.exporting.lines import earlier_export, lines
+        from strata.storage.saving import save_all
+
+        file = None if path == "-" else earlier_export(place(path))
+        made = self._read(lines)
+        counts = {"entries": "entry", "records": "record", "unreadable": "unreadable"}
+        result = _result("jsonl", path, dry_run, **{key: made.counts[kind] for key, kind in counts.items()})
+        result["warnings"] = made.warnings
+        if file is None:
+            return {**result, "text": made.text}
+        data = made.text.encode()
+        if not dry_run:
+            save_all([(file, data)])
+        return {**result, "written": [file.path.name] if data != file.data else []}
+
+    def import_jsonl(
+        self, path: StrPath, *, name: str | None = None, dry_run: bool = False, commit: bool | None = None
+    ) -> WriteResult:
+        """Imports an export, or plain lines of `claim`, `category` and so on (`-` is standard input), in one commit.
+
+        What the store has changed since stays as it is. `name` and the result's `details` are as for any import.
+        """
+        from strata.exchange.jsonl import import_source, read_source
+
+        return import_source(self._writer(dry_run, commit), read_source(path, self.root, name))
+
+    def export_okf(
+        self, path: StrPath, *, as_of: When = None, known_at: When = None, dry_run: bool = False
+    ) -> dict[str, Any]:
+        """Exports a bundle in the Open Knowledge Format, in which only what is live and not open is `stable`."""
+        from strata.exchange.exporting.okf import okf
+
+        return self._export_folder("okf", path, okf, as_of, known_at, dry_run)
+
+    def export_wiki(
+        self, path: StrPath, *, as_of: When = None, known_at: When = None, dry_run: bool = False
+    ) -> dict[str, Any]:
+        """Exports `index.md`, `log.md` and a page for each entry."""
+        from strata.exchange.exporting.wiki import wiki
+
+        dated = bool(as_of or known_at)
+        return self._export_folder("wiki", path, lambda each: wiki(each, dated=dated), as_of, known_at, dry_run)
+
+    def _export_folder(
+        self,
+        form: str,
+        path: StrPath,
+        render: Callable[[Standings], dict[str, str]],
+        as_of: When,
+        known_at: When,
+        dry_run: bool,
+    ) -> dict[str, Any]:
+        from strata.exchange.exporting.destination import place, save_folder
+        from strata.exchange.exporting.standing import Standings
+
+        def rendered(snapshot: Snapshot, view: View) -> tuple[dict[str, str], int, list[str]]:
+            standings = Standings(view)
+            return render(standings), len(standings.entries), _damage(snapshot)
+
+        folder = place(path)
+        pages, entries, warnings = self._read(rendered, as_of, known_at)
+        saved = save_folder(folder, form, pages, dry_run=dry_run)
+        return _result(form, path, dry_run, entries=entries, **saved._asdict(), warnings=warnings)
+
+    def export_agents(
+        self, path: StrPath, *, check: bool = False, as_of: When = None, known_at: When = None, dry_run: bool = False
+    ) -> dict[str, Any]:
+        """Keeps the core and its headstones as a block in an agent's file. With `check`, nothing is written.
+
+        The result's `state` says how the block was found: `fresh`, `stale` or `missing`.
+        """
+        from strata.exchange.exporting.agents import block, update
+        from strata.exchange.exporting.destination import place
+        from strata.storage.saving import save_all
+
+        target = place(path)
+        made, warnings = self._read(lambda snapshot, view: (block(view), _damage(snapshot)), as_of, known_at)
+        found = update(target, made.text)
+        if not made.core:
+            warnings.append("No current entry is core. Mark one with `core: true`, or file it with --core.")
+        is_written = found.state != "fresh" and not check
+        if is_written and not dry_run:
+            save_all([(found.file, found.data)])
+        result = _result("agents", path, dry_run, written=[target.name] * is_written, state=found.state)
+        ids = {"entries": len(made.core) + len(made.headstones), "core": made.core, "headstones": made.headstones}
+        return {**result, **ids, "warnings": [*warnings, *found.warnings]}
+
+    def graph(
+        self, id: str | None = None, *, format: str = "mermaid", as_of: When = None, known_at: When = None
+    ) -> dict[str, Any]:
+        """Draws supersessions and premises, of the store or around one entry. `text` is in `mermaid` or `dot`."""
+        from strata.exchange.exporting.graph import graph
+        from strata.exchange.exporting.notations import MERMAID_CHARACTERS, MERMAID_EDGES, NOTATIONS
+
+        if format not in NOTATIONS:
+            raise StrataError("unknown-format", f"There is no format {format[:40]!r}.", "Use mermaid or dot.")
+        drawn = self._read(lambda _, view: graph(view, id), as_of, known_at)
+        text = NOTATIONS[format](drawn)
+        arrows = sum(len(edge.targets) + (len(edge.targets) > 1) for edge in drawn.edges)
+        is_too_large = format == "mermaid" and (arrows > MERMAID_EDGES or len(text) > MERMAID_CHARACTERS)
+        return {
+            "format": format,
+            "text": text,
+            "nodes": [{"id": node.id, "claim": node.claim, "standing": node.standing} for node in drawn.nodes],
+            "edges": [{"kind": edge.kind, "from": edge.source, "to": list(edge.targets)} for edge in drawn.edges],
+            "warnings": ["Mermaid draws nothing this large by default. Name an entry, or use --format dot."]
+            * is_too_large,
+        }
+
+
+def _damage(snapshot: Snapshot) -> list[str]:
+    broken = len(snapshot.index.unreadable())
+    return [f"Left out: {counted(broken, 'file')} that cannot be read. See `strata check`."] if broken else []

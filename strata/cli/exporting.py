@@ -1,0 +1,161 @@
+"""`strata export` and its formats, `import jsonl`, and `graph`."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from strata.cli import completion
+from strata.cli.output import capped
+from strata.cli.session import Session, command, group, warn
+from strata.text import display
+from strata.text.display import counted, one_line
+
+export = group(
+    "export",
+    """Take the store away: as JSON Lines, OKF, a wiki, or a block for agents.
+
+    An export makes no commit, and replaces only what an export made.
+
+    \b
+    strata export jsonl backup.jsonl
+    """,
+)
+export.subcommand_metavar = "FORMAT PATH"
+_dry_run = click.option("--dry-run", is_flag=True, help="Show what would happen, and write nothing.")
+
+
+def _lines(result: dict[str, Any]) -> Iterator[str]:
+    what = [counted(result["entries"], "entry", "entries")]
+    what += [counted(result["records"], "record")] if result.get("records") else []
+    what += [counted(result["unreadable"], "unreadable file")] if result.get("unreadable") else []
+    path, would = one_line(result["path"]), "would " * result["dry_run"]
+    if not result["written"] and not result["removed"]:
+        yield f"{path} is up to date ({', '.join(what)})"
+        return
+    yield f"{would}export {result['format']} {path}: {', '.join(what)}"
+    if result["format"] in ("okf", "wiki"):
+        yield f"  {would}write {counted(len(result['written']), 'file')}"
+        yield from capped(f"  {would}remove {one_line(name)}" for name in result["removed"])
+
+
+def _warn(session: Session, result: dict[str, Any]) -> None:
+    for warning in () if session.json else result["warnings"]:
+        warn(warning)
+
+
+def _report(session: Session, result: dict[str, Any]) -> None:
+    session.emit(result, lambda: _lines(result))
+    _warn(session, result)
+
+
+@command("jsonl", under=export)
+@click.argument("path", type=click.Path(allow_dash=True))
+@_dry_run
+def export_jsonl(session: Session, path: str, dry_run: bool) -> None:
+    """Everything, without loss: one JSON object for each file.
+
+    With - for PATH, the lines go to standard output. `strata import jsonl` reads them back.
+
+    \b
+    strata export jsonl backup.jsonl
+    strata export jsonl - | jq -r 'select(.standing == "doubt") | .claim'
+    """
+    result = session.store.export_jsonl(path, dry_run=dry_run)
+    if path != "-":
+        _report(session, result)
+        return
+    sys.stdout.write(result["text"])
+    for warning in result["warnings"]:
+        warn(warning)
+
+
+@command(under=export, clocks=True)
+@click.argument("path", metavar="DIR", type=click.Path())
+@_dry_run
+def okf(session: Session, path: str, **options: Any) -> None:
+    """A bundle in the Open Knowledge Format.
+
+    A dead entry is deprecated there, and one that is open, in doubt or upcoming is a draft.
+
+    \b
+    strata export okf knowledge
+    """
+    _report(session, session.store.export_okf(path, **options))
+
+
+@command(under=export, clocks=True)
+@click.argument("path", metavar="FILE", type=click.Path())
+@click.option("--check", is_flag=True, help="Write nothing, and exit 1 if the block is stale or missing.")
+@_dry_run
+def agents(session: Session, path: str, check: bool, **options: Any) -> int:
+    """The core and its headstones, as a block in an agent's file.
+
+    It is for agents that have no hooks. The rest of the file stays as it is.
+
+    \b
+    strata export agents AGENTS.md
+    strata export agents AGENTS.md --check
+    """
+    result = session.store.export_agents(path, check=check, **options)
+    if not check or result["state"] == "fresh":
+        _report(session, result)
+        return 0
+    store = ["--store", session.store_path] if session.store_path else []
+    clocks = [
+        word for key in ("as_of", "known_at") if options[key] for word in (f"--{key.replace('_', '-')}", options[key])
+    ]
+    mending = display.command("export", "agents", f"./{path}" if path.startswith("-") else path, *store, *clocks)
+    session.emit(result, lambda: [f"Strata's block in {one_line(path)} is {result['state']}. Run `{mending}`."])
+    _warn(session, result)
+    return 1
+
+
+@command(under=export, clocks=True)
+@click.argument("path", metavar="DIR", type=click.Path())
+@_dry_run
+def wiki(session: Session, path: str, **options: Any) -> None:
+    """A wiki: index.md, log.md and a page for each entry.
+
+    \b
+    strata export wiki wiki
+    """
+    _report(session, session.store.export_wiki(path, **options))
+
+
+@command("jsonl", writes=True)
+@click.argument("path", type=click.Path(allow_dash=True))
+@click.option("--name", help="The name of the set that a later import of plain lines matches. By default the file.")
+def import_jsonl(session: Session, path: str, **options: Any) -> None:
+    """JSON Lines: a store's export, or plain lines with a claim each.
+
+    With - for PATH, it reads standard input. What the store has changed since stays as it is.
+
+    \b
+    strata import jsonl backup.jsonl
+    """
+    from strata.cli.importing import report_import
+
+    report_import(session, session.store.import_jsonl(path, **options))
+
+
+@command(clocks=True)
+@click.argument("id", required=False, shell_complete=completion.ids)
+@click.option(
+    "--format", type=click.Choice(["mermaid", "dot"], case_sensitive=False), default="mermaid", help="The notation."
+)
+def graph(session: Session, id: str | None, **options: Any) -> None:
+    """Draw supersessions and premises, in Mermaid or DOT.
+
+    With an ID, only that entry's chain, premises and dependents.
+
+    \b
+    strata graph DEF-OVERDUE-30
+    strata graph --format dot | dot -Tsvg > beliefs.svg
+    """
+    result = session.store.graph(id, **options)
+    session.emit(result, lambda: [result["text"].rstrip("\n")])
+    _warn(session, result)

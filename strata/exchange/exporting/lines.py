@@ -1,0 +1,78 @@
+"""A whole store as JSON Lines."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from strata.exchange.exporting.destination import not_ours
+from strata.exchange.jsonl_lines import File, is_exported, line_of
+from strata.exchange.jsonl_settings import settings_line
+from strata.format.document import MAX_FILE
+from strata.model.entry import Entry, Unreadable
+from strata.rules.view import View
+from strata.storage.files import is_confined
+from strata.storage.saving import TextFile, opened
+from strata.storage.snapshot import Snapshot
+from strata.text import secrets
+from strata.text.decoding import plain_lines
+from strata.text.display import visible
+
+# Strata could not get at these files' bytes, as opposed to making no sense of them.
+_OUT_OF_REACH = ("not-a-file", "unreadable-file", "unreadable-folder")
+
+
+class Lines(NamedTuple):
+    """`counts` go by the lines' `type`."""
+
+    text: str
+    counts: Counter[str]
+    warnings: list[str]
+
+
+def lines(snapshot: Snapshot, view: View) -> Lines:
+    """Entries first, then the files that cannot be read, the records and the settings, each in order of path."""
+    view.entries()  # One read of the index, in place of one for each link.
+    index, made, warnings = snapshot.index, [], []
+    groups: list[list[File]] = [[*index.all_entries()], [*index.unreadable()], [*index.records()]]
+    for file in (file for group in groups for file in sorted(group, key=lambda file: file.path)):
+        data = _bytes(snapshot, file)
+        if data is None:
+            why = file.message if isinstance(file, Unreadable) else "Its name is not one that every system can hold."
+            warnings.append(f"{file.path} is left out. {why}")
+            continue
+        counting = view.entry(file.id) if isinstance(file, Entry) else None
+        line = line_of(file, data, view.standing(counting) if counting else None)
+        if found := secrets.find(line["file"].get("text", "")):
+            warnings.append(f"{file.path}:{found[1]} holds what looks like {found[0]}; `import jsonl` will refuse it.")
+        made.append(line)
+    if settings := settings_line(snapshot):
+        made.append(settings)
+    return Lines("".join(map(_dumped, made)), Counter(line["type"] for line in made), warnings)
+
+
+def _bytes(snapshot: Snapshot, file: File) -> bytes | None:
+    if (isinstance(file, Unreadable) and file.code in _OUT_OF_REACH) or not is_confined(snapshot.root, file.path):
+        return None
+    data = snapshot.read(file.path)
+    return (snapshot.root / file.path).read_bytes() if data and len(data) > MAX_FILE else data
+
+
+def _dumped(line: dict[str, Any]) -> str:
+    """Readable in any script, unless a character could break the line or speak to a terminal."""
+    text = json.dumps(line, ensure_ascii=False)
+    return (text if visible(text) == text else json.dumps(line)) + "\n"
+
+
+def earlier_export(path: Path) -> TextFile:
+    """The file to replace, provided that it is absent, empty, or an export from its first line to its last."""
+    file = opened(path)
+    try:
+        found = (json.loads(line) for line in plain_lines(file.text).split("\n") if line.strip())
+        if all(isinstance(line, dict) and is_exported(line) for line in found):
+            return file
+    except (ValueError, RecursionError):
+        pass
+    raise not_ours(f"{path} exists, and `export jsonl` did not make it.", "Choose another name, or move it away.")

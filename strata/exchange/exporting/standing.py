@@ -1,0 +1,88 @@
+"""How entries stand, in the words that every export uses. None of them names the day of the export."""
+
+from __future__ import annotations
+
+from collections import defaultdict, deque
+from functools import cached_property
+
+from strata.acts.linking import last_live_status
+from strata.model.entry import NEVER_TRUE, Entry
+from strata.model.results import Doubt
+from strata.rules.explain import describe
+from strata.rules.timeline import start
+from strata.rules.view import View
+from strata.storage.mounts import is_mounted
+
+_MOST_ENDS = 5
+_MARKS = {"live": "", "doubt": "IN DOUBT, ", "upcoming": "NOT YET, ", "dead": "DEAD, "}
+
+
+class Standings:
+    """`entries` are the store's own: a mounted store is someone else's to export."""
+
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.entries = [entry for entry in view.entries() if not is_mounted(entry)]
+        self._said: dict[Doubt, str] = {}
+
+    def status(self, entry: Entry) -> str:
+        """The status on the view's day. The file may say otherwise, when a link or a date decides."""
+        if self.view.phase(entry) != "dead":
+            return last_live_status(entry)
+        fate = self.view.fate(entry)
+        return {"merged": "superseded", "expired": "retired"}.get(fate, fate)
+
+    def label(self, entry: Entry) -> str:
+        standing = self.view.standing(entry)
+        return _MARKS[standing] + (self.view.fate(entry) if standing == "dead" else self.status(entry))
+
+    def period(self, entry: Entry) -> str:
+        begins, ends = start(entry), self.view.end(entry)
+        if entry.status in NEVER_TRUE:
+            return "never true" if entry.status == "disproven" else "never adopted"
+        span = " ".join(filter(None, (begins and f"from {begins}", ends and f"until {ends}")))
+        return f"held {span}" if span and self.view.phase(entry) == "dead" else span
+
+    def reason(self, entry: Entry) -> str:
+        unsaid = {"expired": "its period ended", "merged": "a duplicate"}.get(self.view.fate(entry), "no reason given")
+        return self.view.reason(entry) or unsaid
+
+    def doubts(self, entry: Entry) -> list[str]:
+        return [self._doubt(entry, doubt) for doubt in self.view.doubts(entry)]
+
+    def _doubt(self, entry: Entry, doubt: Doubt) -> str:
+        if doubt.kind == "probe":
+            return "its probe failed"  # Without the receipt's day, which moves on while the belief stays as it is.
+        if doubt.kind != "premise":
+            return describe(self.view, entry, doubt)
+        if doubt not in self._said:
+            self._said[doubt] = describe(self.view, entry, doubt)
+        return self._said[doubt]
+
+    def replacements(self, entry: Entry) -> list[Entry]:
+        """What holds in a dead entry's place, or else what will; for any other entry, what is scheduled."""
+        if self.view.phase(entry) == "dead":
+            return self._ends.get(entry.key, [])
+        ends = (end for new in self.view.successors(entry.key) for end in self._ends.get(new.key, ()))
+        return list({end.key: end for end in ends if end.key != entry.key}.values())[:_MOST_ENDS]
+
+    @cached_property
+    def _ends(self) -> dict[str, list[Entry]]:
+        """One walk back from the living, since a walk forward from each grave is quadratic in a long chain."""
+        view = self.view
+        every = view.entries()
+        earlier = defaultdict(list)
+        for entry in every:
+            for later in view.onward(entry.key) if view.phase(entry) == "dead" else ():
+                earlier[later.key].append(entry.key)
+        found: dict[str, list[Entry]] = {}
+        for phase in ("current", "upcoming"):
+            ends: dict[str, dict[str, Entry]] = defaultdict(dict)
+            queue = deque((entry.key, entry) for entry in every if view.phase(entry) == phase)
+            while queue:
+                key, end = queue.popleft()
+                if key not in found and end.key not in ends[key] and len(ends[key]) < _MOST_ENDS:
+                    ends[key][end.key] = end
+                    queue.extend((other, end) for other in earlier[key])
+            found |= {key: list(each.values()) for key, each in ends.items()}
+        return found
