@@ -41,8 +41,9 @@ def site(session: Session, folder: str | None, serve: bool, port: int | None, **
         entries = counted(built["entries"], "entry", "entries")
         if not serve:
             removed = f", {counted(built['removed'], 'stale page')} removed" if built["removed"] else ""
+            written = f"{counted(built['written'], 'file')} written{removed}"
             lines = (
-                f"Built a site of {entries} in {one_line(folder)} ({counted(built['written'], 'file')} written{removed}).",
+                f"Built a site of {entries} in {one_line(folder)} ({written}).",
                 f"Open {Path(built['path'], 'index.html').as_uri()}",
             )
             session.emit(built, lambda: lines)

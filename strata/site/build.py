@@ -19,10 +19,11 @@ from strata.rules.history import last_stamp
 from strata.rules.view import View
 from strata.site.addresses import chosen, numbered, page_of
 from strata.site.cards import STANDING_WORDS, SiteView, last_day
-from strata.site.entry_page import EntryPages
+from strata.site.entry_page import EntryPages, shown_extra
 from strata.site.epochs import epochs
 from strata.site.folder import write_site
 from strata.site.overview import Noted, concerns, damage, next_change, overview
+from strata.site.prose import is_web_address, with_code
 from strata.storage.mounts import is_mounted
 from strata.storage.snapshot import Snapshot
 from strata.text.display import counted, one_line, visible
@@ -69,6 +70,8 @@ def _templates() -> Environment:
         finalize=lambda value: visible(value) if isinstance(value, str) and not isinstance(value, Markup) else value,
     )
     templates.globals.update(chosen=chosen, numbered=numbered, counted=counted, standing_words=STANDING_WORDS)
+    templates.filters["with_code"] = with_code
+    templates.tests["web_address"] = is_web_address
     return templates
 
 
@@ -96,7 +99,7 @@ class _Site:
         view, entries = self.view, self.entries
         needs = concerns(view, entries)
         graves = [entry for entry in entries if view.phase(entry) == "dead" and not entry.merged_into]
-        graves.sort(key=lambda entry: last_day(view, entry) or last_stamp(entry), reverse=True)
+        graves.sort(key=lambda e: (last_day(view, e) or last_stamp(e), e.valid_from or ""), reverse=True)
         files: dict[str, Callable[[], str]] = {
             **{f"assets/{name}": partial(shipped(f"site/assets/{name}").read_text, "utf-8") for name in _ASSETS},
             "assets/entries.js": lambda: _script("strataEntries", [self._searchable(entry) for entry in entries]),
@@ -128,14 +131,19 @@ class _Site:
 
     def _epochs(self) -> str:
         view, now = self.view, self._snapshot.moment.now
-        data = {"day": view.day, "knownAt": view.known_at, "now": now, "nodes": epochs(view, self.entries, now)}
+        data = {
+            "day": view.day,
+            "knownAt": view.known_at,
+            "builtOn": now[:10],
+            "nodes": epochs(view, self.entries, now),
+        }
         return _script("strataEpochs", data)
 
     def _searchable(self, entry: Entry) -> dict[str, Any]:
         card = self.view.card(entry.id)
         reason = self.view.reason(entry) if card.standing == "dead" else None
         rest = [entry.claim[len(card.claim) // 2 :] if card.claim.endswith("…") else "", entry.source, reason]
-        rest += [entry.body, *entry.aliases, *entry.evidence, *_texts(plain(entry.extra))]
+        rest += [entry.body, *entry.aliases, *entry.evidence, *_texts(plain(shown_extra(entry)))]
         words = re.findall(r"[^\s\"()\[\]{}<>|*`,;]+", visible(" ".join(filter(None, rest))))
         ends = self.view.chain_ends(entry)[:3] if card.standing == "dead" else []
         found = {

@@ -76,8 +76,9 @@ class EntryPages:
         view = self._view
         card = view.card(entry.id)
         nearest = min(view.doubts(entry), key=lambda doubt: doubt.depth, default=None)
+        roots = (doubt.chain[0 if doubt.kind == "fork" else -1] for doubt in view.doubts(entry) if doubt.depth)
         told = _FAILURE if entry.category == "negative-knowledge" else {}
-        fields = {**{key: entry.field(key) for key in _FIELDS}, **entry.extra}
+        fields = {**{key: entry.field(key) for key in _FIELDS}, **shown_extra(entry)}
         related = dict.fromkeys([*map(view.card, entry.related), *self._cards(view.linking(entry.key, "related"))])
         is_ending = card.standing != "dead" and card.ends
         return {
@@ -86,7 +87,7 @@ class EntryPages:
             "topics": list(dict.fromkeys(map(key_of, entry.topics))),
             "headstone": self.headstone(entry) if card.standing == "dead" else None,
             "doubts": self.doubts(entry),
-            "causes": [view.card(nearest.chain[-1])] if nearest and nearest.depth else [],
+            "causes": list(dict.fromkeys(map(view.card, roots)))[:_MOST_LISTED],
             "remedies": remedies(view, entry, nearest) if nearest else [],
             "coming": self._cards(view.successors(entry.key)) if is_ending else [],
             "failure": [(words, _text(fields[key])) for key, words in told.items() if fields.get(key)],
@@ -108,11 +109,16 @@ class EntryPages:
         return sorted(found, key=lambda each: each.at)[::-1]
 
 
+def shown_extra(entry: Entry) -> dict[str, Any]:
+    """The keys that the format does not name, without the hashes that features keep for themselves."""
+    return {key: value for key, value in entry.extra.items() if not key.endswith("-hash")}
+
+
 def _changes(event: Event) -> list[str]:
     lines = []
     for key in dict.fromkeys((*event.set, *event.was)):
         was, now = (", ".join(_items(side.get(key) or ())) for side in (event.was, event.set))
-        if key != "claim-hash":
+        if not key.endswith("-hash"):
             lines.append(f"{key}: {was} → {now or 'nothing'}" if was else f"{key}: {now}")
     return [*lines, *([event.note] if event.note else [])]
 

@@ -60,11 +60,12 @@ class _Epochs:
                     queue.append(other)
 
     def _targets(self, key: str, *links: str) -> list[str]:
-        entry = self._file(key)
+        entry = self._view.entry(key)
         return sorted(name for name, link in links_of(entry) if link in links) if entry else []
 
     def _holders(self, key: str, link: str) -> list[str]:
-        return [holder for name in self._view.names(key) for holder in self._view.catalog.backlinks(name, link)]
+        holders = (holder for name in self._view.names(key) for holder in self._view.catalog.backlinks(name, link))
+        return [holder for holder in holders if self._view.entry(holder)]
 
     def nodes(self) -> list[dict[str, Any]]:
         nodes = []
@@ -134,6 +135,7 @@ def _words(view: View, entry: Entry) -> dict[str, Any]:
     return {
         "claim": one_line(entry.claim, LONGEST_CLAIM),
         "topics": sorted({one_line(key_of(topic)) for topic in entry.topics}),
+        "open": one_line(entry.category) if entry.status == "open" else None,
         "fate": view.fate(entry) if can_die else None,
         "reason": one_line(view.reason(entry) or "", 300) if can_die else None,
         "buried": stops if stops != (ends or None) else None,

@@ -99,7 +99,7 @@ def overview(snapshot: Snapshot, view: SiteView, entries: Sequence[Entry]) -> di
         for topic in {one_line(key_of(topic)) for topic in entry.topics}:
             by_topic[topic].append(view.card(entry.id))
     names = sorted(by_topic, key=lambda name: (-len(by_topic[name]), name))
-    latest = heapq.nlargest(_LATEST, filter(last_stamp, entries), key=last_stamp)
+    latest = heapq.nlargest(_LATEST, filter(last_stamp, entries), key=lambda e: (last_stamp(e), start(e) or ""))
     return {
         "counts": Counter(view.standing(entry) for entry in entries),
         "core": [view.card(entry.id) for entry in entries if entry.core and view.phase(entry) == "current"],

@@ -88,6 +88,16 @@ class Prose:
         return True
 
 
+def with_code(claim: str) -> Markup:
+    """A claim is plain text but for its code spans, since `*` and `_` in one are more often names than emphasis."""
+    pieces = re.split(r"`([^`]+)`", visible(claim))
+    return Markup("").join(Markup("<code>%s</code>") % each if n % 2 else each for n, each in enumerate(pieces))
+
+
+def is_web_address(text: str) -> bool:
+    return re.fullmatch(r"https?://[!-~]+", text) is not None
+
+
 def _anchor(heading: str) -> str:
     """With a prefix, so that a heading cannot take the name of a part of the page."""
     return "body-" + re.sub(r"[^\w-]", "", heading.strip().lower().replace(" ", "-"))

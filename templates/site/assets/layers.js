@@ -6,10 +6,10 @@
   const DAY = 86400000;
   const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
   const LABELS = { ...STANDINGS, unknown: "Not recorded yet" };
-  const { day: today, knownAt: horizon, now } = window.strataEpochs;
+  const { day: today, knownAt: horizon, builtOn } = window.strataEpochs;
   const nodes = Standing.load(window.strataEpochs.nodes);
   const own = [...nodes.keys()].filter((place) => nodes[place].page);
-  const lastKnown = (horizon ?? now).slice(0, 10);
+  const lastKnown = (horizon ?? builtOn).slice(0, 10);
 
   const numberOf = (day) => Math.round(Date.parse(`${day}T00:00:00Z`) / DAY);
   const dayOf = (number) => new Date(number * DAY).toISOString().slice(0, 10);
@@ -98,14 +98,14 @@
     for (let months = Math.ceil((year * 12 + month) / step) * step; months < 120000; months += step) {
       const day = `${String(Math.floor(months / 12)).padStart(4, "0")}-${String((months % 12) + 1).padStart(2, "0")}-01`;
       if (numberOf(day) >= axis.high) break;
-      found.push([day, step >= 12 ? day.slice(0, 4) : inWords(day).slice(2)]);
+      found.push([day, step >= 12 ? day.slice(0, 4) : inWords(day).slice(2, found.length && months % 12 ? 5 : undefined)]);
     }
     return found;
   }
 
   function drawAxis() {
     const width = byId("axis").clientWidth;
-    const fits = ([day]) => (1 - axis.percent(day) / 100) * width > (axis.isCut ? 125 : 65);
+    const fits = ([day]) => (1 - axis.percent(day) / 100) * width > (axis.isCut ? 100 : 60);
     const marks = ticks().filter(fits).map(([day, words]) => {
       const mark = element("span", "", words);
       mark.style.left = `${axis.percent(day)}%`;
@@ -127,7 +127,7 @@
 
   function why({ state, standing, doubt }, all) {
     if (standing === "dead") return [state.fate, state.reason].filter(Boolean).join(": ");
-    if (!doubt) return "";
+    if (!doubt) return state.open ? `open ${state.open}` : "";
     const cause = nodes[doubt.cause]?.id;
     if (doubt.kind === "probe") return "its probe failed";
     if (doubt.kind === "damage") return "a file that bears on it is damaged";
@@ -137,19 +137,44 @@
     return `rests on ${trouble} ${nodes[doubt.root].id}${doubt.root === doubt.cause ? "" : `, through ${cause}`}`;
   }
 
+  function extent(state) {
+    const stops = state.buried ?? state.end;
+    const left = Math.min(state.start ? axis.percent(state.start) : 0, 99);
+    return { stops, left, right: Math.max(stops ? axis.percent(stops) : state.gone ? left : 100, left + 1) };
+  }
+
+  // A picture with more layers than it has rows shows them all in small as well.
+  function drawWhole(shown, all) {
+    byId("whole").hidden = shown.length <= BATCH;
+    if (byId("whole").hidden) return;
+    byId("whole").firstChild.textContent = `All ${counted(shown.length, "layer", "layers")} at a glance`;
+    const canvas = byId("whole").querySelector("canvas");
+    const [pen, style] = [canvas.getContext("2d"), getComputedStyle(canvas)];
+    const [across, down] = [canvas.width / 100, canvas.height / shown.length];
+    pen.clearRect(0, 0, canvas.width, canvas.height);
+    // Doubt is painted last, so that it is not lost where many layers share a line of pixels.
+    for (const standing of ["upcoming", "live", "dead", "doubt"]) {
+      pen.fillStyle = style.getPropertyValue(`--${standing}-bed`);
+      shown.forEach((place, row) => {
+        if (all[place].standing !== standing) return;
+        const { left, right } = extent(all[place].state);
+        pen.fillRect(left * across, Math.floor(row * down), (right - left) * across, Math.ceil(down));
+      });
+    }
+  }
+
   function layer(place, row, all) {
     const { standing } = all[place];
     const isKnown = standing !== "unknown";
     const state = isKnown ? all[place].state : nodes[place].epochs.find((epoch) => epoch.known);
-    const note = isKnown ? why(all[place], all) : `recorded on ${inWords(state.from)}`;
+    const note = isKnown ? why(all[place], all) : inWords(state.from);
     const label = element("span", `badge ${standing}`, LABELS[standing]);
     const claim = claimLink(state.claim ?? nodes[place].id, nodes[place].page);
-    const text = element("div", "words", claim, element("span", "meta", label, " ", note || element("code", "", nodes[place].id)));
+    const meta = element("span", "meta", label, " ", element("code", "", nodes[place].id), note && ` · ${note}`);
+    const text = element("div", "words", claim, meta);
     const track = element("div", "track");
     if (isKnown) {
-      const stops = state.buried ?? state.end;
-      const left = Math.min(state.start ? axis.percent(state.start) : 0, 99);
-      const right = Math.max(stops ? axis.percent(stops) : state.gone ? left : 100, left + 1);
+      const { stops, left, right } = extent(state);
       const bed = element("div", `bed tone-${row % 3}`);
       bed.style.clipPath = outline(row, left, right);
       const verb = { disproven: "never true, believed ", rejected: "never adopted, considered " }[state.fate] ?? "";
@@ -198,12 +223,18 @@
       if (box.checked) wanted.add(box.value);
     }
     let shown = listed.filter((place) => wanted.has(all[place].standing));
-    // Rows for what is not recorded yet keep a small picture still. In a large one they would hide all the rest.
-    if (listed.length > BATCH) shown = shown.filter((place) => all[place].state.known);
+    drawWhole(shown, all);
+    // Rows for what is still to come keep a small picture still. In a large one they would hide all that held.
+    const isToCome = (place) => !all[place].state.known || all[place].state.start > asOfDay();
+    if (shown.length > BATCH && shown.filter(isToCome).length > 10) {
+      shown = [...shown.filter((place) => !isToCome(place)), ...shown.filter(isToCome).reverse()];
+    }
+    const isTooEarly = listed.length && !listed.some((place) => all[place].state.known);
+    byId("early").hidden = !isTooEarly;
     const rows = shown.slice(0, room).map((place, row) => layer(place, row, all));
     byId("strata").replaceChildren(...(rows.length ? rows : [element("li", "nothing", "There is nothing to show.")]));
     byId("more").hidden = shown.length <= room;
-    byId("more").textContent = `Dig deeper: ${counted(shown.length - room, "older layer", "older layers")}`;
+    byId("more").textContent = `Dig deeper: ${counted(shown.length - room, "more layer", "more layers")}`;
     drawClocks();
     keepInAddress({ topic: choice.topic, entry: choice.entry, "as-of": choice.asOf, "known-at": choice.knownAt });
   }
@@ -223,8 +254,8 @@
     draw();
   }
 
-  // A site built with --known-at holds nothing later, and one built without it has all there is from its own day on.
-  const knowable = (day) => (day && (horizon ? day < lastKnown : day !== lastKnown) ? day : null);
+  // A site built with --known-at holds nothing later.
+  const knowable = (day) => (horizon && day >= lastKnown ? null : day);
 
   function setClock(name, day) {
     if (name === "as-of") choice.asOf = day;
@@ -257,6 +288,7 @@
     byId("strata").children[room - BATCH].querySelector("a").focus();
   });
   addEventListener("resize", drawAxis);
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", draw);
   onNewAddress(() => {
     const given = choicesInAddress();
     const [asOf, knownAt] = ["as-of", "known-at"].map((name) => (isDay(given.get(name)) ? given.get(name) : null));

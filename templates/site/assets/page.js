@@ -14,7 +14,8 @@ function element(tag, className, ...children) {
 }
 
 function claimLink(claim, page) {
-  return Object.assign(element("a", "claim", claim), { href: page, dir: "auto" });
+  const pieces = claim.split(/`([^`]+)`/).map((piece, n) => (n % 2 ? element("code", "", piece) : piece));
+  return Object.assign(element("a", "claim", ...pieces), { href: page, dir: "auto" });
 }
 
 const counted = (number, one, many) => `${number.toLocaleString("en")} ${number === 1 ? one : many}`;

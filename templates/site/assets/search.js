@@ -62,7 +62,7 @@
       "",
       claimLink(entry.claim ?? entry.id, entry.page),
       element("span", "meta", element("code", "", entry.id), facts),
-      ...notes.map((note) => element("span", "note", note)),
+      ...notes.map((note) => element("span", "note", note.replaceAll(" -> ", " → "))),
     );
     const badge = element("span", `badge ${entry.standing}`, STANDINGS[entry.standing]);
     return element("li", `row ${entry.standing}`, badge, text);
