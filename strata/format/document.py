@@ -6,8 +6,10 @@ The reader and the line editor share this cut, so a write always finds a key whe
 from __future__ import annotations
 
 import re
+import unicodedata
 from typing import NamedTuple
 
+from strata.model.entry import ATTRIBUTES
 from strata.model.errors import FormatError
 
 MAX_FILE = 1 << 20
@@ -15,8 +17,13 @@ MAX_FRONT_MATTER = 64 << 10
 
 # `key: value`, and also `key:value` when the key is one word and the line is not a URL or a time.
 _KEY = re.compile(
-    r"""([ \t\xa0]*)(?:(["']?)([\w$@.<][^:#"'\[\]{}]{0,80})\2[ \t]*[:：](?=\s|$)|()([A-Za-z][\w-]*)[:：](?!//))"""
+    r"""([ \t\xa0]*+)(?:(?P<spaced>[^-\s#"'\[\]{}?:,*&!|>%`][^:：#"\[\]{}]{0,80}+|"[^"\\]{1,80}"|'[^']{1,80}')"""
+    r"""[ \t]*+[:：](?=\s|$)|(?P<tight>[A-Za-z][\w-]*+)[:：](?!//))"""
 )
+# `og:title: value` is one key to YAML.
+_REST_OF_KEY = re.compile(r"[\w:-]{1,80}:(?=\s|$)")
+_BLOCK_SCALAR = re.compile(r"(?:[&!]\S*+\s++){0,2}[|>][-+\d]{0,2}(?:\s++#.*)?")
+_JOINED = {name.replace("-", ""): name for name in ATTRIBUTES}
 
 
 class Block(NamedTuple):
@@ -47,6 +54,22 @@ def plain_key(name: str) -> str:
     return name.strip().lower().replace("_", "-").replace(" ", "-")
 
 
+def key_name(written: str) -> str:
+    """A key as Strata knows it. `validUntil` is `valid-until`, and so is one with a word processor's dash."""
+    if written in ATTRIBUTES:
+        return written
+    if not written.isascii():
+        written = re.sub("[\u2010-\u2015\u2212]", "-", unicodedata.normalize("NFKC", written))
+        written = "".join(each for each in written if unicodedata.category(each) != "Cf")
+    name = plain_key(written[1:-1] if written.startswith(('"', "'")) else written)
+    return _JOINED.get(name.replace("-", ""), name)
+
+
+def is_block_scalar(value: str) -> bool:
+    """Whether what follows a key's colon is `|`, `>-` or the like, so that the lines below are text."""
+    return _BLOCK_SCALAR.fullmatch(value) is not None
+
+
 def split_lines(text: str) -> list[str]:
     # Not `splitlines`, which also breaks at form feeds and Unicode separators.
     return re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
@@ -57,12 +80,12 @@ def parse_document(text: str) -> Document:
     if "<<<<<<<" in text or ">>>>>>>" in text:
         _refuse_conflict(lines)
     first = next((n for n, line in enumerate(lines) if not _blank(line)), 0)
-    if not lines or not _is_fence(lines[first].lstrip(" \t\ufeff")):
-        _refuse_unopened(lines, first)
+    if not lines or not is_fence(lines[first].lstrip(" \t\ufeff")):
         return Document(lines, {}, -1)
+    margin = lines[first].partition("-")[0].lstrip("\ufeff")
     size = 0
     for fence in range(first + 1, len(lines)):
-        if _is_fence(lines[fence]) or lines[fence].rstrip() == "...":
+        if is_fence(lines[fence].removeprefix(margin)) or lines[fence].rstrip() == "...":
             return Document(lines, _blocks(lines, first + 1, fence), fence)
         size += len(lines[fence]) if lines[fence].isascii() else len(lines[fence].encode("utf-8", "replace"))
         if size > MAX_FRONT_MATTER:
@@ -78,7 +101,7 @@ def _blank(line: str) -> bool:
     return not line.replace("\ufeff", "").strip()
 
 
-def _is_fence(line: str) -> bool:
+def is_fence(line: str) -> bool:
     return line.startswith("---") and not line.rstrip().strip("-")
 
 
@@ -100,59 +123,89 @@ def _refuse_conflict(lines: list[str]) -> None:
         raise FormatError("conflict", "The file has Git conflict markers.", hint, opened or number)
 
 
-def _refuse_unopened(lines: list[str], first: int) -> None:
-    """Keys whose opening fence is lost or misplaced must not pass as prose: `status: disproven` would read as live."""
-    ruled = False
-    for number, line in enumerate(lines[first : first + 40], first):
-        if line.startswith(("```", "~~~")):
-            return
-        ruled = ruled or _is_fence(line)
-        found = _KEY.match(line)
-        key = plain_key(found[3] or found[5]) if found else ""
-        dead = key == "status" and re.search(r"(?i):\W*(supersed|retired|disproven|rejected)", line)
-        fenced = ruled or number == first or any(map(_is_fence, lines[number : number + 20]))
-        if dead or (
-            fenced and key in ("category", "status", "valid-from", "valid-until", "supersedes", "superseded-by")
-        ):
-            hint = "Put the keys at the very top of the file, between two lines with only ---."
-            raise FormatError("misplaced-front-matter", f"`{key}` stands outside the front matter.", hint, number + 1)
-
-
 def _blocks(lines: list[str], start: int, stop: int) -> dict[str, Block]:
     blocks: dict[str, Block] = {}
     key = ""
     indent = 0
+    value: _Value | None = None
     for number in range(start, stop):
         line = lines[number]
         content = line.strip()
         if not content:
             continue
         found = _KEY.match(line)
-        if found and (not key or len(found[1]) <= indent or _complete(lines, blocks[key], found)):
-            key, indent = plain_key(found[3] or found[5]), len(found[1])
+        if key and not (found and len(found[1]) <= indent):
+            value = value or _Value(lines[blocks[key].start][blocks[key].column :].strip())
+            inside = len(line) - len(line.lstrip(" \t\xa0")) > indent
+            if not (found and value.yields_to(found)):
+                if content[0] == "#" and not inside and not value.quote:
+                    continue
+                if inside or value.is_open or (content[0] == "-" and not value.first):
+                    value.follow(content)
+                    blocks[key] = blocks[key]._replace(stop=number + 1)
+                    continue
+        if found:
+            (key, column), indent, value = _key_in(line, found), len(found[1]), None
             if key in blocks:
                 message = f"The key `{key}` is repeated: it is also on line {blocks[key].start + 1}."
                 raise FormatError("duplicate-key", message, "Keep one of the two lines.", number + 1)
-            blocks[key] = Block(number, number + 1, found.end())
-        elif content[0] == "#" and not (key and line[0] in " \t" and _value(lines, blocks[key])[:1] in ("|", ">")):
-            continue
-        elif key and (line[0] in " \t\xa0-]}" or _value(lines, blocks[key])[:1] in ('"', "'", "[", "{")):
-            blocks[key] = blocks[key]._replace(stop=number + 1)
-        else:
+            if key == "<<":
+                raise FormatError("yaml-alias", "YAML merges (<<) are not allowed.", "Write the keys out.", number + 1)
+            blocks[key] = Block(number, number + 1, column)
+        elif content[0] != "#":
             hint = "Write it as `key: value`, indent it to continue the line above, or move it below the closing ---."
             raise FormatError("bad-front-matter", "This line of the front matter is not a key.", hint, number + 1)
     return blocks
 
 
-def _value(lines: list[str], block: Block) -> str:
-    return lines[block.start][block.column :].strip()
+def _key_in(line: str, found: re.Match[str]) -> tuple[str, int]:
+    """The key on a line, and the column where its value begins."""
+    key = key_name(found["spaced"] or found["tight"])
+    if found["tight"] and key not in ATTRIBUTES and (rest := _REST_OF_KEY.match(line, found.end())):
+        return key_name(line[: rest.end() - 1]), rest.end()
+    return key, found.end()
 
 
-def _complete(lines: list[str], block: Block, found: re.Match[str]) -> bool:
-    """Whether an indented `key:` line is a key indented by accident, since the value above it can hold no keys."""
-    value = _value(lines, block)
-    if not value or value[0] in "|>#&!" or found[5]:
-        return False
-    if value[0] in "[{\"'":
-        return block.stop == block.start + 1 and value[1:].endswith({"[": "]", "{": "}"}.get(value[0], value[0]))
-    return " " not in found[3]
+class _Value:
+    """A value followed from line to line, to tell whether a quote or a bracket in it is still open."""
+
+    def __init__(self, first: str) -> None:
+        self.first = "" if re.fullmatch(r"(?:(?:&|!!)\S++\s*+){0,2}(?:#(?!\d).*)?", first) else first
+        self.is_text = is_block_scalar(first)
+        self.quote = ""
+        self.depth = 0
+        self._begun = False
+        self.follow(self.first)
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.quote or self.depth)
+
+    def follow(self, content: str) -> None:
+        if not content or (content[0] == "#" and not self.quote):
+            return
+        followed = self.is_open or (not self._begun and content[0] in "\"'[{")
+        self._begun = True
+        for found in re.finditer(r"""\\["\\]|'++|["\[\]{}#]""", content) if followed else ():
+            mark, before = found.group(), content[found.start() - 1 : found.start()]
+            if mark[0] == "'":
+                mark = mark[: len(mark) % 2]  # Two of them are one, as text.
+            if self.quote:
+                self.quote = "" if mark == self.quote else self.quote
+            elif mark in ('"', "'") and before in " \t[{,:":
+                self.quote = mark
+            elif mark == "#" and before in " \t" and not content[found.end() : found.end() + 1].isalnum():
+                return
+            else:
+                self.depth += (mark in ("[", "{")) - (mark in ("]", "}"))
+            if not self.is_open:
+                return
+
+    def yields_to(self, found: re.Match[str]) -> bool:
+        """Whether an indented `key:` line is a key indented by accident, since this value can hold no keys."""
+        if not self.first or self.is_text or self.is_open:
+            return False
+        name = found["spaced"] or found["tight"]
+        if key_name(name) in ATTRIBUTES:
+            return True
+        return bool(found["spaced"]) and " " not in name and found.group()[-1] == ":"

@@ -5,19 +5,33 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from strata.format.document import Document, parse_document
-from strata.format.fields import KNOWN_KEYS, LIST_KEYS, PROSE_KEYS, convert
-from strata.format.reader import find_heading, first_line
-from strata.format.scalars import flat_value, is_flow_list, item_text, scalar, split_commas, split_comment
-from strata.format.writer import heading, inline, key_lines, rank
+from strata.format.document import Document, is_block_scalar, parse_document
+from strata.format.fields import KNOWN_KEYS, LIST_KEYS, NESTED_KEYS, PROSE_KEYS, convert
+from strata.format.reader import ENDING_KEYS, find_heading, first_line, is_tag
+from strata.format.scalars import (
+    any_value,
+    flat_value,
+    is_flow_list,
+    item_text,
+    nested,
+    scalar,
+    split_commas,
+    split_comment,
+)
+from strata.format.writer import heading, inline, key_lines, quoted, rank, value_lines
 from strata.model.entry import Event
+from strata.model.errors import FormatError
 from strata.text.decoding import LEGACY, decode
+
+# Each takes a reading of the whole value.
+_MOST_COMMENTS_TRIED = 50
 
 
 def edit(data: bytes, values: Mapping[str, Any], events: Sequence[Event] = ()) -> bytes:
     """Sets keys (None removes one; `claim` and `body` are the text below the front matter) and appends history."""
     decoded = decode(data)
     editor = _Editor(decoded.text, ascii_only=decoded.encoding == LEGACY)
+    before = editor.document
     for key, value in values.items():
         if key == "claim":
             editor.set_claim(value)
@@ -27,11 +41,54 @@ def edit(data: bytes, values: Mapping[str, Any], events: Sequence[Event] = ()) -
             editor.set(key, value)
     for event in events:
         editor.append_history(event)
+    _refuse_side_effects(before, editor.document, {*values, "history", "title"})
     text = "".join(editor.document.lines)
     try:
         return decoded.encode(text)
     except UnicodeEncodeError:
         return text.encode()  # A claim or body that the file's old code page cannot hold.
+
+
+def _refuse_side_effects(before: Document, after: Document, changed: set[str]) -> None:
+    """Where keys are indented unevenly, one can end up inside the value of another."""
+    for key in before.blocks.keys() - changed:
+        if key not in after.blocks or not _reads_alike(key, before.value_lines(key), after.value_lines(key)):
+            hint = "Start every key of the front matter at the left margin, and try again."
+            raise FormatError("cannot-edit", f"The change would disturb `{key}`.", hint, before.line_of(key))
+
+
+def _is_prose(key: str) -> bool:
+    return key in PROSE_KEYS or key not in KNOWN_KEYS
+
+
+def _reads_alike(key: str, one: list[str], other: list[str]) -> bool:
+    def read(lines: list[str]) -> Any:
+        return any_value(lines) if key in NESTED_KEYS or key not in KNOWN_KEYS else flat_value(lines, _is_prose(key))
+
+    try:
+        return one == other or bool(read(one) == read(other))
+    except FormatError:
+        return False
+
+
+def _comments_below(key: str, lines: list[str]) -> list[str]:
+    """The comments on the further lines of a value. In quotes or a block scalar, a `#` is text: the value tells."""
+    bare, comments = {}, {}
+    for number, line in enumerate(lines[1:] if not is_block_scalar(lines[0]) else (), 1):
+        margin = line[: len(line) - len(line.lstrip())]
+        text = item_text(line) or line.strip()
+        comment = text if line.lstrip()[:1] == "#" else split_comment(text, _is_prose(key))[1].strip()
+        if comment:
+            bare[number], comments[number] = line[: line.rindex(comment)], margin + line[line.rindex(comment) :]
+
+    def are_comments(*numbers: int) -> bool:
+        cut = {number: bare[number] for number in numbers}
+        left = [cut.get(n, line) for n, line in enumerate(lines) if n not in cut or cut[n].strip()]
+        return _reads_alike(key, lines, left)
+
+    if len(comments) > _MOST_COMMENTS_TRIED or are_comments(*comments):
+        return list(comments.values())
+    return [comment for number, comment in comments.items() if are_comments(number)]
 
 
 class _Editor:
@@ -63,16 +120,21 @@ class _Editor:
         indent = head[: len(head) - len(head.lstrip())]
         old = self.document.value_lines(key)
         comment = self._comment(key)
-        kept = [line for line in old[1:] if line.lstrip().startswith("#") and old[0][:1] not in ("|", ">")]
+        kept = _comments_below(key, old)
         if value is None:
-            self._splice(block.start, block.stop, [*([indent + comment.lstrip()] if comment else []), *kept])
+            # At the margin, where no value above can take them for its own text.
+            self._splice(block.start, block.stop, [line.lstrip() for line in (comment, *kept) if line])
             return
-        first, *rest = key_lines(key, value, self.ascii_only)
-        new = [head + first[len(key) + 1 :] + comment, *(indent + line for line in rest), *kept]
+        first, *rest = value_lines(key, value, self.ascii_only)
+        if isinstance(value, str) and split_comment(first.lstrip() + comment, _is_prose(key))[1] != comment:
+            first = f" {quoted(value, self.ascii_only)}"
+        new = [head + first + comment, *(indent + line for line in rest), *kept]
         self._splice(block.start, block.stop, new)
 
     def _comment(self, key: str) -> str:
-        comment = split_comment(self.document.value_lines(key)[0], key in PROSE_KEYS or key not in KNOWN_KEYS)[1]
+        comment = split_comment(self.document.value_lines(key)[0], _is_prose(key))[1]
+        if key in ENDING_KEYS and is_tag(self.document.value_lines(key)):
+            return ""
         return f" {comment}" if comment.startswith("#") else comment
 
     def _insert(self, key: str, new: list[str]) -> None:
@@ -83,6 +145,8 @@ class _Editor:
         before = [block for name, block in blocks.items() if rank(name) <= rank(key)]
         beside = before[-1] if before else next(iter(blocks.values()), None)
         at = self.document.fence if beside is None else beside.stop if before else beside.start
+        # Indented as the next key is, so that neither can pass for a part of the other.
+        beside = next((block for block in blocks.values() if block.start >= at), beside)
         line = self.document.lines[beside.start] if beside else ""
         indent = line[: len(line) - len(line.lstrip())]
         self._splice(at, at, [indent + text for text in new])
@@ -107,28 +171,37 @@ class _Editor:
         text = split_comment(self.document.value_lines(key)[0], key in PROSE_KEYS)[0]
         if numbers:
             written = [item_text(self.document.lines[n]) for n in numbers]
-        elif block.stop == block.start + 1 and is_flow_list(text):
-            written = [*filter(None, split_commas(text[1:-1]))]
+        elif is_flow_list(text) and all(line.strip()[:1] in ("", "#") for line in self.document.value_lines(key)[1:]):
+            written = [*filter(None, split_commas(text[1:-1], flow=True))]
         else:
             return False
         meant = [convert(key, [scalar(item or "", key in PROSE_KEYS)]) or () for item in written]
         held = convert(key, flat_value(self.document.value_lines(key), key in PROSE_KEYS)) or ()
         if None in written or [name for names in meant for name in names] != list(held):
             return False
-        keep = [bool(names) and all(name in wanted for name in names) for names in meant]
+        members = set(wanted)
+        keep = [bool(names) and members.issuperset(names) for names in meant]
         staying = [name for names, kept in zip(meant, keep, strict=True) if kept for name in names]
         if staying != list(wanted[: len(staying)]):
             return False
         added = [inline(name, not numbers, self.ascii_only) for name in wanted[len(staying) :]]
         if numbers:
-            self._splice(block.stop, block.stop, [self._dash(numbers[0]) + item for item in added])
-            for number in reversed([n for n, kept in zip(numbers, keep, strict=True) if not kept]):
-                self._splice(number, number + 1, [])
+            dropped = {n for n, kept in zip(numbers, keep, strict=True) if not kept}
+            lines = self.document.lines
+            new = [self._dash(numbers[0]) + item + self.end for item in added]
+            left = (self._without_item(key, n) if n in dropped else lines[n] for n in range(block.stop))
+            self.document = parse_document("".join([*left, *new, *lines[block.stop :]]))
         else:
             items = [*(str(item) for item, kept in zip(written, keep, strict=True) if kept), *added]
             head = self.document.lines[block.start][: block.column]
-            self._splice(block.start, block.stop, [f"{head} [{', '.join(items)}]{self._comment(key)}"])
+            self._splice(block.start, block.start + 1, [f"{head} [{', '.join(items)}]{self._comment(key)}"])
         return True
+
+    def _without_item(self, key: str, number: int) -> str:
+        """What is left of a list item's line when the item goes: its comment, if it has one."""
+        line = self.document.lines[number]
+        comment = split_comment(item_text(line) or "", key in PROSE_KEYS)[1].strip()
+        return self._dash(number)[:-2] + line[line.rindex(comment) :] if comment else ""
 
     def append_history(self, event: Event) -> None:
         block = self.document.blocks.get("history")
@@ -136,10 +209,9 @@ class _Editor:
         if block and numbers:
             self._splice(block.stop, block.stop, [self._dash(numbers[0]) + inline(event, False, self.ascii_only)])
             return
-        from strata.format.scalars import nested
-
-        earlier = convert("history", nested(self.document.value_lines("history"))) if block else None
-        self.set("history", (*(earlier or ()), event))
+        # As written, not as converted, which would drop the keys that Strata does not know.
+        earlier = nested(self.document.value_lines("history")) if block else None
+        self.set("history", (*([earlier] if isinstance(earlier, dict) else earlier or ()), event))
 
     def _claim_place(self) -> tuple[int, int, str] | None:
         titled = "title" in self.document.blocks and self.document.value_lines("title") != [""]

@@ -13,6 +13,9 @@ from strata.format.scalars import scalar, split_commas
 from strata.model.entry import STATUSES, Event, key_of
 from strata.model.errors import FormatError, nearest
 
+# What people type for "no link" and "no date".
+_NOTHING = ("none", "null", "n/a", "-", "–", "—")
+
 
 def as_text(value: Any) -> Any:
     """A value from Python or JSON as front matter would give it: every scalar is text."""
@@ -50,7 +53,7 @@ def _word(value: Any) -> str:
 
 
 def _status(value: Any) -> str:
-    status = _word(value)
+    status = _word(value).removeprefix("#")
     if status not in STATUSES:
         hint = f"{nearest(status, STATUSES)}The statuses are {', '.join(STATUSES)}."
         raise FormatError("unknown-status", f"{_one(value)[:60]!r} is not a status.", hint)
@@ -100,8 +103,15 @@ def _separated(found: re.Match[str]) -> str:
 
 
 def _links(value: Any) -> tuple[str, ...]:
-    names = [link_name(item) for item in _link_items(value)]
-    return _unique([name for name in names if name.lower() not in ("none", "-")])
+    return _unique([_link(item) for item in _link_items(value)])
+
+
+def _link(text: str) -> str:
+    return "" if text.lower() in _NOTHING else link_name(text)
+
+
+def _dated(parse: Callable[[str], str]) -> Callable[[Any], str | None]:
+    return lambda value: None if (text := _one(value)).lower() in _NOTHING else parse(text)
 
 
 def _premises(value: Any) -> tuple[str, ...]:
@@ -138,15 +148,15 @@ _CONVERTERS: dict[str, Callable[[Any], Any]] = {
     "status": _status,
     "claim": lambda value: tidy(_text(value)),
     "claim-hash": _word,
-    "merged-into": lambda value: link_name(_text(value)),
+    "merged-into": lambda value: _link(_text(value)),
     "topics": _topics,
     "depends-on": _premises,
     "evidence": lambda value: tuple(dict.fromkeys(filter(None, map(_text, _texts(value))))),
     "probes": lambda value: tuple(_mappings(value)),
     "history": _history,
     **dict.fromkeys(("source", "reason", "recorded-by", "confidence", "origin", "origin-set"), _text),
-    **dict.fromkeys(("valid-from", "valid-until", "review-by"), lambda value: parse_day(_one(value))),
-    **dict.fromkeys(("recorded-at", "verified-at"), lambda value: parse_instant(_one(value))),
+    **dict.fromkeys(("valid-from", "valid-until", "review-by"), _dated(parse_day)),
+    **dict.fromkeys(("recorded-at", "verified-at"), _dated(parse_instant)),
     **dict.fromkeys(("supersedes", "superseded-by", "related"), _links),
     **dict.fromkeys(("aliases", "applies-to"), _names),
     **dict.fromkeys(("core", "split"), _flag),

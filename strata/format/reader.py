@@ -8,12 +8,15 @@ from typing import Any
 
 from strata.format.document import MAX_FILE, Document, parse_document, plain_key
 from strata.format.fields import KNOWN_KEYS, NESTED_KEYS, PROSE_KEYS, convert, tidy
+from strata.format.misplaced import refuse_misplaced
 from strata.format.scalars import any_value, flat_value, nested
 from strata.model.entry import ATTRIBUTES, Entry, Record, Unreadable
 from strata.model.errors import FormatError
 from strata.text.decoding import decode, plain_lines
 
 _HEADING = re.compile(r" {0,3}#{1,6}[ \t\xa0]+(?=\S)")
+ENDING_KEYS = ("status", "supersedes", "superseded-by")
+_SYNC_COPY = r"(?i)\.sync-conflict-\d|\([^()]*conflicted copy[^()]*\)"
 
 
 def claim_hash(claim: str) -> str:
@@ -34,6 +37,11 @@ def read_document(data: bytes) -> Document:
     return parse_document(decode(data).text)
 
 
+def is_tag(lines: list[str]) -> bool:
+    """Whether a value is typed as a tag: `status: #disproven`. Taken for a comment, it would end nothing."""
+    return lines[0][:1] == "#" and re.fullmatch(r"#[\w-]+", "".join(lines)) is not None
+
+
 def read_fields(document: Document) -> dict[str, Any]:
     """Every key of the front matter, converted. An error names the key and its line."""
     fields = {}
@@ -42,6 +50,8 @@ def read_fields(document: Document) -> dict[str, Any]:
         try:
             if key not in KNOWN_KEYS:
                 fields[key] = any_value(lines)
+            elif key in ENDING_KEYS and is_tag(lines):
+                fields[key] = convert(key, lines[0][1:])
             else:
                 fields[key] = convert(
                     key, nested(lines) if key in NESTED_KEYS else flat_value(lines, key in PROSE_KEYS)
@@ -69,7 +79,10 @@ def find_heading(document: Document) -> tuple[int, int, str] | None:
             bare = text.rstrip("#")
             return number, number + 1, bare if bare[-1:] in (" ", "\t") else text
         elif line and number + 1 < len(lines) and re.fullmatch(r"={2,}|-{3,}", lines[number + 1].strip()):
-            return number, number + 2, line
+            start = number
+            while start > document.fence + 1 and lines[start - 1].strip()[:1].isalnum():
+                start -= 1
+            return start, number + 2, " ".join(map(str.strip, lines[start : number + 1]))
     return None
 
 
@@ -91,6 +104,8 @@ def read_entry(path: str, data: bytes) -> Entry:
     fields = read_fields(document)
     title = fields.get("title")
     place = find_heading(document)
+    if place is None or place[:2] != (document.fence + 1, document.fence + 2) or "status" not in fields:
+        refuse_misplaced(document, place[:2] if place else None)
     if place is None and isinstance(title, str) and title.strip():
         place = (document.fence + 1, document.fence + 1, title)
     place = place or first_line(document)
@@ -134,13 +149,18 @@ def unreadable(path: str, data: bytes, error: FormatError) -> Unreadable:
     """What can still be told of a broken file: above all, which entries it means to replace."""
     text = plain_lines(data[: 128 << 10].replace(b"\0", b"").decode("utf-8", "replace"))
     names: list[str] = []
-    for found in re.finditer(r"(?im)^[ \t]*supersedes[ \t]*:?(.*(?:\n[ \t]*-[ \t].*)*)", text):
+    # Its line, and the lines below it up to the next key, heading or fence.
+    stated = r"(?im)^[^\w\n]*+supersedes\b(.*(?:\n(?![^\w\n]*+[\w -]++[:=]\s|#|---|$).*){0,200})"
+    for found in re.finditer(stated, text):
         names += [name.removesuffix(".md") for name in re.findall(r"\w[\w.:+-]*", found[1])]
     return Unreadable(id_of(path), path, error.code, error.line, error.message, error.hint, tuple(dict.fromkeys(names)))
 
 
 def read_file(path: str, data: bytes) -> Entry | Record | Unreadable:
     try:
-        return read_record(path, data) if path.startswith(("journal/", "inbox/")) else read_entry(path, data)
+        if "onflict" in path and re.search(_SYNC_COPY, path):
+            hint = "Carry over what it has that the original lacks, and delete it."
+            raise FormatError("sync-conflict", "This is a copy that a file-syncing program left.", hint)
+        return read_record(path, data) if path.lower().startswith(("journal/", "inbox/")) else read_entry(path, data)
     except FormatError as error:
         return unreadable(path, data, error)

@@ -3,24 +3,28 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from typing import Any
 
+from strata.format.document import is_block_scalar
 from strata.model.errors import FormatError
 
 _QUOTED = re.compile(r"""("(?:[^"\\]|\\.)*"|'(?:[^']|'')*')(\s+#.*)?""")
+# A quote opens only where an item does.
+_QUOTED_ITEM = r"""(?:^|([,\[]))\s*+(?:"(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+')"""
+_NUMBER = re.compile(r"\s*#\d")
 _ITEM = re.compile(r"[ \t\xa0]*[-*](?:[ \t\xa0]+(.*)|$)")
 
 
 def split_comment(text: str, prose: bool) -> tuple[str, str]:
     """A value and the comment after it, with the space before the `#`.
 
-    In prose only `# word` opens a comment: `PR #12`, `PR # 12` and `#billing` are part of the text.
+    In prose only `# word` opens a comment: `PR #12`, `PR # 12`, `"Fix it" #12` and `#billing` are part of the text.
     """
     if "#" not in text:
         return text, ""
-    if quoted := _QUOTED.fullmatch(text):
-        return quoted[1], quoted[2] or ""
-    if text[0] in "[{" and (closed := re.fullmatch(r"(.*?[\]}])(\s+#[^\]}\"']*)?", text)):
+    closed = _QUOTED.fullmatch(text) or (text[0] in "[{" and re.fullmatch(r"(.*?[\]}])(\s+#[^\]}\"']*)?", text))
+    if closed and not (prose and _NUMBER.match(closed[2] or "")):
         return closed[1], closed[2] or ""
     found = re.search(r"(?<!\S)#+(?:\s+[^\d\s]|$)" if prose else r"(?<!\S)#", text)
     value = text[: found.start()].rstrip() if found else text
@@ -30,7 +34,7 @@ def split_comment(text: str, prose: bool) -> tuple[str, str]:
 def scalar(text: str, prose: bool = True) -> str:
     """One value on one line, without its quotes and comment."""
     text = split_comment(text, prose)[0]
-    if text[:1] in ('"', "'") and _QUOTED.fullmatch(text):
+    if text[:1] in ('"', "'") and (quoted := _QUOTED.fullmatch(text)) and not quoted[2]:
         if text[0] == "'":
             return text[1:-1].replace("''", "'")
         return _unescaped(text) if "\\" in text else text[1:-1]
@@ -45,6 +49,11 @@ def _unescaped(quoted: str) -> str:
     try:
         return str(nested([quoted]))
     except FormatError:
+        import json
+
+        # JSON writes an emoji as two escapes, which YAML refuses.
+        with suppress(ValueError):
+            return str(json.loads(quoted).encode().decode())
         return quoted[1:-1]  # A Windows path or a regular expression, typed without doubling its backslashes.
 
 
@@ -54,18 +63,18 @@ def nested(lines: list[str]) -> Any:
     return load_value(lines)
 
 
-def split_commas(text: str) -> list[str]:
-    """The items of `a, "b, c", [[d]], *.{ts,tsx}`, still in their quotes."""
+def split_commas(text: str, *, flow: bool = False) -> list[str]:
+    """The items of `a, "b, c", [[d]], *.{ts,tsx}`, still in their quotes. In a `flow` list, as in YAML, `(` is text."""
     if not any(mark in text for mark in "\"'[{("):
         return [item.strip() for item in text.split(",")]
     items: list[str] = []
     depth = start = 0
-    for found in re.finditer(r"""(?<![^\s,\[])(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')|[\[\]{}(),]""", text):
-        mark = found.group()
+    for found in re.finditer(_QUOTED_ITEM + (r"|[\[\]{},]" if flow else r"|[\[\]{}(),]"), text):
+        mark = found[1] or found.group()
         depth = max(0, depth + (mark in ("[", "{", "(")) - (mark in ("]", "}", ")")))
         if mark == "," and not depth:
             items.append(text[start : found.start()].strip())
-            start = found.end()
+            start = found.start() + 1
     return [*items, text[start:].strip()]
 
 
@@ -75,7 +84,7 @@ def is_flow_list(text: str) -> bool:
         return False
     if text[:2] == "[[" and text[:3] != "[[[":
         return False
-    inner = re.sub(r"""(?<![^\s,\[])(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')""", "", text[1:-1]) if "]" in text[:-1] else ""
+    inner = re.sub(_QUOTED_ITEM, r"\1", text[1:-1]) if "]" in text[:-1] else ""
     return "]" not in inner or -1 < inner.find("[") < inner.find("]")
 
 
@@ -87,31 +96,73 @@ def item_text(line: str) -> str | None:
 
 def flat_value(lines: list[str], prose: bool) -> str | list[str]:
     """The value of a key that holds text or a list of texts."""
-    first = split_comment(lines[0], prose)[0]
-    if first[:1] in ("|", ">", "&") and re.fullmatch(r"[|>][-+\d]{0,2}|&[\w-]+( .*)?", first):
+    text = split_comment(lines[0], prose)[0]
+    if text[:1] in ("|", ">", "&", "!") and (is_block_scalar(text) or re.fullmatch(r"(&|!!)[\w/-]+( .*)?", text)):
         return _flat(nested(lines))
-    rest = [line.strip() for line in lines[1:] if line.strip() and not line.lstrip().startswith("#")]
-    if rest and not first and item_text(rest[0]) is not None:
-        return _items(lines, rest, prose)
-    if rest and not first and re.match(r"[\w-]+:(\s|$)", rest[0]):
-        return _flat(nested(lines))
-    if rest and (first or rest[0])[0] in "\"'":
-        return _flat(nested(lines))
-    text = " ".join([first, *(split_comment(line, prose)[0] for line in rest)]).strip() if rest else first
+    if len(lines) > 1:
+        rest = [line.strip() for line in lines[1:] if line.strip() and not line.lstrip().startswith("#")]
+        lead = text or (rest[0] if rest else "")
+        if not text and item_text(lead) is not None:
+            return _items(lines, prose)
+        unclosed = lead[:1] in ('"', "'") and not _QUOTED.fullmatch(lead)
+        if unclosed or any(map(_is_key, rest)) or (not text and is_block_scalar(lead)):
+            return _flat(nested(lines))
+        if lead and lead[0] in "[\"'" and any(mark in line for line in lines for mark in "\"'"):
+            with suppress(FormatError):
+                return _flat(nested(lines))
+        text = _folded(text, lines[1:], prose)
     if is_flow_list(text):
         _refuse_depth(text)
-        return [item for item in (scalar(part) for part in split_commas(text[1:-1])) if item]
+        return [item for item in (scalar(part) for part in split_commas(text[1:-1], flow=True)) if item]
     if text[:1] == "[" and "]" not in text:
         _refuse_depth(text)
         raise FormatError("bad-yaml", "The list is never closed.", "Add the missing ], or put the text in quotes.")
     return scalar(text, prose)
 
 
-def _items(lines: list[str], rest: list[str], prose: bool) -> list[str]:
-    texts = [item_text(line) for line in rest]
-    if any(text is None or text[:1] in ("|", ">") for text in texts):
-        return list(_flat(nested(lines)))
-    return [item for item in (scalar(text or "", prose) for text in texts) if item]
+def _is_key(content: str) -> bool:
+    return re.match(r"(?i)(?:- )?(?:[\w-]++|valid (?:from|until)|superseded by):(\s|$)", content) is not None
+
+
+def _folded(first: str, lines: list[str], prose: bool) -> str:
+    """Text that runs over several lines, joined as YAML joins it: a blank line is a line break."""
+    parts, breaks, listed = [first], 0, first[:1] == "["
+    for line in map(str.strip, lines):
+        if not line:
+            breaks += 1
+        elif line[0] != "#" or (prose and _NUMBER.match(line)):
+            listed = listed or (parts == [""] and line[0] == "[")
+            parts += ["\n" * breaks if breaks and not listed else " ", split_comment(line, prose)[0]]
+            breaks = 0
+    return "".join(parts).strip()
+
+
+def _items(lines: list[str], prose: bool) -> list[str]:
+    """A list with a dash before each item. Each is read as a value is, so a wrapped `PR #12` is whole here too."""
+    items: list[list[str]] = []
+    margin = 0
+    for line in lines[1:]:
+        text, indent = item_text(line), len(line[: len(line) - len(line.lstrip())].expandtabs(4))
+        above = items[-1][0] if items else ""
+        holds_dashes = is_block_scalar(above) or (above[:1] in ('"', "'") and not _QUOTED.fullmatch(above))
+        wraps = prose and " " in above and indent == margin + 2
+        if text is not None and (indent <= margin or not (holds_dashes or wraps)):
+            items.append([text])
+            margin = indent
+        elif items and (indent > margin or not line.strip()):
+            items[-1].append(line[margin:] if line[:margin].strip(" ") == "" else line)
+        elif line.strip()[:1] not in ("", "#"):
+            return _listed(_flat(nested(lines)))
+    texts = (scalar(item[0], prose) if _is_single(item) else flat_value(item, prose) for item in items)
+    return [text for each in texts for text in _listed(each) if text]
+
+
+def _is_single(item: list[str]) -> bool:
+    return not any(map(str.strip, item[1:])) and not item[0].startswith("!!") and not is_block_scalar(item[0])
+
+
+def _listed(value: str | list[str]) -> list[str]:
+    return [value] if isinstance(value, str) else value
 
 
 def _refuse_depth(text: str) -> None:
@@ -130,8 +181,11 @@ def _flat(value: Any) -> str | list[str]:
 def any_value(lines: list[str]) -> Any:
     """The value of a key that may hold anything. What is not YAML is kept as the text that it is."""
     first = split_comment(lines[0], True)[0]
-    if len(lines) == 1 and first[:1] not in ("[", "{", "&", "|", ">"):
-        return scalar(first)
+    if first and first[0] not in "[{&|>" and not first.startswith("!!"):
+        if len(lines) == 1:
+            return scalar(first)
+        if first[0] not in "\"'":
+            return _folded(first, lines[1:], True)
     try:
         value = nested(lines)
     except FormatError as error:
@@ -141,5 +195,9 @@ def any_value(lines: list[str]) -> Any:
         return " ".join(line.strip() for line in [first, *lines[1:]])
     if first[:2] == "[[" and len(lines) == 1 and re.fullmatch(r"\[\[[^\[\],]*\]\]", first):
         return first
-    cut = "#" in "".join(lines) and isinstance(value, list) and all(isinstance(item, str) for item in value)
-    return flat_value(lines, True) if cut else value
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        with suppress(FormatError):
+            # Tags, one to a line, which YAML takes for comments.
+            if any((item_text(line) or "")[:1] == "#" for line in lines[1:]):
+                return flat_value(lines, True)
+    return value

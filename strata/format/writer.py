@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Any
 
 from strata.model.entry import Event
@@ -33,12 +34,20 @@ def quoted(text: str, ascii_only: bool = False) -> str:
     return '"' + "".join(_ESCAPES.get(character) or escaped(character) for character in text) + '"'
 
 
+def _is_date(text: str) -> bool:
+    """A typed reader fails on what only looks like one, such as 2026-13-45."""
+    try:
+        return bool(re.fullmatch(_DATE, text) and datetime.fromisoformat(text))
+    except ValueError:
+        return False
+
+
 def _is_plain(text: str, flow: bool) -> bool:
     """Whether every YAML reader, ours and the typed ones, takes the text as it stands."""
     if not text or not text.isprintable() or text != text.strip() or text.lower() in _WORDS:
         return False
     if not text[0].isalpha():
-        return re.fullmatch(_DATE, text) is not None
+        return _is_date(text)
     return not re.search(r"""[:：#,\[\]{}()?"']""" if flow else r"[:：](\s|$)|\s#", text)
 
 
@@ -51,17 +60,22 @@ def inline(value: Any, flow: bool = False, ascii_only: bool = False) -> str:
         return "{" + ", ".join(pairs) + "}"
     if isinstance(value, list | tuple):
         return "[" + ", ".join(inline(item, True, ascii_only) for item in value) + "]"
-    if isinstance(value, bool | int | float):
+    if isinstance(value, int) or (isinstance(value, float) and re.fullmatch(r"-?\d+\.\d+", str(value))):
         return str(value).lower()
     text = "" if value is None else str(value)
     return text if _is_plain(text, flow) and (text.isascii() or not ascii_only) else quoted(text, ascii_only)
 
 
 def key_lines(key: str, value: Any, ascii_only: bool = False) -> list[str]:
-    """A key and its value. Mappings and sentences in a list get a line each, so that branches merge."""
+    first, *rest = value_lines(key, value, ascii_only)
+    return [f"{inline(key, False, ascii_only)}:{first}", *rest]
+
+
+def value_lines(key: str, value: Any, ascii_only: bool = False) -> list[str]:
+    """What follows the key's colon. Mappings and sentences in a list get a line each, so that branches merge."""
     if isinstance(value, list | tuple) and any(not isinstance(item, str) or len(item) > 70 for item in value):
-        return [f"{key}:", *(f"  - {inline(item, False, ascii_only)}" for item in value)]
-    return [f"{key}: {quoted(value) if key == 'claim-hash' else inline(value, False, ascii_only)}"]
+        return ["", *(f"  - {inline(item, False, ascii_only)}" for item in value)]
+    return [f" {quoted(value) if key == 'claim-hash' else inline(value, False, ascii_only)}"]
 
 
 def heading(claim: str) -> str:

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 import yaml
 from frontmatter.default_handlers import YAMLHandler
 
+from strata.format.document import is_block_scalar
+from strata.format.scalars import split_comment
 from strata.model.errors import FormatError
 
 MAX_DEPTH = 20
+_NUMBERED = re.compile(r"[ \t]++#\d.*")
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
@@ -20,6 +24,7 @@ class TextHandler(YAMLHandler):  # type: ignore[misc,unused-ignore]
         top: list[Any] = []
         stack: list[Any] = [top]
         pending: list[str | None] = [None]
+        lines = re.split("[\n\x85\u2028\u2029]", fm) if "#" in fm else []
         for event in yaml.parse(fm, Loader=_Loader):
             line = event.start_mark.line + 1 if event.start_mark else 1
             if isinstance(event, yaml.AliasEvent):
@@ -29,6 +34,9 @@ class TextHandler(YAMLHandler):  # type: ignore[misc,unused-ignore]
                 pending.pop()
             elif isinstance(event, yaml.NodeEvent):
                 value: Any = {} if isinstance(event, yaml.MappingStartEvent) else getattr(event, "value", [])
+                if isinstance(event, yaml.ScalarEvent) and not event.style and event.end_mark:
+                    after = lines[event.end_mark.line : event.end_mark.line + 1] or [""]
+                    value = _plain(value, after[0], event.end_mark.column)
                 pending[-1] = _place(stack[-1], pending[-1], value, line)
                 if not isinstance(value, str):
                     stack.append(value)
@@ -37,6 +45,13 @@ class TextHandler(YAMLHandler):  # type: ignore[misc,unused-ignore]
                     message = f"The value is nested more than {MAX_DEPTH} deep."
                     raise FormatError("too-deep", message, "Flatten it, or move it to the body.", line)
         return top[0]
+
+
+def _plain(value: str, line: str, column: int) -> str:
+    """A scalar without quotes that ends at `column`. What YAML would cut off `PR #12` is put back."""
+    if value and (cut := _NUMBERED.match(line, column)):
+        return value + split_comment(cut.group(), True)[0].rstrip()
+    return "" if value in ("~", "null") else value
 
 
 def _place(parent: Any, key: str | None, value: Any, line: int) -> str | None:
@@ -61,7 +76,9 @@ def alias_error(line: int) -> FormatError:
 
 def load_value(lines: list[str]) -> Any:
     """The value of one key, from what follows its colon and the lines below. Errors count lines from the key's."""
-    text = "\n".join((f"key: {lines[0]}", *map(_spaced, lines[1:]), ""))
+    # After spaces, a tab may be the text of a block scalar.
+    is_text = is_block_scalar(lines[0]) and all(line[:1] in ("", " ") for line in lines[1:])
+    text = "\n".join((f"key: {lines[0]}", *(lines[1:] if is_text else map(_spaced, lines[1:])), ""))
     try:
         loaded = TextHandler().load(text)
     except (yaml.YAMLError, UnicodeError) as error:
@@ -77,5 +94,7 @@ def load_value(lines: list[str]) -> Any:
 
 def _spaced(line: str) -> str:
     content = line.lstrip(" \t\xa0")
+    if line[:1] == " " and not content.startswith("-"):
+        content = line.lstrip(" \t")  # Here a no-break space is more likely wrapped text than indentation.
     indent = line[: len(line) - len(content)].replace("\t", "  ").replace("\xa0", " ")
     return indent + ("- " + content[2:] if content.startswith("-\t") else content)

@@ -18,7 +18,7 @@ BUSY_SECONDS = 30
 _PACKAGE = Path(__file__).parent.parent
 _ROW_MAKERS = ("model/entry.py", "rules/catalog.py", "storage/rows.py", "storage/fulltext.py", "text/decoding.py")
 _TERM_MAKERS = ("text/terms.py", "text/wordlists.py")
-_READERS = ("dates", "document", "fields", "reader", "scalars", "yaml_values")
+_READERS = ("dates", "document", "fields", "misplaced", "reader", "scalars", "yaml_values")
 
 
 @cache

@@ -34,6 +34,8 @@ class Decoded(NamedTuple):
 def decode(data: bytes) -> Decoded:
     """Reads UTF-8, UTF-16 and UTF-32, and as a last resort Windows-1252."""
     bom, encoding = next(((mark, name) for mark, name in _MARKS if data.startswith(mark)), (b"", ""))
+    if bom and data.startswith(bom * 2):
+        bom *= 2  # A tool that keeps the mark as text, and then saves with one.
     encoding = encoding or _unmarked(data)
     try:
         text = data[len(bom) :].decode(encoding)
