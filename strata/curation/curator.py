@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from strata import probes
@@ -47,6 +48,13 @@ def curator_prompt(
         probes_left=probes_left,
         by_hand=by_hand,
     )
+
+
+@cache
+def _example_claims() -> list[str]:
+    """Small models tend to hand these back."""
+    examples = [json.loads(line) for line in curator_prompt((), "pass").text.split("\n") if line.startswith('{"op"')]
+    return [each.get("claim") or each["attempted_route"] for each in examples if each["op"] in ("file", "failure")]
 
 
 @dataclass
@@ -118,6 +126,9 @@ class Curator:
                 raise StrataError("reserved", f"Only a person may set `{key}`.", "Leave it out.")
         if op.get("category") in (*_RESERVED_CATEGORIES, "com", "pro"):
             raise StrataError("reserved", f"The curator cannot file a {op['category']}.", "Choose another `category`.")
+        said = op.get("claim") or op.get("attempted-route")
+        if op["op"] in ("file", "failure") and said in _example_claims():
+            raise StrataError("copied-example", "It copies an example.", "Write only about what the evidence shows.")
         # Provenance is written by code, so that no claim can hide where it came from.
         own = op.get("source")
         return {**op, "source": f"{own} ({self.provenance})" if own else self.provenance}

@@ -132,6 +132,7 @@ def test_a_fifth_probe_is_refused(curate, store, asking):
         ([EVIDENCE, []], "reply-invalid", "no list of operations"),
         ([EVIDENCE, [{**NEW, "category": "lore"}, {"op": "skip"}]], "reply-invalid", "'lore' is not a category"),
         ([EVIDENCE, [{**NEW, "core": True}]], "reply-invalid", "Only a person"),
+        ([EVIDENCE, [{**NEW, "claim": "Money columns ending in _minor hold cents"}]], "reply-invalid", "an example"),
         ([EVIDENCE, {"probes": [probe(1)]}], "reply-invalid", "have run"),
     ],
 )
