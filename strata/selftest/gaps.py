@@ -45,6 +45,11 @@ def telling(text: str) -> set[str]:
     return {word for word in words if word not in _STOP and (len(word) > 2 or not word.isascii() or word.isdigit())}
 
 
+def _is_alike(word: str, other: str) -> bool:
+    """The same word, or likely a form of it, as pay is of pays."""
+    return word == other or (word.isalpha() and other.isalpha() and (word.startswith(other) or other.startswith(word)))
+
+
 def shown_claim(entry: Entry) -> str:
     """As much of a claim as a briefing shows."""
     return one_line(entry.claim, MAX_CLAIM)
@@ -84,10 +89,11 @@ class Vocabulary:
         """
         found = list(_word().finditer(text))
         words, every = telling(text), [folded(each[0]) for each in found]
-        usable = [(word, each) for word, each in zip(every, found, strict=True) if word in words and word not in avoid]
+        fair = {word for word in words if not any(_is_alike(word, other) for other in avoid)}
+        usable = [(word, each) for word, each in zip(every, found, strict=True) if word in fair]
 
         def rank(pair: tuple[str, regex.Match[str]]) -> tuple[bool, int, int]:
-            return not pair[0][0].isdigit(), len(self._users.get(pair[0], ())), -pair[1].start()
+            return not pair[0][0].isdigit(), len(self._users.get(pair[0], ())), -len(pair[0])
 
         for word, each in sorted(usable, key=rank) if len(words) > _LEAST_CLUES else ():
             before, after = text[: each.start()], text[each.end() :]

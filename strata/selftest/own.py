@@ -39,9 +39,10 @@ def _question(view: View, item: Mapping[str, Any]) -> Question:
         return " ".join(_texts(fields.get(key), key))
 
     asked, answers = text("question"), _texts(fields.get("answer"), "answer")
-    kind = plain_key(text("kind")) or ("recall" if answers else "no-answer")
+    kind = plain_key(text("kind"))
     if not asked or ("answer" not in fields and kind not in ("no-answer", "false-premise")):
         raise StrataError("bad-question", f"There is no `{'answer' if asked else 'question'}`.", _EXAMPLE)
+    kind = kind or ("recall" if answers else "no-answer")
     day = parse_day(text("as-of")) if text("as-of") else None
     then = View(view.catalog, day, view.known_at) if day else view
     entries = [then.require(name) for name in _texts(fields.get("evidence"), "evidence")]
