@@ -161,6 +161,6 @@ def epitaph(view: View, dead: Entry) -> str:
 
 def resurrection(view: View, dead: Entry) -> StrataError:
     hint = f"If it has become true again, repeat the command with --despite {dead.id}."
-    if not any(view.phase(each) != "dead" for each in view.chain_ends(dead)):
+    if not is_mounted(dead) and not any(view.phase(each) != "dead" for each in view.chain_ends(dead)):
         hint += f" If the burial was a mistake, run `{command('revive', dead.id, '--reason', 'WHY')}`."
     return StrataError("dead-claim", f"This claim is buried as {epitaph(view, dead)}", hint)

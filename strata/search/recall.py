@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,8 @@ from strata.storage.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from strata.search.semantic import Semantic
+
+_MOUNTED_ID = re.compile(r"(?<![\w-])\w[\w-]{0,39}:\w(?:[\w.+-]*\w)?")
 
 
 def semantic_of(snapshot: Snapshot) -> Semantic | None:
@@ -50,14 +53,18 @@ def _indexes(snapshot: Snapshot, view: View) -> dict[str, Index]:
 def hits(snapshot: Snapshot, view: View, query: str, limit: int | None) -> list[Hit]:
     """Best first. Scores of two stores are not comparable, so each store's are taken as shares of its best."""
     semantic = semantic_of(snapshot)
+    # `team:DEC-X` names that store's entry, and not a DEC-X of this one.
+    mounted = [word for word in _MOUNTED_ID.findall(query) if view.entry(word)] if len(snapshot.indexes) > 1 else []
+    query = _MOUNTED_ID.sub(lambda word: "" if word[0] in mounted else word[0], query) if mounted else query
     found = {prefix: find(index, query, limit, semantic) for prefix, index in _indexes(snapshot, view).items()}
-    if len(found) == 1:
+    if len(found) == 1 and not mounted:
         return found[""]
-    mounted = [word for word in query.split() if ":" in word and view.entry(word)]
-    merged = [Hit(view.resolve(word), 2.0, True) for word in mounted] + [
+    named = dict.fromkeys(map(view.resolve, mounted))
+    merged = [Hit(key, 2.0, True) for key in named] + [
         Hit(prefix + hit.key, hit.score / (own[0].score or 1.0), hit.strong)
         for prefix, own in found.items()
         for hit in own
+        if prefix + hit.key not in named
     ]
     return sorted(merged, key=lambda hit: (not hit.strong, -hit.score, ":" in hit.key, hit.key))[:limit]
 
