@@ -1,4 +1,4 @@
-"""What an agent sends to a hook, and what it takes back. Every field is optional, and none is trusted to have its type."""
+"""What an agent sends to a hook, and what it takes back. Any field may be missing, or of the wrong type."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ class Payload:
         return name and f"{name} {self.text('agent_id')}"
 
     def caller(self, named: str | None) -> Agent:
-        """The agent named, else the one that the payload or the environment shows. Cursor runs Claude Code's hooks too."""
+        """The agent named, else the one that payload or environment shows. Cursor runs Claude Code's hooks too."""
         agent = AGENTS.get((named or "").lower())
         if agent not in (None, CLAUDE):
             return agent

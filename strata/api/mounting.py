@@ -11,7 +11,7 @@ from strata.model.results import WriteResult
 
 class Mounting(Base):
     def mount_list(self) -> dict[str, Any]:
-        """`mounts`, each with `name`, `path`, `named_by`, the number of `entries`, and its `problem` if it is not read."""
+        """`mounts`, each with `name`, `path`, `named_by`, a count of `entries`, and a `problem` if it is not read."""
         from strata.acts.mounting import listing
 
         return {"mounts": self._read(lambda snapshot, _: listing(snapshot))}

@@ -42,7 +42,8 @@ def list_(session: Session) -> None:
         for each in found["mounts"]:
             problem = each["problem"]
             state = click.style("not read", fg="red") if problem else counted(each["entries"], "entry", "entries")
-            yield f"{one_line(each['name'])}: {one_line(each['path'] or '?')} ({state}; named by the {each['named_by']})"
+            place = one_line(f"{each['name']}: {each['path'] or '?'}")
+            yield f"{place} ({state}; named by the {each['named_by']})"
             yield from [f"  {one_line(problem['message'])} {one_line(problem['hint'])}"] if problem else ()
         yield from () if found["mounts"] else ["No mounts. Add one with `strata mount add NAME DIR`."]
 

@@ -1,4 +1,4 @@
-"""`note coverage`: of the events that mattered, which the note keeps, which a rewrite dropped, and which nobody wrote."""
+"""`note coverage`: which events the note keeps, which a rewrite dropped, and which nobody wrote."""
 
 from __future__ import annotations
 
@@ -69,7 +69,8 @@ def coverage(view: View, thread: str, events: Sequence[Event]) -> dict[str, Any]
         holders = [note.id for note, stretch in stretches if _tells(stretch, words)]
         kept = [name for name in holders if name in shown]
         state = "kept" if kept else "dropped" if holders else "never_written"
-        rows.append({"id": event.id, "text": event.text, "state": state, "note": (kept or holders or [None])[-1]})
+        last = (kept or holders)[-1] if holders else None
+        rows.append({"id": event.id, "text": event.text, "state": state, "note": last})
     return {"thread": thread, **{state: sum(row["state"] == state for row in rows) for state in STATES}, "events": rows}
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -87,9 +88,8 @@ def _agent_checks(project: Project, agent: Agent, root: Path | None) -> Iterator
         yield Check("mcp", "broken", f"`strata mcp` has no flag {min(stray)}.", f"Take it out of {agent.mcp_file}.")
     else:
         yield _fault(project, "mcp", server, root, again) or Check("mcp", "ok", agent.mcp_file)
-    launch = Launch(hooks[0].program, hooks[0].call.store) if hooks and settings.is_plain(hooks[0]) else None
     for guide in guidance.guides(project, agent):
-        yield _guide_check(project, agent, guide, launch, again)
+        yield _guide_check(project, agent, guide, again)
     hides = agent is CLAUDE and project.exists("AGENTS.md") and next(filter(project.exists, guidance.CLAUDE_FILES), "")
     if hides and not guidance.imports_agents_file(project):
         message = f"{hides} hides AGENTS.md from Claude Code."
@@ -132,11 +132,21 @@ def _fault(project: Project, part: str, wired: Wired, root: Path | None, again: 
     return Check(part, "warning", f"It reads another store, {reached}.", again) if root and reached != root else None
 
 
-def _guide_check(project: Project, agent: Agent, guide: guidance.Guide, launch: Launch | None, again: str) -> Check:
+def _invocations(project: Project) -> set[str]:
+    """Agents share some files, so the set-up of any of them may have written a block last."""
+    found: list[Wired] = []
+    for agent in AGENTS.values():
+        with suppress(StrataError):
+            found += filter(settings.is_plain, settings.wired_hooks(project, agent))
+    return {invocation(Launch(wired.program, wired.call.store)) for wired in found}
+
+
+def _guide_check(project: Project, agent: Agent, guide: guidance.Guide, again: str) -> Check:
     name = guidance.holder(project, guide)
     if name is None:
         return Check(guide.part, "warning", f"{guide.places[0]} does not teach the agent to use Strata.", again)
-    if launch and guidance.block_in(project, name) != guidance.wording(guide, invocation(launch)):
+    wordings = {guidance.wording(guide, each) for each in _invocations(project)}
+    if wordings and guidance.block_in(project, name) not in wordings:
         return Check(guide.part, "warning", f"The block in {name} is out of date, or was edited.", again)
     read = project.text(name).encode()[: guidance.CODEX_BYTES]
     if agent is CODEX and f"strata:end {guidance.BLOCK}".encode() not in read:

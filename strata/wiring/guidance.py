@@ -83,7 +83,7 @@ def wording(guide: Guide, invocation: str) -> str:
     from jinja2 import StrictUndefined, Template
 
     template = Template(read_text(shipped(f"agents/{guide.template}")), trim_blocks=True, undefined=StrictUndefined)
-    return template.render(invocation=invocation).strip("\n")
+    return str(template.render(invocation=invocation)).strip("\n")
 
 
 def put_guide(project: Project, guide: Guide, invocation: str) -> None:

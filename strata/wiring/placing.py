@@ -38,7 +38,7 @@ def project_folder(root: Path | None) -> Path:
 
 
 def existing_store(named: str | None) -> Path | None:
-    """The store named, else the one that any command would find, else the one that is wired, else the project's only."""
+    """The store named, else the one that any command would find, else the wired one, else the project's only."""
     if named:
         return store_at(Path(named))
     try:
@@ -82,7 +82,7 @@ def is_runnable(program: Sequence[str], top: Path) -> bool:
 
 
 def own_program() -> tuple[str, ...]:
-    """Plain `strata` if an agent will find it. A virtual environment is on the PATH only in the shell that entered it."""
+    """Plain `strata` if an agent will find it. A virtual environment is on the PATH of one shell only."""
     scripts = sysconfig.get_path("scripts")
     found, own = shutil.which("strata"), shutil.which("strata", path=scripts)
     is_private = sys.prefix != sys.base_prefix or os.path.isdir(os.path.join(sys.prefix, "conda-meta"))

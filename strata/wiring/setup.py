@@ -104,11 +104,9 @@ def _program(project: Project, agent: Agent, given: str | None) -> tuple[str, ..
             hint = "Give a command that ends in Strata's name, such as `uvx --from strata-md strata`."
             raise StrataError("bad-program", f"{given[:200]!r} does not start Strata.", hint)
         return words
-    for each in (agent, *AGENTS.values()):
-        with suppress(StrataError):
-            for wired in settings.wired_hooks(project, each):
-                if settings.is_plain(wired) and placing.is_runnable(wired.program, project.top):
-                    return wired.program
+    for wired in settings.wired_hooks(project, agent):
+        if settings.is_plain(wired) and placing.is_runnable(wired.program, project.top):
+            return wired.program
     return placing.own_program()
 
 
