@@ -1,6 +1,6 @@
 """How often `review` stops a plan that repeats a failed route in other words, and lets other plans pass.
 
-    python benchmarks/review.py [BANK.jsonl] [--show tuning]
+    python benchmarks/review.py [BANK.jsonl] [--semantic] [--show tuning]
 
 The plans in review/plans.jsonl are model-written and model-labelled. One part was used for tuning;
 the held-out part was written after the matcher was fixed.
@@ -66,6 +66,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("bank", nargs="?", type=Path)
     parser.add_argument("--show", choices=("tuning", "held-out"), help="run one part, and print its mistakes")
+    parser.add_argument("--semantic", action="store_true", help="switch the sentence-embedding model on")
     options = parser.parse_args()
     cases = [json.loads(line) for line in (HERE / "plans.jsonl").read_text(encoding="utf-8").splitlines()]
     for name, path in (("software", HERE / "software.jsonl"), ("published", options.bank)):
@@ -74,6 +75,8 @@ def main() -> None:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             store = Store.init(Path(folder, "store"))
             store.import_failures(path, commit=False)
+            with open(store.root / "strata.toml", "a", encoding="utf-8") as config:
+                config.write("\n[semantic]\nenabled = true\n" * options.semantic)
             for part in [options.show] if options.show else ["tuning", "held-out"]:
                 own = [case for case in cases if (case["bank"], case["part"]) == (name, part)]
                 print(f"{name}, {part}: {measure(store, own, bool(options.show))}")

@@ -126,16 +126,21 @@ class Failures(Base):
         if not any(character.isalnum() for character in read.prose):
             raise StrataError("empty-plan", f"{name}: the plan is empty.", "Write what you mean to do, then review it.")
         if not record:
-            return self._read(lambda _, view: gate.result(view, gate.judge(view, read, name), name), as_of, known_at)
+            return self._read(lambda s, view: gate.result(view, gate.judge(s, view, read, name), name), as_of, known_at)
 
         def act(draft: Draft) -> None:
-            judged = gate.judge(draft.before, read, name)
+            judged = gate.judge(draft.snapshot, draft.before, read, name)
             draft.extra |= {**gate.result(draft.before, judged, name), "record": None}
             draft.warnings += judged.warnings
             gate.keep(draft, judged, read, name if name == "plan" else _shared_name(name, draft.snapshot.top))
 
         done = self._write(act, dry_run, commit)
-        return {**done.details, "summary": done.summary, "commit": done.commit, "warnings": list(done.warnings)}
+        return {
+            **done.details,
+            "summary": done.summary,
+            "commit": done.commit,
+            "warnings": [*dict.fromkeys(done.warnings)],
+        }
 
 
 def _shared_name(path: str, top: Path) -> str:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from strata.claims import ClaimIndex
@@ -20,7 +20,11 @@ from strata.model.entry import Entry
 from strata.rules.view import View
 from strata.text.display import one_line
 
+Similarity = Callable[[str, str], float]
+
 THRESHOLD = 0.47
+# A model may complete a likeness that the words have begun. Alone it would flag every plan of the same field.
+_BEGUN = 0.15
 # A dead claim that nothing replaced is a fact, not a route: more of it must come back.
 _HEADSTONE = 0.7
 # Where several records answer one sentence, those far behind the best only share its field.
@@ -56,18 +60,19 @@ class _Route(NamedTuple):
 
     entry: Entry
     kind: str
+    text: str
     words: list[Word]
     telling: tuple[int, ...] = ()
 
 
-def bearings(view: View, prose: str) -> list[Bearing]:
+def bearings(view: View, prose: str, similarity: Similarity | None = None) -> list[Bearing]:
     """In the order of the plan's lines."""
     failures = [entry for entry in view.of_category(CATEGORY) if view.phase(entry) == "current"]
     dead = _headstones(view)
-    routes = [_Route(entry, "failure", words(route)) for entry in failures for route in _wordings(entry)]
+    routes = [_Route(entry, "failure", route, words(route)) for entry in failures for route in _wordings(entry)]
     routes += [route for entry in dead if (route := _dead_route(view, entry))]
     best: dict[str, Bearing] = {}
-    for found in (*_restated(dead, prose), *_retraced(routes, list(_sentences(prose)))):
+    for found in (*_restated(dead, prose), *_retraced(routes, list(_sentences(prose)), similarity)):
         if found.entry.key not in best or found.score > best[found.entry.key].score:
             best[found.entry.key] = found
     graves = any(found.kind == "headstone" for found in best.values())
@@ -105,8 +110,8 @@ def _dead_route(view: View, entry: Entry) -> _Route | None:
     apart = [at for at, word in enumerate(own) if word.weight and word.term not in current]
     figures = [at for at in apart if own[at].term[0].isdigit()]
     if not current:
-        return _Route(entry, "headstone", own, tuple(figures))
-    return _Route(entry, "headstone", own, tuple(figures or apart)) if apart else None
+        return _Route(entry, "headstone", entry.claim, own, tuple(figures))
+    return _Route(entry, "headstone", entry.claim, own, tuple(figures or apart)) if apart else None
 
 
 def _restated(dead: Sequence[Entry], prose: str) -> Iterator[Bearing]:
@@ -125,7 +130,9 @@ def _sentences(prose: str) -> Iterator[_Sentence]:
         yield _Sentence(line, passage.text, tuple(above.values()))
 
 
-def _retraced(routes: Sequence[_Route], sentences: Sequence[_Sentence]) -> Iterator[Bearing]:
+def _retraced(
+    routes: Sequence[_Route], sentences: Sequence[_Sentence], similarity: Similarity | None
+) -> Iterator[Bearing]:
     keys = [offered(words(sentence.text)) for sentence in sentences]
     present = set().union(*keys)
     seekers: dict[str, list[tuple[int, int, float]]] = defaultdict(list)
@@ -156,7 +163,10 @@ def _retraced(routes: Sequence[_Route], sentences: Sequence[_Sentence]) -> Itera
         best = max((score for number, score in scores.items() if number in single), default=0.0)
         bar = {"failure": max(THRESHOLD, min(_SURE, best * _NEAR_BEST)), "headstone": _HEADSTONE}
         for number, score in scores.items():
-            if score >= bar[(route := routes[number]).kind]:
+            route = routes[number]
+            if similarity and route.kind == "failure" and _BEGUN <= score < THRESHOLD:
+                score = (score + similarity(route.text, sentence.text)) / 2
+            if score >= bar[route.kind]:
                 yield Bearing(route.entry, route.kind, sentence.line, one_line(sentence.text, 400), round(score, 2))
 
 

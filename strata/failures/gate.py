@@ -16,6 +16,8 @@ from strata.format.writer import inline
 from strata.model.errors import nearest
 from strata.rules.receipts import heads
 from strata.rules.view import View
+from strata.search.recall import semantic_of
+from strata.storage.snapshot import Snapshot
 from strata.text.display import counted, one_line
 from strata.text.secrets import mask
 
@@ -37,10 +39,11 @@ class Review(NamedTuple):
     warnings: list[str]
 
 
-def judge(view: View, plan: Plan, name: str) -> Review:
+def judge(snapshot: Snapshot, view: View, plan: Plan, name: str) -> Review:
     taken: dict[str, list[Stance]] = {}
-    warnings = []
-    found = bearings(view, plan.prose)
+    semantic = semantic_of(snapshot)
+    found = bearings(view, plan.prose, semantic.similarity if semantic else None)
+    warnings = list(snapshot.notices)
     for stance in plan.stances:
         if entry := view.survivor(stance.name):
             taken.setdefault(entry.id, []).append(stance)

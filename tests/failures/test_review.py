@@ -1,6 +1,7 @@
 import pytest
 
 from strata import StrataError
+from strata.failures.bearing import bearings
 
 REPEAT = "Big uploads keep dying, so bump the client's time-out to three minutes."
 
@@ -40,6 +41,15 @@ def test_a_repeat_is_stopped_until_the_plan_takes_a_stance(store, failed, cli, r
 def test_other_words(store, attempt, route, plan):
     store.failure_add(attempt(id="NEG-X", attempted_route=route), commit=False)
     assert store.review(text=plan)["missing"] == ["NEG-X"]
+
+
+def test_a_model_completes_a_likeness_but_cannot_make_one(store, failed):
+    def named(plan, alike):
+        return store._read(lambda _, view: [each.entry.id for each in bearings(view, plan, lambda *_: alike)])
+
+    assert named("Let the client wait a while for uploads.", 0.2) == []
+    assert named("Let the client wait a while for uploads.", 0.8) == ["NEG-T"]
+    assert named("Paint the fence.", 1.0) == []
 
 
 def test_words_scattered_over_a_plan_are_no_repeat(store, failed):
