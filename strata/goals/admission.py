@@ -96,7 +96,7 @@ def add_goal(draft: Draft, asked: Filing, trial: Trial) -> Entry:
         raise StrataError("goal-test-error", message, "Mend the probe, or add one that fails until it can run.")
     fields = {**asked.fields, STEPS: steps or None}
     goal = complete_links(draft, admit(draft, asked._replace(fields=fields), Company(draft)))
-    write_receipt(draft, goal, trial, {TEST: fields[TEST], "contemporaries": contemporaries(view, draft.now)})
+    write_receipt(draft, goal, trial, {TEST: fields[TEST], "contemporaries": contemporaries(draft.before, draft.now)})
     draft.warnings += [
         f"This part of the test cannot run yet: {each['expected']}: {each['observed']}"
         for each in trial.results

@@ -12,6 +12,7 @@ from strata.acts.linking import link
 from strata.format.writer import inline
 from strata.goals.abandoning import require_goal
 from strata.goals.shape import (
+    CATEGORY,
     TEST,
     admissions,
     has_passed,
@@ -26,6 +27,7 @@ from strata.model.entry import Entry, Record
 from strata.model.errors import StrataError
 from strata.probes import ERROR, MATCH
 from strata.rules.explain import describe
+from strata.rules.history import in_order
 from strata.rules.receipts import heads
 from strata.rules.view import View
 from strata.storage.mounts import is_mounted
@@ -42,7 +44,8 @@ _WORDS = {
 
 def to_check(view: View, name: str | None) -> list[Entry]:
     if name is None:
-        return [goal for goal in open_goals(view) if not is_mounted(goal) and view.phase(goal) == "current"]
+        goals = [*open_goals(view), *(goal for goal in view.of_category(CATEGORY) if _is_unproven(view, goal))]
+        return [goal for goal in goals if not is_mounted(goal) and view.phase(goal) == "current"]
     goal = require_goal(view, name)
     if is_mounted(goal):
         message = f"{goal.id} belongs to a mounted store, and its test to that store's repository."
@@ -51,6 +54,11 @@ def to_check(view: View, name: str | None) -> list[Entry]:
         hint = f"`{command('why', goal.id)}` says why, and `strata revive` opens it again."
         raise StrataError("already-dead", f"{goal.id} is {view.fate(goal)}, so it cannot be completed.", hint)
     return [goal]
+
+
+def _is_unproven(view: View, goal: Entry) -> bool:
+    is_marked = goal.status in ("assumed", "settled") and bool(probes_of(goal))
+    return is_marked and not has_passed(goal, receipts_of(view, goal))
 
 
 def runnable(view: View, goals: Sequence[Entry]) -> dict[str, list[Any]]:
@@ -115,6 +123,10 @@ def _check(draft: Draft, goal: Entry, trial: Trial | None) -> dict[str, Any]:
     if trial.outcome == MATCH or {each.fields.get("outcome") for each in heads(receipts)} != {trial.outcome}:
         said["receipt"] = write_receipt(draft, goal, trial, None if receipts else {TEST: probes_of(goal)}).id
         draft.details.append(f"{goal.id}: {trial.outcome}: {trial.observed}")
+    statuses = [event.set["status"] for event in in_order(goal.history) if "status" in event.set]
+    if statuses[-1:] != [goal.status]:
+        # A status that was only typed in has no place in history, where it would be replayed as having always held.
+        draft.update(goal, None, {"status": "open"})
     if trial.outcome != MATCH:
         if goal.status != "open":
             draft.update(goal, ACT, {"status": "open"}, note="Its test does not pass")

@@ -65,11 +65,13 @@ def test_a_weakened_test_completes_nothing(store, goal, edit):
 
 
 @pytest.mark.parametrize(("met", "status"), [(False, "open"), (True, "settled")])
-def test_goal_check_puts_a_false_status_right(store, goal, edit, met, status):
+def test_goal_check_puts_a_false_status_right(store, goal, edit, clock, met, status):
+    clock("2026-06-09T12:00:00Z")
     edit(PATH, "status: open", "status: settled")
     if met:
         goal()
-    assert store.goal_check("COM-NET").details["passed"] is met
+    assert store.goal_check().details["passed"] is met
+    assert store.show("COM-NET", known_at="2026-06-05").status == "open"
     assert (store.show("COM-NET").status, errors(store)) == (status, set())
 
 
