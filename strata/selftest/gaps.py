@@ -10,6 +10,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cache
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from strata.model.entry import MAX_CLAIM, Entry
@@ -70,14 +71,21 @@ class Vocabulary:
 
     def __init__(self, entries: Iterable[Entry]) -> None:
         self._users: dict[str, set[str]] = defaultdict(set)
+        self._sharing: dict[frozenset[str], set[str]] = {}
         for entry in entries:
             for word in telling(shown_claim(entry)):
                 self._users[word].add(entry.key)
 
     def sharing(self, words: Collection[str]) -> set[str]:
-        """The keys of the entries whose claims have all the words."""
-        users = sorted((self._users.get(word, set()) for word in words), key=len)
-        return users[0].intersection(*users[1:]) if users else set()
+        """The keys of the entries whose claims have all the words. It is kept, as claims of one pattern ask alike."""
+        if (asked := frozenset(words)) not in self._sharing:
+            users = sorted((self._users.get(word, set()) for word in asked), key=len)
+            self._sharing[asked] = users[0].intersection(*users[1:]) if users else set()
+        return self._sharing[asked]
+
+    def lookalikes(self, words: Collection[str], kin: Collection[str]) -> set[str]:
+        """Those of them that are not `kin`, up to one more than a question may have."""
+        return set(islice((key for key in self.sharing(words) if key not in kin), _MOST_LOOKALIKES + 1))
 
     def gap(
         self, text: str, kin: Collection[str] = (), avoid: Collection[str] = (), *, alone: bool = True
@@ -99,7 +107,7 @@ class Vocabulary:
             before, after = text[: each.start()], text[each.end() :]
             # A piece of a longer token, such as the 2 of S2 or the t of isn't, is no fair answer.
             is_piece = re.search(r"[A-Za-z\d_'’]$", before) or re.match(r"[A-Za-z\d_]|['’]t\b", after)
-            others = self.sharing(words - {word}).difference(kin) if alone else set()
+            others = self.lookalikes(words - {word}, kin) if alone else set()
             # Another claim with the same clues but not this word would be a second right answer.
             is_ambiguous = len(others) > _MOST_LOOKALIKES or others - self._users.get(word, set())
             if every.count(word) == 1 and not (is_piece and word.isascii()) and not is_ambiguous:

@@ -12,7 +12,7 @@ from strata.model.entry import NEVER_TRUE, Entry, link_targets
 from strata.notes.thread import all_notes, is_summary, shown_notes
 from strata.rules.timeline import start
 from strata.rules.view import View
-from strata.selftest.gaps import Gap, Vocabulary, folded, shown_claim, telling
+from strata.selftest.gaps import Gap, Vocabulary, shown_claim, telling
 from strata.selftest.question import FALSE_PREMISE, Need, Question
 from strata.text.display import one_line
 
@@ -57,6 +57,7 @@ class Maker:
         entries = [entry for entry in view.entries() if not entry.merged_into]
         self.entries = sorted(entries, key=lambda entry: _hashed(f"{seed} {entry.key}"))
         self.words = Vocabulary(entries)
+        self._chains: dict[str, set[str]] = {}
 
     def questions(self, kind: str, most: int) -> list[Question]:
         makers: dict[str, Callable[[], Iterator[Question]]] = {
@@ -79,10 +80,12 @@ class Maker:
         return Need(entry.id, shown_claim(entry), self.view.standing(entry), words)
 
     def _kin(self, entry: Entry) -> set[str]:
-        return {
-            each.key
-            for each in self.view.walk([entry], lambda e: [*self.view.predecessors(e), *self.view.onward(e.key)])
-        }
+        """The keys of the entry and of all that stand in a chain with it."""
+        if entry.key not in self._chains:
+            chain = self.view.walk([entry], lambda each: [*self.view.predecessors(each), *self.view.onward(each.key)])
+            keys = {each.key for each in chain}
+            self._chains.update(dict.fromkeys(keys, keys))
+        return self._chains[entry.key]
 
     def _gap(self, entry: Entry, unlike: Sequence[Entry] = ()) -> Gap | None:
         """With `unlike`, the word taken out is one that those claims lack."""
@@ -92,13 +95,11 @@ class Maker:
     def _is_singled_out(self, entry: Entry) -> bool:
         """Whether quoting the claim names this entry and no other."""
         words = telling(shown_claim(entry))
-        return bool(words) and not self.words.sharing(words) - self._kin(entry)
+        return bool(words) and not self.words.lookalikes(words, self._kin(entry))
 
     @cached_property
     def _absent(self) -> list[str]:
-        texts = [folded(str(entry)) for entry in self.entries] + [
-            folded(note.body) for note in self.view.records("note")
-        ]
+        texts = [str(each).casefold() for each in (*self.entries, *self.view.records("note"))]
         return [question for stem, question in _ABSENT if not any(stem in text for text in texts)]
 
     def _recall(self) -> Iterator[Question]:
@@ -127,9 +128,9 @@ class Maker:
     def _update(self) -> Iterator[Question]:
         """The briefing is asked in the old words, and must give the new."""
         view = self.view
-        for old in self._in("dead"):
+        for old in filter(self._is_singled_out, self._in("dead")):
             ends = [end for end in view.chain_ends(old) if view.phase(end) == "current"]
-            if len(ends) == 1 and self._is_singled_out(old) and (gap := self._gap(ends[0], [old])):
+            if len(ends) == 1 and (gap := self._gap(ends[0], [old])):
                 needs = (self._need(ends[0]), self._need(old)._replace(optional=True))
                 text, stale = f"What holds today? Fill the gap: {_filling(gap)}", self._gap(old, ends)
                 wrong = (stale.answer,) if stale else ()

@@ -52,7 +52,8 @@ def _question(view: View, item: Mapping[str, Any]) -> Question:
     answers = (*answers, FALSE_PREMISE) if kind == "false-premise" else answers
     name = text("id") or f"own-{sha256(f'{asked} {day}'.encode()).hexdigest()[:10]}"
     wrong = _texts(fields.get("wrong"), "wrong")
-    return Question(name, kind, asked, text("topic") or asked, (answers,) if answers else (), needs, wrong, day)
+    worded = f"As of {day}: {asked}" if day else asked
+    return Question(name, kind, worded, text("topic") or asked, (answers,) if answers else (), needs, wrong, day)
 
 
 def own_questions(view: View, items: Items) -> list[Question]:

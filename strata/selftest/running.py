@@ -69,6 +69,7 @@ def prepared(snapshot: Snapshot, view: View, settings: Settings) -> Test:
     if not questions or not view.entries():
         hint = "File some facts first, ask for more kinds, or give your own with --questions."
         raise StrataError("no-questions", "The store gives no questions to ask.", hint)
+    kinds = [kind for kind in kinds if maker or any(question.kind == kind for question in questions)]
     memories = Memories(snapshot, view, condition, settings.budget, thread)
     cases = [(question, memories.of(question)) for question in questions]
     budget = snapshot.config.budget if settings.budget is None else settings.budget

@@ -144,6 +144,8 @@ def test_own_questions_are_added(example, tmp_path):
     assert [(each["id"], each["kind"], each["ok"]) for each in report["results"]] == [
         *(("due", "recall", True), ("then", "recall", True), ("moon", "no-answer", True), ("gap", "mine", False))
     ]
+    assert list(report["kinds"]) == ["recall", "no-answer", "mine"]
+    assert report["results"][1]["question"] == "As of 2026-02-01: When is an invoice overdue?"
     assert example.selftest(questions=OWN, per_kind=1)["total"] == len(OWN) + len(KINDS)
     with pytest.raises(StrataError, match="own:2: There is no `answer`"):
         example.selftest(questions=lines(tmp_path / "own", [OWN[0], {"question": "Why?"}]))
