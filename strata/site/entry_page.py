@@ -39,7 +39,7 @@ class EntryPages:
     def __init__(self, view: SiteView, entries: Sequence[Entry]) -> None:
         self._view = view
         self._drawings = Drawings(view)
-        self._prose = Prose(self._address)
+        self._prose = Prose(self._find)
         self._by_origin: dict[str, list[str]] = defaultdict(list)
         for entry in entries:
             if entry.origin:
@@ -49,12 +49,12 @@ class EntryPages:
             for name in record.about if record.path.startswith("journal/") else ():
                 self._journal[view.resolve(name)].append(record)
 
-    def _address(self, name: str) -> str | None:
+    def _find(self, name: str) -> Card | None:
         """An imported body still links to its neighbours by the names of their files."""
         imported = self._by_origin.get(key_of(name), ())
         entry = self._view.entry(name) or (self._view.entry(imported[0]) if len(imported) == 1 else None)
-        page = self._view.card(entry.id).page if entry else None
-        return f"../{page}" if page else None
+        card = self._view.card(entry.id) if entry else None
+        return card if card and card.page else None
 
     def _cards(self, entries: Sequence[Entry]) -> list[Card]:
         return [self._view.card(entry.id) for entry in entries[:_MOST_LISTED]]

@@ -74,9 +74,15 @@ def write_site(folder: Path, files: Files, progress: Callable[[int, int], None] 
 
 
 def _refuse_strangers(folder: Path, files: Files, before: set[str]) -> None:
-    folded = {name.lower() for name in before}
+    folded = {name.lower(): folder / name for name in before}
+
+    def is_own(name: str) -> bool:
+        """Where file names ignore case, the page of an ID that was respelled is there under its old name."""
+        old = folded.get(name.lower())
+        return name in before or (old is not None and old.exists() and old.samefile(folder / name))
+
     strangers = [name for name in _SUBFOLDERS if (folder / name).is_symlink() or (folder / name).is_file()]
-    strangers += [name for name in files if name.lower() not in folded and os.path.lexists(folder / name)]
+    strangers += [name for name in files if os.path.lexists(folder / name) and not is_own(name)]
     if strangers:
         message = f"{folder / strangers[0]} is in the way, and `strata site` did not make it. Nothing was written."
         raise StrataError("not-a-site", message, "Move it, or name a new folder.")

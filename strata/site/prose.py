@@ -11,18 +11,20 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markupsafe import Markup
 
+from strata.site.cards import Card
 from strata.text.display import visible
 
 _WEB = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _WIKILINK = re.compile(r"\[\[([^\[\]|#\n]{1,200})(?:#[^\[\]|\n]{0,200})?(?:\|([^\[\]\n]{1,200}))?\]\]")
+_ID = re.compile(r"(?<![\w/-])[A-Z]{2,10}(?:-\w+)+")
 _FILE = re.compile(r"(?:[^:?#]*/)?([^/:?#]+)\.md(?:#.*)?", re.IGNORECASE)
 
 
 class Prose:
-    """`address` gives the link to the entry with an ID, an alias or a file's name, if there is one."""
+    """`find` gives the entry with an ID, an alias or a file's name, if it has a page."""
 
-    def __init__(self, address: Callable[[str], str | None]) -> None:
-        self._address = address
+    def __init__(self, find: Callable[[str], Card | None]) -> None:
+        self._find = find
         self._markdown = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
         self._markdown.inline.ruler.before("link", "wikilink", self._wikilink)
 
@@ -45,7 +47,7 @@ class Prose:
         return Markup(self._markdown.renderer.render(tokens, self._markdown.options, {}))
 
     def _confined(self, tokens: Sequence[Token]) -> Iterator[Token]:
-        opened: list[str] = []
+        opened: list[Token] = []
         for token in tokens:
             if token.type == "image":
                 words = Token("text", "", 0, content=f"[image: {token.content}]" if token.content else "[image]")
@@ -55,13 +57,25 @@ class Prose:
                 else:
                     yield words
             elif token.type == "link_open":
-                link = token if token.meta.get("entry") else self._link(str(token.attrs.get("href", "")))
-                opened.append(link.tag)
+                link = token if token.meta else self._link(str(token.attrs.get("href", "")))
+                opened.append(link)
                 yield link
             elif token.type == "link_close":
-                yield Token("link_close", opened.pop(), -1)
+                yield from _closed(opened.pop())
+            elif token.type == "text" and not opened:
+                yield from self._with_ids_linked(token.content)
             else:
                 yield token
+
+    def _with_ids_linked(self, text: str) -> Iterator[Token]:
+        done = 0
+        for found in _ID.finditer(text):
+            if card := self._find(found[0]):
+                link = _to_entry(card)
+                yield Token("text", "", 0, content=text[done : found.start()])
+                yield from (link, Token("text", "", 0, content=found[0]), *_closed(link))
+                done = found.end()
+        yield Token("text", "", 0, content=text[done:])
 
     def _link(self, target: str) -> Token:
         if _WEB.match(target):
@@ -69,23 +83,34 @@ class Prose:
         if target.startswith("#"):
             return Token("link_open", "a", 1, {"href": f"#{_anchor(unquote(target[1:]))}"})
         file = _FILE.fullmatch(target)
-        if address := self._address(unquote(file[1] if file else target)):
-            return Token("link_open", "a", 1, {"href": address})
+        if card := self._find(unquote(file[1] if file else target)):
+            return _to_entry(card)
         return Token("link_open", "span", 1, {"class": "unlinked", "title": visible(unquote(target))})
 
     def _wikilink(self, state: StateInline, silent: bool) -> bool:
         found = _WIKILINK.match(state.src, state.pos, state.posMax)
-        address = self._address(found[1].strip()) if found and not state.linkLevel else None
-        if not found or not address:
+        card = self._find(found[1].strip()) if found and not state.linkLevel else None
+        if not found or not card:
             return False
         if not silent:
             link = state.push("link_open", "a", 1)
-            link.attrs["href"] = address
-            link.meta["entry"] = True
+            made = _to_entry(card)
+            link.attrs, link.meta = made.attrs, made.meta
             state.push("text", "", 0).content = found[2] or found[1]
             state.push("link_close", "a", -1)
         state.pos = found.end()
         return True
+
+
+def _to_entry(card: Card) -> Token:
+    return Token("link_open", "a", 1, {"href": f"../{card.page}"}, meta={"card": card})
+
+
+def _closed(link: Token) -> Iterator[Token]:
+    """A body was written while what it names was believed, so a link says when that is no longer so."""
+    yield Token("link_close", link.tag, -1)
+    if (card := link.meta.get("card")) and card.standing != "live":
+        yield Token("html_inline", "", 0, content=f' <span class="badge {card.standing}">{card.label}</span>')
 
 
 def with_code(claim: str) -> Markup:

@@ -9,8 +9,10 @@ from urllib.parse import urlsplit
 import pytest
 
 from strata.site.addresses import page_of
-from strata.site.cards import SiteView
+from strata.site.cards import Card, SiteView
 from strata.site.prose import Prose
+
+DEAD = '<span class="badge dead">Dead</span>'
 
 
 class Page(HTMLParser):
@@ -173,17 +175,20 @@ def test_a_hostile_entry_adds_no_tag_and_no_address_but_a_web_link(hostile, out)
 @pytest.mark.parametrize(
     ("markdown", "html"),
     [
-        ("[[known]] [[known|words]]", '<a href="K">known</a> <a href="K">words</a>'),
+        ("[[known]] [[known|words]]", '<a href="../K">known</a> <a href="../K">words</a>'),
         ("[[other]] `[[known]]`", "[[other]] <code>[[known]]</code>"),
-        ("[a](./sub/known.md#part)", '<a href="K">a</a>'),
+        ("[a](./sub/known.md#part)", '<a href="../K">a</a>'),
         ("[a](other.md)", '<span class="unlinked" title="other.md">a</span>'),
         ("[a](#Some-part)", '<a href="#body-some-part">a</a>'),
-        ("[![a](https://example.invalid/i.png)](known)", '<a href="K">[image: a]</a>'),
+        ("[![a](https://example.invalid/i.png)](known)", '<a href="../K">[image: a]</a>'),
         ("![a](i.png)", "[image: a]"),
+        ("See DEC-OLD, UTF-8.", f'See <a href="../O">DEC-OLD</a> {DEAD}, UTF-8.'),
+        ("[[DEC-OLD]] [DEC-OLD](DEC-OLD.md)", " ".join([f'<a href="../O">DEC-OLD</a> {DEAD}'] * 2)),
     ],
 )
 def test_links_in_a_body(markdown, html):
-    assert Prose({"known": "K"}.get).html(markdown) == f"<p>{html}</p>\n"
+    cards = {"known": Card("known", "K", "A claim", "live"), "DEC-OLD": Card("DEC-OLD", "O", "A claim", "dead")}
+    assert Prose(cards.get).html(markdown) == f"<p>{html}</p>\n"
 
 
 def test_odd_ids_get_pages_of_their_own_inside_the_folder(store, write, out):
