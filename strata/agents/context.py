@@ -40,8 +40,7 @@ def on_prompt(snapshot: Snapshot, view: View, agent: Agent, told: Told, prompt: 
     lead = tuple(dict.fromkeys((*revived, *told.fallen(view))))[:_MOST_LEAD]
     if is_owed:
         request = Request(prompt, snapshot.config.budget, lead=lead, echo=False)
-    elif prompt.strip():
-        budget = max(1, snapshot.config.number("budgets", "prompt", PROMPT_BUDGET))
+    elif prompt.strip() and (budget := snapshot.config.number("budgets", "prompt", PROMPT_BUDGET)):
         request = Request(prompt, budget, lead=lead, parts=("goals",), echo=False)
     else:
         return ""
@@ -81,12 +80,14 @@ def _keys(briefing: Briefing) -> list[str]:
 
 
 def _roomy(snapshot: Snapshot, view: View, agent: Agent, request: Request) -> Briefing:
-    """A warning, or a best match, that is too long for a small briefing gets a full one."""
-    briefing = _fitted(snapshot, view, agent, request)
-    is_short = not set(request.lead) <= set(_keys(briefing)) or (briefing.omitted and not briefing.entries)
-    if is_short and briefing.budget < snapshot.config.budget:
-        return _fitted(snapshot, view, agent, request._replace(budget=snapshot.config.budget))
-    return briefing
+    """A warning, or a best match, that is too long for a small briefing gets more room, up to that of a full one."""
+    budget, most = request.budget or 1, snapshot.config.budget
+    while True:
+        briefing = _fitted(snapshot, view, agent, request._replace(budget=budget))
+        is_short = not set(request.lead) <= set(_keys(briefing)) or (briefing.omitted and not briefing.entries)
+        if not is_short or budget >= most:
+            return briefing
+        budget = min(budget * 2, most)
 
 
 def _fitted(snapshot: Snapshot, view: View, agent: Agent, request: Request) -> Briefing:

@@ -31,6 +31,8 @@ class Event(NamedTuple):
 
 def events_in(text: str, place: str) -> list[Event]:
     """One event a line, or JSON Lines, or a JSON list."""
+    # Colour codes from a log, and the fence or comment around a model's answer, are no events.
+    text = re.sub(r"\x1b\[[0-9;]*m|(?m:^[ \t]*(?:```|//).*)", "", text)
     try:
         whole = json.loads(text)
     except (ValueError, RecursionError):

@@ -62,6 +62,25 @@ def test_a_repeated_prompt_does_not_page_through_a_large_topic(store, write, hoo
     assert hook("prompt", prompt="webhook retries") == ""
 
 
+def test_a_prompt_budget_of_zero_turns_prompt_briefings_off(terms, write, hook):
+    write("strata.toml", "[budgets]\nprompt = 0\n")
+    assert hook("prompt", prompt=OLD) == ""
+
+
+def test_open_goals_come_with_a_prompts_briefing_and_again_when_their_next_step_moves(terms, hook):
+    steps = [{"action": "draft", "target": "a.md"}, {"action": "send", "target": "a.md"}]
+    goal = {"id": "COM-A", "claim": "The letter is out", "source": "Plan", "done_when": [{"path": "a.md"}]}
+    terms.goal_add({**goal, "steps": steps})
+    hook("session-start")
+    assert "next step: draft a.md" in hook("prompt", prompt=ASKED)
+    assert hook("prompt", prompt=ASKED) == ""
+    terms.goal_step("COM-A", "draft", "a.md")
+    text = hook("prompt", prompt=ASKED)
+    assert ids(text) == ["COM-A"]
+    assert "next step: send a.md" in text
+    assert "nothing on this topic" not in text
+
+
 def test_only_the_news_is_told(terms, write, hook):
     hook("prompt", prompt=ASKED)
     write("decision/DEC-FEE.md", "# An overdue invoice carries a fee\n")

@@ -90,6 +90,8 @@ FORMS = {
     "lines": "\n".join(EVENTS).encode(),
     "a list in Markdown": ("# Events\r\n\r\n" + "".join(f"- [x] {event}\r\n" for event in EVENTS)).encode("utf-8-sig"),
     "JSON Lines": "\n\n".join(json.dumps({"id": n, "Event": event}) for n, event in enumerate(EVENTS)).encode("utf-16"),
+    "fenced": f"// exported\n```json\n{json.dumps(EVENTS)}\n```\n".encode(),
+    "coloured": "\n".join(f"\x1b[32m{event}\x1b[0m" for event in EVENTS).encode(),
     "a JSON list": json.dumps(EVENTS, indent=2).encode(),
 }
 
