@@ -44,6 +44,9 @@ def _respond(call: Call, payload: Payload) -> str:
     if hook not in (START, PROMPT, COMPACT):
         _complain(f"{hook!r} is not one of {START}, {PROMPT} and {COMPACT}")
         return answer(agent, hook)
+    if os.environ.get("STRATA_MODEL_CALL"):
+        # Strata itself started this agent to play a role, such as the distiller, which must not see the store.
+        return answer(agent, hook)
     event = "SubagentStart" if payload.text("hook_event_name") == "SubagentStart" else ""
     try:
         folders = payload.folders(agent)

@@ -5,11 +5,15 @@ from __future__ import annotations
 import re
 
 from strata.model.entry import Entry
-from strata.text.display import one_line
+from strata.text.display import command, one_line
 
 
 def excerpt(entry: Entry, room: int) -> str:
     """Leaves out what costs tokens and tells a model nothing: markup, addresses, diagrams, and the claim over again."""
+    if entry.category == "procedure" and (graph := re.search(r"(?im)^#+ graph\s*$", entry.body)):
+        # Its stages name entries without their standing, which only `procedure next` can add.
+        prose = excerpt(entry._replace(body=entry.body[: graph.start()]), room)
+        return f"{prose} Steps: `{command('procedure', 'next', entry.id)}`".strip()
     text = entry.body[: room * 8]
     if any(mark in text for mark in ("<!--", "](", "**")):
         text = re.sub(r"(?s)<!--.*?(-->|$)|!\[[^\]\n]*\]\([^)\n]*\)|\*\*", "", text)

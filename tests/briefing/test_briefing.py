@@ -203,6 +203,11 @@ def test_detail_is_plain_words_and_does_not_repeat_the_claim(store):
     assert "  detail: See the wiki Why: Law. `send --all`\n" in text
 
 
+def test_a_procedures_graph_is_pointed_to_and_not_flattened(store):
+    store.file("How to release", "procedure", "s", id="P", body="On Fridays.\n\n## Graph\n\n### build\n\n- entries: X")
+    assert "  detail: On Fridays. Steps: `strata procedure next P`\n" in store.brief("release").text
+
+
 def test_a_warm_briefing_loads_nothing_heavy(store):
     store.file("An invoice is due in 30 days", "definition", "Terms")
     store.brief("invoice")
