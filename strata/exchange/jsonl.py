@@ -106,6 +106,13 @@ def _import(draft: Draft, settings: Settings, source: Source) -> None:
     for notice in sorted(notices, key=lambda notice: notice.line or 0):
         told = {key: value for key, value in vars(notice).items() if key != "kind"}
         draft.extra[notice.kind].append({"set": source.folder.name, **told})
+    skipped = draft.extra["skipped"]
+    if skipped and not (source.exported or counts.total()):
+        message = f"No line of {source.name} can be imported. Line {skipped[0]['line']}: {skipped[0]['message']}"
+        hint = 'Write one object on each line, such as {"claim": "...", "category": "finding", "source": "..."}.'
+        raise StrataError("nothing-to-import", message.rstrip(".") + ".", hint)
+    if skipped or not source.whole:
+        draft.extra["removed"] = []  # What seems to be gone may be in a line that was not read.
     draft.extra.setdefault("sets", [])
     draft.extra |= {"format": "jsonl", "counts": {outcome: counts[outcome] for outcome in OUTCOMES}}
     draft.extra |= {"records": restoring.others["record"], "categories": settings.added}

@@ -28,15 +28,17 @@ class Merged(NamedTuple):
 
 def is_same_entry(mine: Entry, theirs: Entry) -> bool:
     """Two stores may each have given one ID to a fact of their own."""
+    # One of the two may have come in through a tool that changed its claim, or be a file that has no hash.
+    births = {(entry.recorded_at, entry.recorded_by, entry.source) for entry in (mine, theirs)}
+    return len(births) == 1 or _share_a_wording(mine, theirs)
 
+
+def _share_a_wording(mine: Entry, theirs: Entry) -> bool:
     def wordings(entry: Entry) -> set[str | None]:
         earlier = (event.was.get("claim") for event in entry.history)
         return {entry.claim_hash, *(claim_hash(claim) for claim in (entry.claim, *earlier) if claim)} - {None}
 
-    if wordings(mine) & wordings(theirs):
-        return True
-    # One of the two may have come in through a tool that changed its claim, or be a file that has no hash.
-    return (mine.recorded_at, mine.recorded_by, mine.source) == (theirs.recorded_at, theirs.recorded_by, theirs.source)
+    return bool(wordings(mine) & wordings(theirs))
 
 
 def merge(draft: Draft, mine: Entry, line: Arrival, origin: str) -> Merged:
@@ -52,8 +54,10 @@ def merge(draft: Draft, mine: Entry, line: Arrival, origin: str) -> Merged:
     # Half of a burial, or of a revival, is worse than none of it.
     if set(base) & set(_LIFE) and "status" in differing and "status" not in base:
         contested.append("status")
+    if not _share_a_wording(mine, theirs) and line.edits.get("claim") != mine.claim:
+        contested.append("claim")
     if contested:
-        return Merged("unchanged", contested)
+        return Merged("unchanged", list(dict.fromkeys(contested)))
     edits = dict(line.edits)
     if theirs.reworded and "claim" not in base:
         edits.setdefault("claim", theirs.claim)

@@ -35,25 +35,10 @@ _NAMELESS = "~"
 
 def import_plain(draft: Draft, lines: Sequence[Line], folder: Folder, name: str, *, whole: bool) -> int:
     """Returns how many lines the store had already, from elsewhere. With `whole`, the lines are all of their set."""
-    plain = _Plain(draft, Harvest(folder), name, whole)
+    plain = _Plain(draft, Harvest(folder, read={name}), name, whole)
     plain.read(lines)
-    if plain.harvest.items or not plain.present:
-        import_harvests(draft, "jsonl", [plain.harvest])
-        plain.link_outward()
-    else:
-        draft.extra["skipped"] = [
-            {
-                "set": folder.name,
-                "origin": name,
-                "message": each.message,
-                "line": each.line,
-                "command": None,
-                "id": None,
-            }
-            for each in plain.harvest.notices
-        ]
-    if not whole:
-        draft.extra["removed"] = []
+    import_harvests(draft, "jsonl", [plain.harvest])
+    plain.link_outward()
     return plain.present
 
 

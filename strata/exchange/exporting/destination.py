@@ -88,7 +88,7 @@ def save_folder(folder: Path, form: str, pages: Mapping[str, str], *, dry_run: b
 
 
 def _found(folder: Path, name: str) -> TextFile:
-    if any(os.path.islink(folder / part) for part in (name, *list(Path(name).parents)[:-1])):
+    if any(os.path.islink(folder / part) for part in (Path(name), *Path(name).parents[:-1])):
         raise not_ours(f"{folder / name} is a link, or lies behind one.", "Remove the link, or choose another folder.")
     return opened(folder / name)
 

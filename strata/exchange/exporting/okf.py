@@ -67,7 +67,7 @@ def _concept(pages: Pages, entry: Entry) -> str:
     is_dead = view.phase(entry) == "dead"
     ends = [end for end in view.onward(entry.key) if end.key in pages.paths]
     limits = [day for day in (entry.review_by, view.end(entry)) if day]
-    header = {
+    header: dict[str, Any] = {
         "type": entry.category.replace("-", " ").title(),
         "title": entry.claim,
         "description": shown(_description(standings, entry) or "", 600),

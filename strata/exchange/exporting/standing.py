@@ -23,7 +23,6 @@ class Standings:
     def __init__(self, view: View) -> None:
         self.view = view
         self.entries = [entry for entry in view.entries() if not is_mounted(entry)]
-        self._said: dict[Doubt, str] = {}
 
     def status(self, entry: Entry) -> str:
         """The status on the view's day. The file may say otherwise, when a link or a date decides."""
@@ -53,11 +52,13 @@ class Standings:
     def _doubt(self, entry: Entry, doubt: Doubt) -> str:
         if doubt.kind == "probe":
             return "its probe failed"  # Without the receipt's day, which moves on while the belief stays as it is.
-        if doubt.kind != "premise":
+        root = self.view.entry(doubt.chain[-1]) if doubt.kind == "premise" else None
+        if root is None or self.view.phase(root) != "dead":
             return describe(self.view, entry, doubt)
-        if doubt not in self._said:
-            self._said[doubt] = describe(self.view, entry, doubt)
-        return self._said[doubt]
+        # `describe` would walk the dead premise's chain again for each of its dependents.
+        way = " by way of " + doubt.chain[0] if doubt.depth > 1 else ""
+        now = "".join(f", now {end.id}" for end in self.replacements(root)[:3])
+        return f"rests{way} on {root.id}, which is dead ({self.view.fate(root)}{now})"
 
     def replacements(self, entry: Entry) -> list[Entry]:
         """What holds in a dead entry's place, or else what will; for any other entry, what is scheduled."""
