@@ -3,7 +3,7 @@
     python benchmarks/review.py [BANK.jsonl] [--semantic] [--show tuning]
 
 The plans in review/plans.jsonl are model-written and model-labelled. One part was used for tuning;
-the held-out part was written after the matcher was fixed.
+the held-out part was written after the thresholds and word lists were set.
 Those marked `software` go with review/software.jsonl. Those marked `published` need BANK.jsonl, which is
 reproduction/section4/logs/banks/bank_all.jsonl of github.com/hch-wang/Negative_Knowledge (MIT).
 

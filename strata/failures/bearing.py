@@ -36,7 +36,7 @@ _NEARBY, _HEADING = (0.7, 0.5, 0.3), 0.7
 _GIST, _DETAIL = 4.0, 0.5
 _OUTCOME = re.compile(r": | [—–] | -- | because ")
 # What stands before a colon may be a mere label, so it must weigh this much to count as the route.
-_HEAD = 3.0
+_HEAD = 3.5
 
 
 class Bearing(NamedTuple):
@@ -197,7 +197,9 @@ def _score(
 ) -> float:
     """The share of the route that a sentence retraces. Its surroundings can add as much again as it has itself."""
     whole = sum(weights)
-    here = sum(weights[at] * sureness for at, sureness in own.items())
+    # Initials and roots also meet by chance, so they count only beside words that are plainly the same.
+    plain = sum(weights[at] for at, sureness in own.items() if sureness == 1)
+    here = min(plain * 3, sum(weights[at] * sureness for at, sureness in own.items()))
     telling = sum(route.words[at].weight for at in route.telling)
     if not here or sum(route.words[at].weight for at in route.telling if own.get(at, 0) > 0.8) < telling * 0.5:
         return 0.0

@@ -128,7 +128,7 @@ def _initials(text: Sequence[Word], at: int) -> Iterator[tuple[str, int]]:
     """What the words from here on could be shortened to: JWT for JSON web token, IMEX for implicit-explicit."""
     for length in range(2, 5):
         run = text[at : at + length]
-        if len(run) == length and run[0].weight > 0.2 and run[-1].weight > 0.2:
+        if len(run) == length and all(word.weight > 0.2 and word.text.isalpha() for word in (run[0], run[-1])):
             yield "".join(word.text[0] for word in run), length
             if length == 2:
                 yield run[0].text[:2] + run[1].text[:2], length

@@ -29,7 +29,7 @@ def test_a_repeat_is_stopped_until_the_plan_takes_a_stance(store, failed, cli, r
     ("route", "plan"),
     [
         ("Keep JWT tokens in localStorage", "The app saves its JSON Web Token to local storage."),
-        ("Integrate with finite differences and Runge-Kutta", "Use FD in space, RK4 in time."),
+        ("Integrate with finite differences and Runge-Kutta", "Integrate by FD in space and RK4 in time."),
         (
             "Cache rendered invoices in Redis",
             "# Invoice rendering\n\nIntro.\n\nMore.\n\nMore.\n\nMore.\n\nAdd a Redis cache.",
@@ -50,6 +50,12 @@ def test_a_model_completes_a_likeness_but_cannot_make_one(store, failed):
     assert named("Let the client wait a while for uploads.", 0.2) == []
     assert named("Let the client wait a while for uploads.", 0.8) == ["NEG-T"]
     assert named("Paint the fence.", 1.0) == []
+
+
+def test_initials_that_meet_by_chance_are_no_repeat(store, attempt):
+    store.failure_add(attempt(attempted_route="IC-invariance probe: rerun the solver from a smooth start"))
+    store.failure_add(attempt(attempted_route="Use FD with RK4"))
+    assert store.review(text="Run four probes, including connected ones. Fix docs and rotate keys.")["passed"]
 
 
 def test_words_scattered_over_a_plan_are_no_repeat(store, failed):
