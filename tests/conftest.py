@@ -48,6 +48,7 @@ def isolated(tmp_path_factory, monkeypatch):
         "[core]\nfsync = none\n[gc]\nauto = 0\n"
     )
     settings = {"HOME": home, "USERPROFILE": home, "GIT_CONFIG_NOSYSTEM": 1, "TZ": "UTC", "COLUMNS": 120}
+    settings["STRATA_DEBUG"] = 1  # So that a crash fails a test, and never passes for a refusal.
     for name, value in {**settings, "STRATA_CONFIG": home / "config.toml", "STRATA_NOW": NOW}.items():
         monkeypatch.setenv(name, str(value))
 

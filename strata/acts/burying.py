@@ -39,6 +39,10 @@ def bury(
     refuse_ending_goal(entry)
     until = _last_day(draft, entry, status, given.get("valid-until"))
     fix_predecessors(draft, entry, "bury")
+    for old in draft.view.predecessors(entry):
+        if draft.view.phase(old) == "current" and (ends := draft.view.end(old)):
+            keep = command("revive", old.id, "--reason", f"{entry.id} was called off")
+            draft.warnings.append(f"{old.id} still ends on {ends}. To keep it: {keep}")
     found = tuple(dict.fromkeys((*entry.evidence, *(given["evidence"] or ()))))
     draft.describe("bury", f"bury {entry.id} ({status})", f"was: {entry.claim}", f"reason: {reason}")
     return draft.update(entry, "bury", {"status": status, "valid-until": until, "reason": reason, "evidence": found})

@@ -235,9 +235,9 @@ class Draft:
                 data = new_file(values, claim, body or "")
             else:
                 new = {key: _held(meant, key) or None for key in pending.was}
-                events = (
-                    [_event(stamp, pending.act, self.author, pending.was, new, pending.note)] if pending.act else []
-                )
+                # A file that this act records for the first time has no past for a line to tell.
+                act = pending.act if pending.original.recorded_at or "recorded-at" not in values else None
+                events = [_event(stamp, act, self.author, pending.was, new, pending.note)] if act else []
                 restored = self._files.pop(meant.path, None)
                 data = edit(pending.data or (restored and restored.content) or on_disk or b"", values, events)
             written = read_entry(meant.path, data)

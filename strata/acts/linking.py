@@ -42,6 +42,8 @@ def already_superseded(view: View, old: Entry) -> StrataError:
     if old.merged_into:
         return StrataError("already-superseded", f"{old.id} was merged; its chain ends at {named}.", "Act on that.")
     hint = f"Supersede {ends[0].id} instead." if ends else "Run `strata check`."
+    if ends and view.phase(ends[0]) == "dead":
+        named += ", which is dead too"
     if old.status not in NEVER_TRUE:
         hint += f" If {old.id} was never true, correct it with --disproven."
     return StrataError("already-superseded", f"{old.id} is already superseded; its chain ends at {named}.", hint)
@@ -53,10 +55,16 @@ def link(
     """Writes whatever is missing on either side. The old period is never lengthened, nor ended before its start."""
     view = draft.view
     old, new = view.require(old.id), view.require(new.id)
+    ends = takes_effect(new) or disproven
     if not is_mounted(new):
-        draft.update(new, "supersede", {"supersedes": with_link(view, new.supersedes, old)})
-    if is_mounted(old) or not (takes_effect(new) or disproven):
+        # A proposal keeps the reason until it takes effect, as does a successor that was written by hand.
+        kept = {"reason": reason} if reason and not ends and new.status == "open" else {}
+        draft.update(new, "supersede", {"supersedes": with_link(view, new.supersedes, old), **kept})
+    if is_mounted(old) or not ends:
         return
+    reason = reason or view.reason(old)
+    if old.status == "open":
+        fix_predecessors(draft, old, "supersede")
     values: dict[str, object] = {"status": "disproven" if disproven else "superseded"}
     if old.status in NEVER_TRUE and not disproven:
         values = {}

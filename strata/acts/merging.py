@@ -9,10 +9,11 @@ from strata.acts.draft import Draft
 from strata.acts.guard import epitaph
 from strata.acts.linking import fix_predecessors
 from strata.acts.open_goals import is_bound, refuse_ending_goal
-from strata.model.entry import Entry, alternatives, key_of
+from strata.model.entry import DEAD_STATUSES, Entry, alternatives, key_of
 from strata.model.errors import StrataError
 from strata.rules.view import View
 from strata.storage.mounts import is_mounted
+from strata.text.display import command
 
 
 def merge(draft: Draft, names: Sequence[str], into: str, *, describe: bool = True) -> Entry:
@@ -27,6 +28,7 @@ def merge(draft: Draft, names: Sequence[str], into: str, *, describe: bool = Tru
     for entry in folded:
         if not (is_bound(survivor) and entry.extra.get("done-when") == survivor.extra["done-when"]):
             refuse_ending_goal(entry, "It can be merged into an open goal that has the same test.")
+        _mind_the_end(draft, entry, survivor)
     gone = {entry.key for entry in folded}
     if not is_mounted(survivor):
         survivor = draft.update(survivor, "merge", _united(draft.view, survivor, folded))
@@ -45,6 +47,19 @@ def merge(draft: Draft, names: Sequence[str], into: str, *, describe: bool = Tru
         draft.describe("merge", f"merge {', '.join(entry.id for entry in folded)} -> {survivor.id}")
     draft.details += [f"kept: {survivor.id}: {survivor.claim}", *(f"folded: {e.id}: {e.claim}" for e in folded)]
     return draft.view.require(survivor.id)
+
+
+def _mind_the_end(draft: Draft, entry: Entry, survivor: Entry) -> None:
+    """An end that is scheduled for a duplicate would go with it, and leave the claim standing."""
+    view = draft.view
+    ends, lasts = view.end(entry), view.end(survivor)
+    if not ends or (lasts and lasts <= ends):
+        return
+    message = f"{entry.id} ends on {ends} and {survivor.id} does not, so the claim would outlive that day."
+    other_way = command("merge", survivor.id, "--into", entry.id)
+    if entry.status in DEAD_STATUSES or view.successors(entry.key):
+        raise StrataError("end-scheduled", message, f"Merge the other way round: `{other_way}`.")
+    draft.warnings.append(f"{entry.id} was to end on {ends}, and {survivor.id} does not.")
 
 
 def _redirected(view: View, owner: Entry, premises: Sequence[str], gone: set[str], survivor: Entry) -> tuple[str, ...]:

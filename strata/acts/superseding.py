@@ -10,7 +10,7 @@ from strata.acts.filing import Filing, admit, complete_links
 from strata.acts.guard import Company
 from strata.acts.linking import already_superseded, fix_predecessors, last_live_status, link, refuse_cycle
 from strata.acts.open_goals import refuse_ending_goal
-from strata.model.entry import NEVER_TRUE, Entry
+from strata.model.entry import LIVE_STATUSES, NEVER_TRUE, Entry
 from strata.model.errors import StrataError
 from strata.rules.timeline import start, takes_effect
 from strata.text.display import command
@@ -27,14 +27,14 @@ def supersede(draft: Draft, name: str, asked: Filing, *, reason: str | None = No
     fields = {**_inherited(draft, old, disproven), **asked.fields}
     if fields.get("status") in ("open", "rejected") and not disproven:
         draft.warnings.append(_proposal_warning(old))
-    elif old.status == "open":
-        fix_predecessors(draft, old, "supersede")
+    else:
+        _hand_reason_down(draft, old)
     company = Company(draft)
     new = complete_links(draft, admit(draft, asked._replace(fields=fields), company))
     if "depends-on" not in asked.fields:
         # Every premise is inherited, a missing one too: superseding must not wash a doubt away.
         draft.update(new, None, {"depends-on": old.depends_on})
-    if disproven and view.reason(old) and not reason and old.status not in NEVER_TRUE:
+    if disproven and draft.view.reason(draft.view.require(old.id)) and not reason and old.status not in NEVER_TRUE:
         reason = f"Corrected by {new.id}"  # The old reason told of the period's end, and has gone with the period.
     link(draft, old, new, reason=reason, disproven=disproven)
     new = draft.view.require(new.id)
@@ -79,13 +79,23 @@ def supersede_by(
         raise already_superseded(view, old)
     if not disproven and not any(map(takes_effect, successors)):
         draft.warnings.append(_proposal_warning(old))
-    elif old.status == "open":
-        fix_predecessors(draft, old, "supersede")
+    else:
+        _hand_reason_down(draft, old)
     for new in successors:
         link(draft, old, new, reason=reason, disproven=disproven)
     if len(successors) > 1:
         draft.update(old, "supersede", {"split": True})
     _describe(draft, old, successors, reason, disproven)
+
+
+def _hand_reason_down(draft: Draft, old: Entry) -> None:
+    """A live entry's `reason` may tell why it replaced another, and must not end up on its own headstone."""
+    view = draft.view
+    earlier = [found for name in view.predecessor_ids(old.key) if (found := view.entry(name))]
+    is_theirs = any(view.reason(each) == old.reason for each in earlier) or (earlier and old.status == "open")
+    if old.reason and old.status in LIVE_STATUSES and not view.successors(old.key) and is_theirs:
+        fix_predecessors(draft, old, "supersede")
+        draft.update(old, "supersede", {"reason": None})
 
 
 def _proposal_warning(old: Entry) -> str:

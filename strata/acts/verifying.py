@@ -26,7 +26,7 @@ class Observation(NamedTuple):
 def latest_receipts(view: View, entry: Entry, probe: Mapping[str, Any]) -> list[Record]:
     """The receipts of this probe that no other follows: one, or several after a merge."""
     name = probe_hash(probe)
-    series = [each for each in view.records("receipt", entry) if each.fields.get("probe") == name]
+    series = [each for each in view.receipts(entry) if each.fields.get("probe") == name]
     return heads([each for each in series if each.fields.get("outcome") in (MATCH, MISMATCH)])
 
 

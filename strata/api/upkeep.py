@@ -50,7 +50,9 @@ class Upkeep(Base):
         )
         writer, only = self._writer(dry_run, commit), listed(ids)
         skipped: list[Problem] = []
-        results, notes = writer.perform_all(lambda s: plan_commits(s, writer.author, answers, base, only, skipped))
+        results, notes = writer.perform_all(
+            lambda snapshot: plan_commits(snapshot, writer.author, answers, base, only, skipped, commit)
+        )
         return summarise(results, skipped, notes, dry_run)
 
     def resolve(self, *, dry_run: bool = False, commit: bool | None = None) -> WriteResult:

@@ -64,8 +64,12 @@ def card(view: View, entry: Entry, level: int, *, alone: bool = False, step: str
     source_room, failure_room, body_room = _ROOM[level]
     claim, source = one_line(entry.claim, MAX_CLAIM), one_line(entry.source or "none given", source_room)
     reason = one_line(view.reason(entry) or "", 300 if level < FULLEST else 600)
-    doubts = tuple(one_line(describe(view, entry, doubt)) for doubt in view.doubts(entry)[:3])
-    ends = view.chain_ends(entry) if standing == "dead" else []
+    doubts = tuple(
+        one_line(describe(view, entry, doubt)) for doubt in (view.doubts(entry) or view.doubts_ahead(entry))[:3]
+    )
+    # The survivor of a duplicate that was buried is no replacement for it.
+    is_replaced = standing == "dead" and not (entry.merged_into and view.is_buried(entry))
+    ends = view.chain_ends(entry) if is_replaced else []
     recorded = f"recorded {entry.recorded_at[:10]}" if entry.recorded_at else "not dated"
     lines = [
         f"{_word(entry.id)} [{_label(view, entry, standing)}] {'was believed: ' * (standing == 'dead')}{claim}",
@@ -107,6 +111,8 @@ def _period(view: View, entry: Entry, standing: str) -> str:
     if entry.status in NEVER_TRUE:
         buried = [event.at[:10] for event in entry.history if event.set.get("status") == entry.status]
         ends = max(buried, default=ends)
+        if begins and ends and ends < begins:  # It was buried before its first day.
+            begins = min((entry.recorded_at or ends)[:10], ends)
     span = " ".join(filter(None, (f"from {begins}" if begins else "", f"until {ends}" if ends else "")))
     verb = {"disproven": "never true; believed", "rejected": "never adopted; considered"}.get(entry.status, "held")
     return f"{verb} {span}" if span else ""

@@ -42,7 +42,7 @@ def unit(view: View, hit: Entry) -> list[Entry]:
         headstone = latest_headstone(view, entry) if entry is hit else None
         return [*found, *([headstone] if headstone else [])]
 
-    return [entry for entry in view.walk([hit], companions) if not entry.merged_into]
+    return [entry for entry in view.walk([hit], companions) if not view.is_folded(entry)]
 
 
 def with_fork(view: View, entry: Entry) -> list[Entry]:
@@ -55,4 +55,4 @@ def causes(view: View, entry: Entry) -> list[Entry]:
     roots = (
         view.entry(doubt.chain[-1]) for doubt in view.doubts(entry)[:3] if doubt.kind in ("premise", "contradiction")
     )
-    return [root for root in roots if root and not root.merged_into]
+    return [root for root in roots if root and not view.is_folded(root)]

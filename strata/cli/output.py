@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from strata.cli.session import Session, warn
+from strata.model.entry import LIVE_STATUSES
 from strata.model.results import Fact, WriteResult
 from strata.text.display import counted, one_line
 
@@ -25,7 +26,7 @@ def entry_line(entry: Fact | Mapping[str, Any]) -> str:
     fields = vars(entry) if isinstance(entry, Fact) else entry
     standing, status = fields["standing"], fields["status"]
     after = [fields["merged_into"]] if fields["merged_into"] else fields["superseded_by"]
-    if standing == "dead" and (status in ("settled", "assumed", "open") or fields["merged_into"]):
+    if standing == "dead" and (status in LIVE_STATUSES or (status == "superseded" and fields["merged_into"])):
         status = "merged" if fields["merged_into"] else "superseded" if after else "expired"
     elif standing != "dead" and status in ("superseded", "retired"):
         status = f"later {status}"

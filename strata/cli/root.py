@@ -76,6 +76,11 @@ def run(arguments: list[str]) -> int:
     except OSError as error:
         message = f"{error.filename or 'The system'}: {error.strerror or error}."
         return _fail(session, StrataError("system", message, "Check the path, its permissions and the free space."), 1)
+    except Exception as error:
+        if os.environ.get("STRATA_DEBUG"):
+            raise
+        hint = "Please report it, with what the same command prints when STRATA_DEBUG=1 is set."
+        return _fail(session, StrataError("internal", f"A fault in Strata itself: {error!r:.300}.", hint), 1)
     finally:
         session.close()
 

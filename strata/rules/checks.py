@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
-from strata.model.entry import LINK_KEYS, LIVE_STATUSES, Entry, Unreadable, link_targets
+from strata.model.entry import LINK_KEYS, LIVE_STATUSES, Entry, Unreadable, alternatives, link_targets
 from strata.model.errors import nearest
 from strata.rules.components import components
+from strata.rules.history import unheeded_status
 from strata.rules.timeline import takes_effect
 from strata.rules.view import View
 from strata.text import secrets
@@ -76,10 +77,21 @@ def _identity(context: Context, entry: Entry) -> Iterator[Finding]:
     if entry.twin:
         message = f"{entry.twin} has the same ID as this file; IDs match without regard to case or folder."
         yield Finding("duplicate-id", "error", entry.path, "claim", message, "Rename one of them, or remove the copy.")
+    if len(alternatives(entry.id)) > 1 or "," in entry.id:
+        message = f"No link can name {entry.id!r}: in a link, a comma or ` or ` stands between two IDs."
+        yield Finding("unlinkable-id", "warning", entry.path, "", message, "Rename the file, then run `strata commit`.")
     if entry.reworded:
         hint = "Run `strata commit` to make it a supersession, or `strata commit --amend` if it was a typo."
         message = f"The claim of {entry.id} was reworded: it no longer matches its claim-hash."
         yield Finding("reworded", "error", entry.path, "claim", message, hint)
+
+
+def _status(context: Context, entry: Entry) -> Iterator[Finding]:
+    """Shows on the file's face, so also after a commit with plain Git or a conflict that was settled by hand."""
+    if status := unheeded_status(entry):
+        message = f"{entry.id} says that it is {entry.status}, but its history ends in {status}."
+        hint = f"Run `strata commit` if the change is meant; if not, set the status back to {status}."
+        yield Finding("unrecorded-edit", "warning", entry.path, "status", message, hint)
 
 
 def _period(context: Context, entry: Entry) -> Iterator[Finding]:
@@ -156,7 +168,7 @@ def _flattened(value: object) -> str:
 
 
 _CHECKS: tuple[Callable[[Context, Entry], Iterator[Finding]], ...] = (
-    *(_incomplete, _category, _misspelt_keys, _identity, _period),
+    *(_incomplete, _category, _misspelt_keys, _identity, _status, _period),
     *(_links, _sides, _fork, _text),
 )
 
@@ -175,6 +187,9 @@ def _cycles(view: View, entries: list[Entry]) -> Iterator[Finding]:
             if members:
                 message = f"These entries supersede one another in a cycle: {', '.join(e.id for e in members[:10])}."
                 hint = "Remove the link that points backward, from both of its files."
+                if all(each.merged_into for each in members):
+                    message = f"These entries were merged into one another: {', '.join(e.id for e in members[:10])}."
+                    hint = f"Bring one back: `{command('revive', members[0].id, '--reason', 'Merged both ways')}`."
                 yield Finding("supersession-cycle", "error", members[0].path, "supersedes", message, hint)
 
 

@@ -13,6 +13,8 @@ def describe(view: View, entry: Entry, doubt: Doubt) -> str:
     first, root = doubt.chain[0], doubt.chain[-1]
     if doubt.kind == "fork":
         return f"fork: {root} was also replaced by {', '.join(doubt.chain[:-1])}"
+    if duplicate := _buried_duplicate(view, doubt):
+        return f"{first} was merged into it as a duplicate, but was also buried as {duplicate.status}"
     if doubt.kind == "contradiction":
         return f"one side of the open contradiction {first}"
     if doubt.kind == "probe":
@@ -25,6 +27,11 @@ def describe(view: View, entry: Entry, doubt: Doubt) -> str:
         return f"{first} says that it replaces this, but cannot be read"
     chain = list(doubt.chain) if doubt.depth <= 4 else [first, f"({doubt.depth - 2} more)", root]
     return f"rests on {' -> '.join(chain)}, which {_trouble(view, root)}"
+
+
+def _buried_duplicate(view: View, doubt: Doubt) -> Entry | None:
+    other = view.entry(doubt.chain[0]) if doubt.kind == "contradiction" else None
+    return other if other and other.merged_into else None
 
 
 def _trouble(view: View, name: str) -> str:
@@ -50,11 +57,17 @@ def remedies(view: View, entry: Entry, doubt: Doubt) -> list[tuple[str, str]]:
     )
     if doubt.kind == "fork":
         sides = sorted([entry.id, *doubt.chain[:-1]])
-        every = [word for name in view.successor_ids(view.resolve(root)) for word in ("--by", name)]
+        every = [word for new in view.successors(view.resolve(root)) for word in ("--by", new.id)]
         return [
             (command("supersede", first, "--by", entry.id), f"if {entry.id} is right"),
             (command("supersede", entry.id, "--by", first), f"if {first} is right"),
             (command("supersede", root, *every), f"if {' and '.join(sides)} each replace a part"),
+        ]
+    if duplicate := _buried_duplicate(view, doubt):
+        reason = duplicate.reason or f"Its duplicate {first} was buried"
+        return [
+            (command("bury", entry.id, "--as", duplicate.status, "--reason", reason), "if the burial was right"),
+            (command("revive", first, "--reason", f"{entry.id} still holds"), "if it was not"),
         ]
     if doubt.kind == "contradiction":
         return [

@@ -38,6 +38,15 @@ def as_known(entry: Entry, known_at: str, is_present: bool) -> Entry | None:
     return with_values(entry, replay(earliest(events), known))._replace(history=known)
 
 
+def unheeded_status(entry: Entry) -> str | None:
+    """The status that the history ends in, if that is dead and the key says live, or the other way round."""
+    if not any("status" in event.set for event in entry.history):
+        return None
+    events = in_order(entry.history)
+    status: str = replay(earliest(events), events).get("status") or "assumed"
+    return status if (status in DEAD_STATUSES) != (entry.status in DEAD_STATUSES) else None
+
+
 def earliest(events: Sequence[Event]) -> dict[str, Any]:
     """What each key that the events touch held before the first of them."""
     state: dict[str, Any] = {}

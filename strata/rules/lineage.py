@@ -53,7 +53,7 @@ def lineage(view: View, entry: Entry) -> dict[str, Any]:
             "why": describe(view, entry, doubt),
             "remedies": [{"command": command, "when": when} for command, when in remedies(view, entry, doubt)],
         }
-        for doubt in view.doubts(entry)
+        for doubt in (*view.doubts(entry), *view.doubts_ahead(entry))
     ]
     return {
         "entry": view.fact(entry).to_dict(),

@@ -171,9 +171,18 @@ class Timeline:
             return "dead"
         return "upcoming" if begins and begins > self.day else "current"
 
+    def is_buried(self, entry: Entry) -> bool:
+        """Whether `bury` has ended it, whatever else was done to it."""
+        return entry.status in NEVER_TRUE or (entry.status == "retired" and (entry.valid_until or "") <= self.day)
+
+    def is_folded(self, entry: Entry) -> bool:
+        """Whether another entry stands for this one, so that it needs no headstone."""
+        survivor = self.survivor(entry.key) if entry.merged_into else None
+        return survivor is not None and not survivor.merged_into and not self.is_buried(entry)
+
     def fate(self, entry: Entry) -> str:
         """Why a dead entry is dead, in one word. Its status may not say: a link or a date can end it too."""
-        if entry.merged_into:
+        if entry.merged_into and not self.is_buried(entry):
             return "merged"
         if entry.status in (*NEVER_TRUE, "retired", "superseded"):
             return entry.status

@@ -19,6 +19,11 @@ from strata.rules.timeline import Timeline
 MAX_CHAIN = 10
 
 
+def id_in(name: str) -> str:
+    """An ID, from itself or from its file's path, which is what `check` and Git print and a shell completes."""
+    return name.replace("\\", "/").rpartition("/")[2][:-3] if name.lower().endswith(".md") else name
+
+
 class View(Timeline):
     """The timeline, and on top of it doubt."""
 
@@ -42,6 +47,10 @@ class View(Timeline):
             self._doubts[entry.key] = tuple(dict.fromkeys(found))
         return self._doubts[entry.key]
 
+    def doubts_ahead(self, entry: Entry) -> list[Doubt]:
+        """The fallen premises of an upcoming entry, which will be in doubt from its first day."""
+        return self._premise_doubts(entry) if self.phase(entry) == "upcoming" else []
+
     def full_chain(self, doubt: Doubt) -> list[str]:
         """Every ID from the nearest cause to the root, however many."""
         if doubt.depth <= len(doubt.chain):
@@ -54,7 +63,15 @@ class View(Timeline):
         return [side for _, sides in forks for side in sides]
 
     def failed_receipts(self, entry: Entry) -> list[Record]:
-        return failed_receipts(entry, self.records("receipt", entry)) if entry.probes else []
+        return failed_receipts(entry, self.receipts(entry)) if entry.probes else []
+
+    def receipts(self, entry: Entry) -> list[Record]:
+        """Oldest first. A duplicate brings its probes into a merge, and so their outcomes too."""
+        every = {found.path: found for each in self._with_duplicates(entry) for found in self.records("receipt", each)}
+        return sorted(every.values(), key=lambda record: (record.recorded_at, record.path))
+
+    def _with_duplicates(self, entry: Entry) -> list[Entry]:
+        return list(self.walk([entry], lambda each: self.linking(each.key, "merged-into")))
 
     def _own_doubts(self, entry: Entry) -> list[Doubt]:
         if entry.key not in self._own:
@@ -70,8 +87,9 @@ class View(Timeline):
         return self._own[entry.key]
 
     def _contradictions(self, entry: Entry) -> list[Entry]:
-        folded = self.walk([entry], lambda each: self.linking(each.key, "merged-into"))
-        return [
+        """Open contradictions; and duplicates that were folded in on one branch, and buried on another."""
+        folded = self._with_duplicates(entry)
+        return [each for each in folded[1:] if self.is_buried(each)] + [
             other
             for side in folded
             for other in self.linking(side.key, "related")
@@ -125,7 +143,7 @@ class View(Timeline):
     def require(self, name: str, *, by_prefix: bool = False) -> Entry:
         """The entry with this ID, or an error that suggests the nearest. Only reading commands take a prefix."""
         name = name.strip().removeprefix("[[").removesuffix("]]")
-        entry = self.entry(name)
+        entry = self.entry(name) or (self.entry(id_in(name)) if by_prefix else None)
         if entry:
             return entry
         found = self.catalog.get(self.resolve(name))

@@ -47,8 +47,13 @@ def problems(snapshot: Snapshot, view: View, base: str | None, more: Iterable[Fi
     if redo.overlay(snapshot.root):
         message = "An act was cut short. Reads show it whole, but its files are not all written."
         found.append(Problem("unfinished", "warning", ".strata/redo.json", 1, message, "Run `strata commit`."))
-    placed = {(p.path, p.code, p.message): p for p in (_placed(snapshot, each) for each in found)}
+    placed = {_sense(p): p for p in (_placed(snapshot, each) for each in found)}
     return sorted(placed.values(), key=lambda p: (p.severity != "error", p.path, p.line, p.code))
+
+
+def _sense(problem: Problem) -> tuple[str, str, str]:
+    """An unrecorded edit may show both on the file's face and against Git, and is one problem all the same."""
+    return problem.path, problem.code, "" if problem.code == "unrecorded-edit" else problem.message
 
 
 def _edits(snapshot: Snapshot, base: str | None) -> Iterator[Finding]:

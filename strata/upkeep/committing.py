@@ -8,18 +8,18 @@ from dataclasses import replace
 
 from strata.acts.draft import Draft
 from strata.acts.perform import conclude
-from strata.format.editor import edit as edit_lines
-from strata.format.reader import claim_hash, read_entry, read_file
+from strata.format.reader import claim_hash, read_file
 from strata.model.change import Change, FileChange
 from strata.model.entry import LINK_KEYS, Entry, key_of
 from strata.model.errors import Problem, StrataError
 from strata.model.results import WriteResult
-from strata.rules.history import last_stamp
-from strata.rules.view import View
+from strata.rules.history import last_stamp, unheeded_status
+from strata.rules.view import View, id_in
 from strata.storage.mounts import is_mounted
 from strata.storage.snapshot import Snapshot
 from strata.text.display import counted
 from strata.upkeep.edits import Edit, Edits, Version, edits_since
+from strata.upkeep.mending import as_new, with_its_record
 from strata.upkeep.recording import Answers, is_one_sided, record_edits
 from strata.upkeep.revisions import Revisions, repository_of
 
@@ -37,7 +37,8 @@ def baseline(snapshot: Snapshot, base: str | None) -> tuple[Revisions | None, Ed
         if base:
             raise
         return None, Edits([], [], {}, [])
-    head = revisions.repository.head()
+    # A Git that fails must not pass for one without commits, in which every file is new and no edit shows.
+    head = revisions.repository.run("rev-list", "-n1", "--ignore-missing", "HEAD", "--").decode().strip() or None
     start = revisions.fork_point(revisions.commit(base), head or "HEAD") if base else head
     return revisions, edits_since(snapshot, revisions, start)
 
@@ -49,6 +50,7 @@ def plan_commits(
     base: str | None,
     only: Sequence[str],
     skipped: list[Problem],
+    commit: bool | None = None,
 ) -> Plan:
     """An edit that cannot be recorded holds back no other: it is added to `skipped`."""
     view = snapshot.view()
@@ -58,8 +60,10 @@ def plan_commits(
         Problem(f.code, "error", f.path, f.line, f.message, f.hint) for f in snapshot.index.unreadable() if not only
     ]
     every = {edit.entry.key: edit for edit in (*_unfinished(snapshot, view), *edits.entries)}
-    every = {key: _with_origin(snapshot, view, revisions, edit) for key, edit in every.items()}
-    wanted = {key_of(name) if key_of(name) in every else view.require(name).key for name in only}
+    originals = {entry.claim_hash: entry for entry in view.entries() if not entry.reworded}
+    every = {key: _with_origin(originals, revisions, edit) for key, edit in every.items()}
+    named = [id_in(name) for name in only]
+    wanted = {key_of(name) if key_of(name) in every else view.require(name).key for name in named}
     changed = pending if pending is not None else {each.entry.path for edit in edits.entries for each in edit if each}
     plan: Plan = []
     for group in _groups(view, list(every.values())):
@@ -67,7 +71,7 @@ def plan_commits(
             continue
         draft = Draft(snapshot, author)
         try:
-            record_edits(draft, group, answers)
+            record_edits(draft, [with_its_record(edit) for edit in group], answers)
             change, result = conclude(draft)
         except StrataError as error:
             skipped.append(Problem(error.code, "error", group[0].entry.path, 1, error.message, error.hint))
@@ -75,7 +79,10 @@ def plan_commits(
         if change.files or changed.intersection(change.edited):
             plan.append((change, result))
     others = [path for path in edits.others if pending is None or path in pending]
-    return plan if only else [*_other_files(others, edits.lost), *plan]
+    plan = plan if only else [*_other_files(others, edits.lost), *plan]
+    # Where people commit for themselves, an act that is complete on disk leaves nothing to do.
+    committing = snapshot.config.commit if commit is None else commit
+    return [(change, result) for change, result in plan if committing or change.files]
 
 
 def _other_files(paths: list[str], lost: dict[str, bytes]) -> Iterator[tuple[Change, WriteResult]]:
@@ -99,12 +106,12 @@ def _unfinished(snapshot: Snapshot, view: View) -> Iterator[Edit]:
         if is_mounted(entry):
             continue
         half_linked = any(is_one_sided(view, entry, new) for new in view.successors(entry.key))
-        if entry.reworded or not entry.recorded_at or half_linked:
+        if entry.reworded or not entry.recorded_at or half_linked or unheeded_status(entry):
             now = Version(entry, snapshot.read(entry.path) or b"")
             yield Edit(now if entry.recorded_at else None, now)
 
 
-def _with_origin(snapshot: Snapshot, view: View, revisions: Revisions | None, edit: Edit) -> Edit:
+def _with_origin(originals: dict[str | None, Entry], revisions: Revisions | None, edit: Edit) -> Edit:
     """For a claim that no longer matches its hash: the version in Git that does, or the entry it was copied from."""
     entry = edit.entry
     if edit.now is None or not entry.reworded or (edit.was and not edit.was.entry.reworded):
@@ -114,10 +121,7 @@ def _with_origin(snapshot: Snapshot, view: View, revisions: Revisions | None, ed
         old = read_file(path, data)
         if isinstance(old, Entry) and claim_hash(old.claim) == entry.claim_hash:
             return Edit(Version(old, data), edit.now)
-    if any(other.claim_hash == entry.claim_hash and not other.reworded for other in view.entries()):
-        data = edit_lines(edit.now.data, dict.fromkeys(("claim-hash", "recorded-at", "recorded-by", "history")))
-        return Edit(None, Version(read_entry(entry.path, data), data))
-    return edit
+    return as_new(edit.now, originals[entry.claim_hash]) if entry.claim_hash in originals else edit
 
 
 def _groups(view: View, edits: list[Edit]) -> list[list[Edit]]:

@@ -10,7 +10,7 @@ from strata.format.fields import KNOWN_KEYS, as_text
 from strata.format.reader import claim_hash, read_file
 from strata.model.entry import LINK_KEYS, Entry, Event, alternatives, key_of
 from strata.rules.checks import Finding
-from strata.rules.history import earliest, in_order, replay
+from strata.rules.history import earliest, in_order, replay, unheeded_status
 from strata.rules.view import View
 from strata.storage.snapshot import Snapshot
 from strata.upkeep.revisions import Revisions
@@ -39,6 +39,10 @@ class Edit(NamedTuple):
     def is_renamed(self) -> bool:
         return self.was is not None and self.was.entry.key != self.entry.key
 
+    @property
+    def is_restamped(self) -> bool:
+        return self.was is not None and self.was.entry.recorded_at not in (None, self.entry.recorded_at)
+
     def new_events(self) -> list[Event]:
         known = self.was.entry.history if self.was else ()
         return in_order([event for event in self.entry.history if event not in known])
@@ -50,6 +54,8 @@ class Edit(NamedTuple):
         """The keys as Strata's own acts would have left them. Of a new file, only those that its history tells."""
         events = self.new_events()
         known = {key: self.was.entry.field(key) or None for key in ("claim", *_TRACKED)} if self.was else {}
+        if self.was and (status := unheeded_status(self.was.entry)):
+            known["status"] = status
         return replay({**earliest(events), **known}, events)
 
     def old_claim(self) -> str | None:
@@ -179,6 +185,9 @@ def edit_findings(view: View, edits: Edits, repair: str) -> Iterator[Finding]:
             yield Finding(
                 "history-rewritten", "error", entry.path, "history", message, f"Run `{repair}` to restore them."
             )
+        if edit.is_restamped:
+            message = f"`recorded-at` of {entry.id} was removed or changed, which changes what was known when."
+            yield Finding("restamped", "warning", entry.path, "recorded-at", message, f"Run `{repair}` to restore it.")
         if keys := edit.unexplained(view):
             message = f"{', '.join(f'`{key}`' for key in keys)} of {entry.id} changed with no history line."
             yield Finding("unrecorded-edit", "warning", entry.path, next(iter(keys)), message, f"Run `{repair}`.")

@@ -33,7 +33,9 @@ def describe(draft: Draft, edits: Sequence[Edit]) -> None:
             steps.append(Step("supersede", f"supersede {old.id} -> {', '.join(new.id for new in later)}", details))
             told.update((old.key, *(new.key for new in later)))
             draft.shown += [*(new.id for new in later), old.id]
-    steps += [_step(edit, view.require(edit.entry.id)) for edit in edits if edit.entry.key not in told]
+    # An entry may have only looked half linked, because of an edit beside it.
+    real = [edit for edit in edits if edit.was != edit.now or view.require(edit.entry.id) != edit.entry]
+    steps += [_step(draft, edit) for edit in real or edits if edit.entry.key not in told]
     acts = {step.act for step in steps}
     act = steps[0].act if len(acts) == 1 else "commit"
     verb = act if len(acts) == 1 else "record changes to"
@@ -56,8 +58,10 @@ def _reason(entry: Entry) -> tuple[str, ...]:
     return (f"reason: {entry.reason}",) if entry.reason else ()
 
 
-def _step(edit: Edit, entry: Entry) -> Step:
-    was = edit.was.entry if edit.was else None
+def _step(draft: Draft, edit: Edit) -> Step:
+    entry, was = draft.view.require(edit.entry.id), edit.was.entry if edit.was else None
+    if was and (status := edit.unexplained(draft.before).get("status")):
+        was = was._replace(status=status)
     if was is None or not was.recorded_at:
         return Step("file", f"file {entry.id}", (entry.claim, f"source: {entry.source}"))
     if entry.merged_into and not was.merged_into:

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from strata.acts.burying import end_before_burial
 from strata.acts.draft import STAMP, Draft
+from strata.acts.given import checked_category
 from strata.acts.guard import Company
-from strata.acts.linking import last_live_status, link, refuse_cycle, unlink
+from strata.acts.linking import fix_predecessors, last_live_status, link, refuse_cycle, unlink
 from strata.acts.open_goals import refuse_ending_goal
 from strata.claims import same_text
 from strata.format.editor import edit as edit_lines
@@ -47,9 +48,12 @@ class _Recorder:
         self.draft = draft
         self.answers = answers
         self.by_hand = f"written by hand by {draft.author}" if draft.author else "written by hand"
+        # For a file that was renamed as its claim changed: the new name, which the new claim keeps.
+        self.new_names: dict[str, Entry] = {}
 
     def record(self, edits: Sequence[Edit]) -> None:
         draft = self.draft
+        edits = [self._under_its_old_name(edit) for edit in edits]
         for edit in edits:
             if edit.now:
                 secrets.refuse(decode(edit.now.data).text, edit.entry.path)
@@ -59,6 +63,7 @@ class _Recorder:
                 self._follow_rename(edit)
             if edit.now and edit.was:
                 self._revive(edit)
+            self._withdraw(edit)
         for edit, old in rewordings:
             self._supersede(edit, old)
         for edit in edits:
@@ -69,6 +74,19 @@ class _Recorder:
         # The doubt that is reported is the doubt that the edits caused, so it is measured from before them.
         earlier = MemoryCatalog((edit.was.entry for edit in edits if edit.was), base=draft.snapshot.catalog)
         draft.before = View(earlier, draft.before.day)
+
+    def _is_typo(self, edit: Edit) -> bool:
+        old_claim = edit.old_claim()
+        names = [version.entry.id for version in edit if version]
+        return any(map(self.answers.is_typo, names)) or bool(old_claim and same_text(old_claim, edit.entry.claim))
+
+    def _under_its_old_name(self, edit: Edit) -> Edit:
+        """DEF-14 saved as DEF-30 with another claim is a supersession, in which each claim keeps its own name."""
+        if not (edit.was and edit.now and edit.is_renamed) or edit.old_claim() is None or self._is_typo(edit):
+            return edit
+        was = edit.was.entry
+        self.new_names[was.key] = edit.entry
+        return Edit(edit.was, Version(edit.entry._replace(id=was.id, path=was.path), edit.now.data))
 
     def _take(self, edit: Edit) -> Entry | None:
         """Brings one file into the draft. For a claim that changed in substance, gives the restored entry."""
@@ -81,8 +99,7 @@ class _Recorder:
             return None
         if (present := draft.before.entry(entry.id)) and present.twin:
             draft.require(entry.id)
-        old_claim = edit.old_claim()
-        is_typo = self.answers.is_typo(entry.id) or (old_claim is not None and same_text(old_claim, entry.claim))
+        old_claim, is_typo = edit.old_claim(), self._is_typo(edit)
         if old_claim is not None and not is_typo:
             return self._restore(edit, old_claim)
         if entry.reworded and old_claim is None and not is_typo:
@@ -93,7 +110,8 @@ class _Recorder:
             edit.now.data, {"claim-hash": claim_hash(entry.claim)} if entry.reworded else {}, edit.lost_events()
         )
         if not entry.recorded_at:
-            hold_against_the_dead(self.draft, entry)
+            _refuse_unfit(draft, entry)
+            hold_against_the_dead(draft, entry)
             self._complete(entry.path, data)
             return None
         act = "amend" if old_claim else act_of(was, entry)
@@ -119,8 +137,10 @@ class _Recorder:
         """The file as it was before the rewording. What else was changed with the claim goes to the new entry."""
         assert edit.now is not None
         entry = edit.entry
-        if edit.was and not edit.new_events() and entry.status == edit.was.entry.status:
-            data = edit.was.data
+        if edit.was and not edit.new_events():
+            buried = entry.status in DEAD_STATUSES and entry.status != edit.was.entry.status
+            ending = {key: entry.field(key) for key in ("status", "valid-until", "superseded-by") if entry.field(key)}
+            data = edit_lines(edit.was.data, ending) if buried else edit.was.data
         else:
             data = edit_lines(
                 edit.now.data, {"claim": old_claim, "claim-hash": claim_hash(old_claim)}, edit.lost_events()
@@ -131,7 +151,7 @@ class _Recorder:
             raise StrataError("reworded", f"{entry.id} is {old.status}, so a new claim cannot supersede it.", hint)
         rewording = f"To keep it under the new words, run `{command('commit', entry.id, '--amend')}`."
         refuse_ending_goal(edit.was.entry if edit.was else old, rewording)
-        hold_against_the_dead(self.draft, entry)
+        hold_against_the_dead(self.draft, self.new_names.get(entry.key, entry))
         if not old.recorded_at:
             return self._complete(entry.path, data)
         was = Edit(edit.was, Version(old, data)).unexplained(self.draft.before)
@@ -152,9 +172,13 @@ class _Recorder:
             values["valid-until"] = None
         folder = edited.path.rpartition("/")[0]
         category = edited.category if edited.category in draft.snapshot.config.categories else "finding"
-        new = self._complete(f"{folder}/{draft.new_id(category, edited.claim)}.md", edit_lines(edit.now.data, values))
+        named = self.new_names.get(edited.key)
+        path = named.path if named else f"{folder}/{draft.new_id(category, edited.claim)}.md"
+        values["supersedes"] = tuple(name for name in edited.supersedes if name not in was.supersedes) or None
+        new = self._complete(path, edit_lines(edit.now.data, values))
         own_reason = edited.reason if edited.reason != was.reason else None
         link(draft, old, new, reason=own_reason or self.answers.reason(old.id) or "The claim was changed by hand")
+        self._join_sides(draft.view.require(new.id))
         draft.shown.append(new.id)
         draft.extra.setdefault("reworded", []).append({"id": old.id, "was": old.claim, "now": new.claim})
 
@@ -178,7 +202,8 @@ class _Recorder:
     def _revive(self, edit: Edit) -> None:
         assert edit.was is not None
         draft, entry = self.draft, self.draft.view.require(edit.entry.id)
-        if edit.unexplained(draft.before).get("status") not in DEAD_STATUSES or entry.status in DEAD_STATUSES:
+        by_hand = edit.unexplained(draft.before)
+        if by_hand.get("status") not in DEAD_STATUSES or entry.status in DEAD_STATUSES:
             return
         if living := [
             end for end in draft.view.chain_ends(entry) if draft.view.phase(end) != "dead" and not entry.merged_into
@@ -187,11 +212,16 @@ class _Recorder:
             raise StrataError("successor-live", message, f"Bury {living[0].id} first, or set the status back.")
         for successor in draft.view.successors(entry.key):
             unlink(draft, entry, successor, "revive")
-        was = edit.was.entry
-        undone = {"valid-until": end_before_burial(was), "reason": None, "merged-into": None, "superseded-by": None}
-        draft.update(
-            entry, "revive", {key: value for key, value in undone.items() if entry.field(key) == was.field(key)}
-        )
+        until = end_before_burial(entry._replace(status=by_hand["status"]))
+        undone = {"valid-until": until, "reason": None, "merged-into": None, "superseded-by": None}
+        draft.update(entry, "revive", {key: value for key, value in undone.items() if key not in by_hand})
+
+    def _withdraw(self, edit: Edit) -> None:
+        """A proposal that is deleted or buried takes nothing with it, as with `bury`."""
+        entry = self.draft.view.require(edit.entry.id)
+        was_open = edit.was is not None and edit.was.entry.status == "open" and not edit.new_events()
+        if was_open and (edit.now is None or entry.status in DEAD_STATUSES):
+            fix_predecessors(self.draft, entry._replace(status="open"), "bury")
 
     def _join_sides(self, entry: Entry) -> None:
         draft = self.draft
@@ -227,6 +257,14 @@ class _Recorder:
         draft.update(entry, "bury" if edit.entry.recorded_at else None, values)
 
 
+def _refuse_unfit(draft: Draft, entry: Entry) -> None:
+    """What `file` would refuse is not recorded for having been written by hand."""
+    checked_category(entry.category, draft.snapshot.config)
+    if entry.valid_from and entry.valid_until and entry.valid_until < entry.valid_from:
+        message = f"{entry.id} ends on {entry.valid_until}, before it starts on {entry.valid_from}."
+        raise StrataError("bad-period", message, "Correct one of the two dates.")
+
+
 def hold_against_the_dead(draft: Draft, entry: Entry) -> None:
     """The guard, for a claim written by hand."""
     view = draft.before
@@ -247,4 +285,6 @@ def is_one_sided(view: View, old: Entry, new: Entry) -> bool:
     if is_mounted(old) or is_mounted(new) or new.status in ("open", "rejected"):
         return False
     linked = new.key in map(view.resolve, old.superseded_by) and old.key in map(view.resolve, new.supersedes)
-    return not linked or old.status not in DEAD_STATUSES or (old.status == "superseded" and not old.valid_until)
+    # An import leaves out a date that its source does not give.
+    undated = old.status == "superseded" and not old.valid_until and not old.origin
+    return not linked or old.status not in DEAD_STATUSES or undated

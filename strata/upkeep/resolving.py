@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 from strata.acts.perform import Writer
 from strata.format.conflicts import Sides, Version, combine, is_list, marked, sides_of, united
-from strata.format.reader import read_file
+from strata.format.editor import edit
+from strata.format.reader import claim_hash, read_entry, read_file
 from strata.model.change import Change, FileChange, digest
 from strata.model.entry import DEAD_STATUSES, Entry, Unreadable
 from strata.model.errors import FormatError, Problem, StrataError
@@ -125,8 +126,7 @@ def _resolved(data: bytes | None, base: bytes | None, ours: bytes | None, theirs
     # Git writes no markers into UTF-16, which it takes for binary, and leaves our side in place.
     sides = sides_of(decoded.text.replace("\n\ufeff", "\n")) or (staged if b"\0" in data and data == ours else None)
     if sides is None:
-        Version.of(decoded.text)
-        return data
+        return _with_chosen_claim(data, Version.of(decoded.text), staged)
     try:
         versions = Version.of(sides.ours), Version.of(sides.theirs)
     except FormatError:
@@ -141,6 +141,16 @@ def _resolved(data: bytes | None, base: bytes | None, ours: bytes | None, theirs
         return decoded.encode(text)
     except UnicodeEncodeError:
         return text.encode()
+
+
+def _with_chosen_claim(data: bytes, settled: Version, staged: Sides | None) -> bytes:
+    """Where the sides had different claims, the one that a person kept or wrote is no rewording, and gets its hash."""
+    with suppress(FormatError):
+        hashes = {Version.of(side).fields.get("claim-hash") for side in staged or ()}
+        entry = read_entry("entry/entry.md", data)
+        if entry.reworded and len(hashes) > 1 and settled.fields.get("claim-hash") in hashes:
+            return edit(data, {"claim-hash": claim_hash(entry.claim)})
+    return data
 
 
 def _merged(base: Version | None, ours: Version, theirs: Version) -> str:

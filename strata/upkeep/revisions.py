@@ -86,9 +86,9 @@ class Revisions:
         return found
 
     def earlier(self, path: str) -> Iterator[bytes]:
-        """The committed versions of a file, newest first."""
+        """The staged and the committed versions of a file, newest first."""
         spec = literal(self.repository.prefix + path)
         commits = (
             self.repository.text("rev-list", "--max-count=200", "--full-history", "HEAD", "--", spec) or ""
         ).split()
-        yield from filter(None, self.contents([(commit, path) for commit in commits]))
+        yield from filter(None, self.contents([(commit, path) for commit in (":0", *commits)]))
