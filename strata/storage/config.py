@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import tomllib
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -60,7 +61,7 @@ def read_toml(path: Path) -> dict[str, Any]:
     text = read_text(path).replace("\xa0", " ")
     try:
         return _plain_keys(tomllib.loads(text), path.name)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         line = re.search(r"line (\d+)", str(error))
         place = f"{path}:{line[1]}" if line else path
         hint = 'Correct that line. Text needs straight quotes, as in key = "text"; true and false are in lower case.'
@@ -91,7 +92,7 @@ def _bad(what: str, hint: str) -> StrataError:
 
 
 def _plain_keys(table: Mapping[str, Any], where: str) -> dict[str, Any]:
-    plain = {key.lower().replace("_", "-"): value for key, value in table.items()}
+    plain = {unicodedata.normalize("NFKC", key).lower().replace("_", "-"): value for key, value in table.items()}
     if len(plain) < len(table):
         raise StrataError("bad-config", f"{where}: a key is given twice, in two spellings.", "Keep one of them.")
     return plain
@@ -108,9 +109,9 @@ def _number(value: Any, name: str, default: Number) -> Number:
     try:
         if not isinstance(value, bool) and 0 <= float(value) < 1e12 and type(default)(float(value)) == float(value):
             return type(default)(float(value))
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         pass
-    raise _bad(f"{name} is {value!r}", f"Give a number such as {default}.")
+    raise _bad(f"{name} is {value!r:.60}", f"Give a number such as {default}.")
 
 
 def _categories(given: Any) -> dict[str, str]:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from strata.model.errors import StrataError
 from strata.storage.config import NAME
 from strata.storage.files import state_folder
 from strata.storage.repository import Repository, run_git
-from strata.storage.transaction import Outcome, cannot_write
+from strata.storage.transaction import Outcome, cannot_write, not_committed
 
 
 def found_store(root: Path, settings: str, message: str | None) -> Outcome:
@@ -20,20 +21,23 @@ def found_store(root: Path, settings: str, message: str | None) -> Outcome:
             file.write(settings.encode())
             file.flush()
             os.fsync(file.fileno())
+        # The repository comes first: once the settings are there, a second `init` has nothing to do.
+        with suppress(StrataError, OSError):
+            _repository(root)
         os.replace(staged, root / NAME)
     except OSError as error:
         raise cannot_write(error, root) from None
     try:
-        repository = Repository.around(root) or _new_repository(root)
+        repository = _repository(root)
         return Outcome(repository.commit([NAME], message) if message else None)
-    except StrataError as error:
-        return Outcome(
-            None, (f"The store is saved, not committed. {error.message} `strata commit` finishes it later.",)
-        )
+    except (StrataError, OSError) as error:
+        return Outcome(None, (not_committed("store", error),))
 
 
-def _new_repository(root: Path) -> Repository:
-    """`store/` in a project's folder belongs to that project; a home folder is never made a repository."""
+def _repository(root: Path) -> Repository:
+    """Made if need be. `store/` in a project's folder belongs to that project; a home folder is never made one."""
+    if found := Repository.around(root):
+        return found
     in_project = root.name == "store" and root.parent == Path.cwd().resolve() != Path.home().resolve()
     top = root.parent if in_project and root.parent != root.parent.parent else root
     run_git(top, "init", "--quiet")

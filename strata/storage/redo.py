@@ -6,6 +6,7 @@ is put in place: from that instant the act has happened, and readers lay the sta
 
 from __future__ import annotations
 
+import errno
 import json
 import os
 import shutil
@@ -13,6 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from strata.format.document import MAX_FILE
 from strata.model.change import Change, digest
 from strata.model.errors import FormatError
 from strata.storage.files import STATE, is_confined, read_bytes
@@ -22,11 +24,14 @@ STAGE = "stage"
 
 
 class Step(NamedTuple):
-    """The content for step `n` waits in `stage/n` until it is moved to `path`."""
+    """The content for step `n` waits in `stage/n` until it is moved to `path`.
+
+    `expected` and `written` are the file's digests before and after; None is no file.
+    """
 
     path: str
     expected: str | None
-    removes: bool
+    written: str | None
 
 
 class Redo(NamedTuple):
@@ -78,24 +83,37 @@ def overlay(root: Path) -> dict[str, bytes | None]:
     redo = load(root)
     pending: dict[str, bytes | None] = {}
     for number, step in enumerate(redo.steps if redo else ()):
-        with suppress(FormatError):
-            staged = read_bytes(root, f"{STATE}/{STAGE}/{number}")
-            if (step.removes or staged is not None) and on_disk(root, step.path) == step.expected:
-                pending[step.path] = None if step.removes else staged
+        staged = _staged(root, number, step)
+        if (step.written is None or staged is not None) and on_disk(root, step.path) == step.expected:
+            pending[step.path] = staged
     return pending
+
+
+def _staged(root: Path, number: int, step: Step) -> bytes | None:
+    """None once it is moved. A reader holds no lock, so it may find the next act's file under the same number."""
+    with suppress(FormatError):
+        data = read_bytes(root, f"{STATE}/{STAGE}/{number}")
+        return data if data is not None and digest(data) == step.written else None
+    return None
 
 
 def prepare(root: Path, change: Change, message: str | None) -> Redo:
     """Stages the change and puts the record in place. If this raises, the store is as it was."""
     stage = root / STATE / STAGE
     drop(root)
-    redo = Redo([Step(f.path, f.expected, f.content is None) for f in change.files], change.paths, message)
+    # An import may restore an oversized file, which is known by as much of it as is ever read.
+    steps = [
+        Step(f.path, f.expected, None if f.content is None else digest(f.content[: MAX_FILE + 1])) for f in change.files
+    ]
+    redo = Redo(steps, change.paths, message)
     try:
         stage.mkdir(exist_ok=True)
         for folder in {(root / file.path).parent for file in change.files}:
             folder.mkdir(parents=True, exist_ok=True)
             if not os.access(folder, os.W_OK):
-                raise PermissionError(13, "Permission denied", str(folder))
+                raise PermissionError(errno.EACCES, "Permission denied", str(folder))
+            if folder.stat().st_dev != stage.stat().st_dev:
+                raise OSError(errno.EXDEV, f"it is on another file system than {STATE}/", str(folder))
         for number, file in enumerate(change.files):
             if file.content is not None:
                 _write(stage / str(number), file.content)
@@ -111,22 +129,27 @@ def prepare(root: Path, change: Change, message: str | None) -> Redo:
     return redo
 
 
-def roll_forward(root: Path, redo: Redo) -> list[str]:
-    """Moves what is still staged into place. Returns the paths left alone because someone edited them meanwhile."""
+def roll_forward(root: Path, redo: Redo) -> dict[str, str | None]:
+    """Moves what is still staged into place.
+
+    Returns the paths that someone edited meanwhile, each with where the act's version is kept if it never got there.
+    """
     state = root / STATE
     _sync(state)
     with open(state / "epoch", "r+b" if (state / "epoch").exists() else "wb") as file:
         file.write(os.urandom(8).hex().encode())
-    skipped = []
+    skipped: dict[str, str | None] = {}
     for number, step in enumerate(redo.steps):
         staged, target = state / STAGE / str(number), root / step.path
-        if not os.path.lexists(target) if step.removes else not staged.is_file() or staged.is_symlink():
+        found = on_disk(root, step.path)
+        waits = step.written is not None and _staged(root, number, step) is not None
+        if found == step.written:
             continue
-        if on_disk(root, step.path) != step.expected:
-            skipped.append(step.path)
-            if not step.removes:
-                os.replace(staged, state / f"unapplied-{target.name}")
-        elif step.removes:
+        if found != step.expected or not (waits or step.written is None):
+            skipped[step.path] = f"{STATE}/unapplied-{str(step.written)[:8]}.md" if waits else None
+            if kept := skipped[step.path]:
+                os.replace(staged, root / kept)
+        elif step.written is None:
             os.unlink(target)
         else:
             target.parent.mkdir(parents=True, exist_ok=True)

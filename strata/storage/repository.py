@@ -73,7 +73,7 @@ def _gist(complaint: str) -> str:
     if "tell me who you are" in complaint or "empty ident" in complaint:
         return "Git has no identity (set user.name and user.email with `git config`)."
     lines = [line for line in complaint.splitlines() if line.strip() and not line.startswith("hint:")]
-    fatal = [line.removeprefix("fatal: ") for line in lines if line.startswith("fatal: ")]
+    fatal = [line[7:].rstrip(".") + "." for line in lines if line.startswith(("fatal: ", "error: "))]
     return f"Git says: {one_line(' '.join(fatal or lines), 300).rstrip('.')}."
 
 

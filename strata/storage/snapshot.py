@@ -69,6 +69,8 @@ class Snapshot:
 
     def read(self, path: str) -> bytes | None:
         """A file's bytes, as this snapshot saw them; None if there is no such file."""
+        if path != path.encode("utf-8", "replace").decode():
+            return None  # A name that is not UTF-8, which the index holds as a file that cannot be read.
         seen = self.index.digest(path)
         data = files.read_bytes(self.root, path) if files.is_confined(self.root, path) else None
         if seen is not None and (data is None or digest(data) != seen):

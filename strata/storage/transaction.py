@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import NamedTuple
 from strata.model.change import Change
 from strata.model.errors import StrataError
 from strata.storage import redo
-from strata.storage.files import STATE, state_folder
+from strata.storage.files import state_folder
 from strata.storage.repository import Repository, message_of
 
 LOCK_SECONDS = 300
@@ -25,6 +24,14 @@ class Outcome(NamedTuple):
 def cannot_write(error: OSError, root: Path) -> StrataError:
     message = f"Cannot write to {error.filename or root}: {error.strerror or error}."
     return StrataError("cannot-write", message, "Nothing was changed. Check the free space and the permissions.")
+
+
+def not_committed(what: str, error: StrataError | OSError) -> str:
+    cause = error.message if isinstance(error, StrataError) else f"Git could not be run: {error.strerror or error}."
+    if "index.lock" in cause and "denied" not in cause and "Read-only" not in cause:
+        # Only the user can tell a lock that a killed Git left from one that a running Git holds.
+        cause += " If no Git command is running, delete that index.lock."
+    return f"The {what} is saved, not committed. {cause} `strata commit` finishes it later."
 
 
 @contextmanager
@@ -85,17 +92,16 @@ def _finish(root: Path, record: redo.Redo) -> Outcome:
             "Reads already show it. Put the disk right and run `strata commit`, which finishes it.",
         ) from None
     warnings = [
-        f"{path} was edited meanwhile and is left as it is. The act's version is "
-        f"{STATE}/unapplied-{os.path.basename(path)}; `strata commit` completes the links."
-        for path in skipped
+        f"{path} was edited meanwhile and is left as it is. "
+        + (f"The act's version is {kept}; `strata commit` completes the links." if kept else "Run `strata commit`.")
+        for path, kept in skipped.items()
     ]
     commit = None
     if record.message is not None:
         try:
             commit = _repository(root).commit([path for path in record.paths if path not in skipped], record.message)
         except (StrataError, OSError) as error:
-            cause = error.message if isinstance(error, StrataError) else f"{error}."
-            warnings.append(f"The change is saved, not committed. {cause} `strata commit` finishes it later.")
+            warnings.append(not_committed("change", error))
     with suppress(OSError):  # A record that stays has nothing left to do, and the next write drops it.
         redo.drop(root)
     return Outcome(commit, tuple(warnings))
