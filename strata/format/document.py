@@ -24,6 +24,7 @@ _KEY = re.compile(
 _REST_OF_KEY = re.compile(r"[\w:-]{1,80}:(?=\s|$)")
 _BLOCK_SCALAR = re.compile(r"(?:[&!]\S*+\s++){0,2}[|>][-+\d]{0,2}(?:\s++#.*)?")
 _JOINED = {name.replace("-", ""): name for name in ATTRIBUTES}
+_JOINED |= {"supercedes": "supersedes", "supercededby": "superseded-by"}
 
 
 class Block(NamedTuple):
@@ -51,18 +52,19 @@ class Document(NamedTuple):
 
 
 def plain_key(name: str) -> str:
-    return name.strip().lower().replace("_", "-").replace(" ", "-")
+    """In lower case, with `-` between words, also where a key of the format is written as `validUntil`."""
+    plain = name.strip().lower().replace("_", "-").replace(" ", "-")
+    return _JOINED.get(plain.replace("-", ""), plain)
 
 
 def key_name(written: str) -> str:
-    """A key as Strata knows it. `validUntil` is `valid-until`, and so is one with a word processor's dash."""
+    """A key of the front matter, without its quotes, a word processor's dashes or invisible characters."""
     if written in ATTRIBUTES:
         return written
     if not written.isascii():
         written = re.sub("[\u2010-\u2015\u2212]", "-", unicodedata.normalize("NFKC", written))
         written = "".join(each for each in written if unicodedata.category(each) != "Cf")
-    name = plain_key(written[1:-1] if written.startswith(('"', "'")) else written)
-    return _JOINED.get(name.replace("-", ""), name)
+    return plain_key(written[1:-1] if written.startswith(('"', "'")) else written)
 
 
 def is_block_scalar(value: str) -> bool:

@@ -49,11 +49,12 @@ def _one(value: Any) -> str:
 
 
 def _word(value: Any) -> str:
-    return plain_key(_one(value))
+    word = _one(value)
+    return plain_key(word if word.isascii() else unicodedata.normalize("NFKC", word))
 
 
 def _status(value: Any) -> str:
-    status = _word(value).removeprefix("#")
+    status = _word(value).strip("#*`.")
     if status not in STATUSES:
         hint = f"{nearest(status, STATUSES)}The statuses are {', '.join(STATUSES)}."
         raise FormatError("unknown-status", f"{_one(value)[:60]!r} is not a status.", hint)

@@ -156,11 +156,19 @@ def unreadable(path: str, data: bytes, error: FormatError) -> Unreadable:
     return Unreadable(id_of(path), path, error.code, error.line, error.message, error.hint, tuple(dict.fromkeys(names)))
 
 
+def _refuse_name(path: str) -> None:
+    if "onflict" in path and re.search(_SYNC_COPY, path):
+        hint = "Carry over what it has that the original lacks, and delete it."
+        raise FormatError("sync-conflict", "This is a copy that a file-syncing program left.", hint)
+    # No act could write to such a file, so its fact could never be buried.
+    if "\\" in path or (not path.isprintable() and re.search("[\0-\x1f\ud800-\udfff]", path)):
+        message = "The file's name holds a backslash, a control character or bytes that are not UTF-8."
+        raise FormatError("bad-name", message, "Rename it.")
+
+
 def read_file(path: str, data: bytes) -> Entry | Record | Unreadable:
     try:
-        if "onflict" in path and re.search(_SYNC_COPY, path):
-            hint = "Carry over what it has that the original lacks, and delete it."
-            raise FormatError("sync-conflict", "This is a copy that a file-syncing program left.", hint)
+        _refuse_name(path)
         return read_record(path, data) if path.lower().startswith(("journal/", "inbox/")) else read_entry(path, data)
     except FormatError as error:
         return unreadable(path, data, error)

@@ -42,8 +42,7 @@ class TextHandler(YAMLHandler):  # type: ignore[misc,unused-ignore]
                     stack.append(value)
                     pending.append(None)
                 if len(stack) > MAX_DEPTH + 1:
-                    message = f"The value is nested more than {MAX_DEPTH} deep."
-                    raise FormatError("too-deep", message, "Flatten it, or move it to the body.", line)
+                    raise _too_deep(line)
         return top[0]
 
 
@@ -69,6 +68,11 @@ def _place(parent: Any, key: str | None, value: Any, line: int) -> str | None:
     return None
 
 
+def _too_deep(line: int) -> FormatError:
+    message = f"The value is nested more than {MAX_DEPTH} deep."
+    return FormatError("too-deep", message, "Flatten it, or move it to the body.", line)
+
+
 def alias_error(line: int) -> FormatError:
     hint = "Write the value out; if the * is meant as text, put it in quotes."
     return FormatError("yaml-alias", "YAML aliases (*name) are not allowed.", hint, line)
@@ -86,6 +90,8 @@ def load_value(lines: list[str]) -> Any:
         problem = getattr(error, "problem", None) or "it holds a character that YAML does not allow"
         hint = "Check the brackets and indentation, and put text with : # [ or { in double quotes."
         line = min(mark.line + 1, len(lines)) if mark else 1
+        if "nesting depth" in problem:  # The scanner reads ahead, and may meet its own limit before ours is seen.
+            raise _too_deep(line) from None
         raise FormatError("bad-yaml", f"The value is not valid YAML: {problem}.", hint, line) from None
     if len(loaded) > 1:
         raise FormatError("bad-yaml", "Another key is caught inside this value.", "Check its quotes and indentation.")

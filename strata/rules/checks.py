@@ -58,7 +58,7 @@ def _category(context: Context, entry: Entry) -> Iterator[Finding]:
 
 
 def _misspelt_keys(context: Context, entry: Entry) -> Iterator[Finding]:
-    """`superceded-by` is an unknown key like any other, and would leave a dead fact standing."""
+    """`superseeded-by` is an unknown key like any other, and would leave a dead fact standing."""
     for key in entry.extra:
         if key[:3] in ("sup", "dep", "val", "sta", "sat", "sou") and (meant := _close_key(key)):
             message = f"The key `{key}` means nothing to Strata."

@@ -81,7 +81,10 @@ def test_as_saved(name):
     ("keys", "key", "value"),
     [
         ("Status: Settled", "status", "settled"),
-        ("status:disproven", "status", "disproven"),
+        *(
+            (f"status:{word}", "status", "retired")
+            for word in ("retired", " Retired.", " **Retired**", " ｒｅｔｉｒｅｄ")
+        ),
         ("status：disproven", "status", "disproven"),
         ('"status": "disproven"', "status", "disproven"),
         ("status: “Disproven”", "status", "disproven"),
@@ -157,6 +160,7 @@ def test_as_saved(name):
             )
         ),
         *((f"superseded-by: {empty}", "superseded-by", ()) for empty in ("[]", "none", "N/A", "-")),
+        ("Superceded_By: B", "superseded-by", ("B",)),
         ("merged-into: none", "merged-into", None),
         ("depends-on: A, [[B]] OR [[C]]", "depends-on", ("A", "B or C")),
         ("topics: #billing #tax", "topics", ("billing", "tax")),
