@@ -1,6 +1,8 @@
 """Files as people save and type them read like clean ones, and what cannot be read is refused by name."""
 
 import codecs
+import subprocess
+import sys
 import unicodedata
 
 import pytest
@@ -291,3 +293,13 @@ def test_a_proposal_is_never_an_entry(folder):
     record = read("---\nkind: Proposal\nrecorded_at: 4 March 2026\nabout: A\n---\nstatus: retired\n", f"{folder}/p.md")
     assert isinstance(record, Record)
     assert (record.kind, record.recorded_at, record.about) == ("proposal", "2026-03-04T00:00:00Z", ("A",))
+
+
+def test_a_file_without_nested_values_is_read_without_yaml():
+    flat = (
+        CLEAN.partition("history")[0] + 'claim-hash: "5d1c09ab"\nevidence:\n  - "PR #12"\nowner: Dana\n---\n# Claim\n'
+    )
+    script = f"import sys, strata.format.reader as r; r.read_entry('a/A.md', {flat.encode()!r}); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert "strata.format.reader" in loaded
+    assert "yaml" not in loaded

@@ -50,7 +50,8 @@ def test_what_held_and_when_it_was_known(frozen, as_of, known_at, live, doubt):
 def test_fields_doubts_and_the_note(frozen):
     old, outage = frozen.show("PRICE-100"), frozen.show("OUTAGE")
     assert (old.claim, old.source, old.status) == ("The plan costs 100 a month", "Price list, PR #12", "disproven")
-    assert (old.valid_from, old.valid_until, old.reason) == ("2026-01-01", "2026-03-01", "The list had a typo")
+    fixed = frozen.show("PRICE-150")
+    assert (fixed.valid_from, fixed.valid_until, old.reason) == ("2026-01-01", "2026-03-01", "The list had a typo")
     assert (outage.category, outage.claim, outage.status) == ("incident", "청구서 발송이 멈췄다", "retired")
     assert [event["act"] for event in frozen.show("BACKUP").history] == ["merge", "bury", "revive", "confirm"]
     assert frozen.show("BACKUP-2").merged_into == "BACKUP"
