@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -113,6 +114,7 @@ def _import(draft: Draft, settings: Settings, source: Source) -> None:
         raise StrataError("nothing-to-import", message.rstrip(".") + ".", hint)
     if skipped or not source.whole:
         draft.extra["removed"] = []  # What seems to be gone may be in a line that was not read.
+    draft.warnings += _unended(draft, source, {notice["line"] for notice in skipped})
     draft.extra.setdefault("sets", [])
     draft.extra |= {"format": "jsonl", "counts": {outcome: counts[outcome] for outcome in OUTCOMES}}
     draft.extra |= {"records": restoring.others["record"], "categories": settings.added}
@@ -121,6 +123,16 @@ def _import(draft: Draft, settings: Settings, source: Source) -> None:
     draft.details[:] = [f"{entry.id} ({entry.status}): {one_line(entry.claim, 100)}" for entry in entries]
     draft.details += [f"and {len(named) - _LISTED:,} more"] if named[_LISTED:] else []
     draft.describe("import", f"import jsonl {one_line(source.name, 50)}: {_tally(counts, restoring.others, settings)}")
+
+
+def _unended(draft: Draft, source: Source, skipped: set[int]) -> Iterator[str]:
+    """An entry that this import brought in as live, only because the line that replaces it was left out."""
+    for line in (line for line in (*source.exported, *source.plain) if line.number in skipped):
+        named = line.fields.get("supersedes")
+        for name in named if isinstance(named, list) else [named]:
+            old = draft.view.entry(name) if isinstance(name, str) and not draft.before.entry(name) else None
+            if old and draft.view.phase(old) != "dead":
+                yield f"{old.id} is not dead here, though the skipped line {line.number} supersedes it."
 
 
 def _tally(counts: Counter[str], others: Counter[str], settings: Settings) -> str:

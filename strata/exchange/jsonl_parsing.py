@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from strata.model.errors import StrataError
 from strata.text import secrets
 
-_GAP = re.compile(r"[\s\ufeff\x1a\x1e,]*")
+# What may stand between objects: `cat` leaves a BOM in the middle, and a model its code fence.
+_GAP = re.compile(r"(?:[\s\ufeff\x1a\x1e,]|```[a-zA-Z]*)*+")
 _OPENING = re.compile(r"\s*\[(?=\s*[{\]])")
 _DEEPEST = 30
 # A try across lines that fails costs the whole text, so a file of garbage gets only a few.

@@ -11,6 +11,7 @@ from strata.acts.given import checked_category, converted
 from strata.acts.ids import stem_of
 from strata.acts.linking import link, refuse_cycle
 from strata.exchange.importing.engine import import_harvests
+from strata.exchange.importing.folders import harmless
 from strata.exchange.importing.harvest import ALTERNATIVE, LINKS, Folder, Harvest, Item
 from strata.exchange.importing.pairing import Wording, pair
 from strata.exchange.importing.prose import clip
@@ -22,8 +23,6 @@ from strata.format.fields import as_text, tidy
 from strata.format.reader import claim_hash
 from strata.model.entry import MAX_CLAIM, STATUSES, Entry, alternatives, key_of
 from strata.model.errors import StrataError
-from strata.text.decoding import plain_lines
-from strata.text.display import visible
 
 _CLAIM_KEYS = ("claim", "fact", "statement", "memory", "title", "text", "content")
 _SPELLINGS = {"topic": "topics", "tags": "topics", "created": "valid-from", "created-at": "valid-from"}
@@ -76,7 +75,7 @@ class _Plain:
         key = next((key for key in _CLAIM_KEYS if isinstance(given.get(key), str) and given[key].strip()), None)
         if key is None or line.fields.get("type") in ("record", "settings", "unreadable"):
             raise StrataError("no-claim", "no `claim`")
-        said, body, name = visible(given.pop(key)), given.pop("body", ""), given.pop("id", "")
+        said, body, name = harmless(given.pop(key)), given.pop("body", ""), given.pop("id", "")
         if not isinstance(body, str) or not isinstance(name, str):
             raise StrataError("bad-value", "`id` and `body` must be text")
         claim = tidy(said)
@@ -86,7 +85,7 @@ class _Plain:
         category = self._category(given, line.number)
         source = given.pop("source", None)
         item = Item(key_of(tidy(name)) or _NAMELESS + claim_hash(claim), "", tidy(name), claim, category, "")
-        item.line, item.body, item.essence = line.number, plain_lines(body), tidy(said)
+        item.line, item.body, item.essence = line.number, harmless(body), tidy(said)
         item.status = self._status(given.pop("status", None), line.number)
         # A line is no entry without these: to drop one could show as live what has ended.
         values = converted({key: given.pop(key, None) for key in (*LINKS, "valid-until", "topics", "reason")})

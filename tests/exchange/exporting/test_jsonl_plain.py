@@ -76,6 +76,13 @@ def test_another_tools_lines_are_read_and_the_rest_reported(store, send):
     assert sorted(notice["line"] for notice in result.details["skipped"]) == [3, 4, 5, 6, 8]
 
 
+def test_a_skipped_successor_is_warned_of_and_pasted_output_is_cleaned(store, send):
+    old, new = {"id": "A", "claim": "\x1b[32mPort 80\x1b[0m"}, {"claim": "Port 81", "supersedes": "A"}
+    result = send("```json", old, new | {"valid_from": "05/01/2026"}, "```")
+    assert standings(store) == {"Port 80": "live"} and len(result.details["skipped"]) == 1
+    assert result.warnings == ("A is not dead here, though the skipped line 3 supersedes it.",)
+
+
 def test_an_array_reads_like_lines_and_a_filed_batch_is_not_doubled(store, send):
     lines = [{"id": f"F-{n}", "claim": claim, "category": "finding", "source": "x"} for n, claim in enumerate("AB")]
     store.file_batch(lines[:1])
