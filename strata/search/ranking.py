@@ -52,7 +52,7 @@ def find(index: Searchable, query: str, limit: int | None, semantic: Semantic | 
     hits = [Hit(key, scores[posting], judge.strong(posting)) for key, posting in best(index, scores, depth)]
     if semantic and matches.query.clauses:
         stranger = any(term.word.name and not term.places for term in matches.terms.values())
-        hits = _fused(hits, semantic.closeness(index, rest), _ALIKE_DESPITE_NAME if stranger else _ALIKE)
+        hits = _fused(hits, *semantic.compare(index, rest), _ALIKE_DESPITE_NAME if stranger else _ALIKE)
     if named:
         # Entries that mention the ID, or share its words, are worth listing but are not what was asked for.
         top = hits[0].score if hits else 0.0
@@ -139,13 +139,13 @@ def _closest(closeness: dict[str, float], limit: int) -> list[str]:
     return [key for key in ranked if closeness[key] >= 0.15]
 
 
-def _fused(hits: list[Hit], closeness: dict[str, float], enough: float) -> list[Hit]:
+def _fused(hits: list[Hit], closeness: dict[str, float], contrast: dict[str, float], enough: float) -> list[Hit]:
     """Scores are added, not ranks: a far better match of one kind should beat a slightly better one of the other."""
     top = hits[0].score if hits else 1.0
     bar = max(enough, max(closeness.values(), default=0.0) - _NEAR_BEST)
     by_key = {key: Hit(key, 0.0, False) for key in _closest(closeness, _POOL)} | {hit.key: hit for hit in hits}
     fused = []
     for key, score, strong in by_key.values():
-        alike = closeness.get(key, 0.0)
-        fused.append(Hit(key, _KEYWORD_WEIGHT * score / top + alike, strong or alike >= bar))
+        total = _KEYWORD_WEIGHT * score / top + 1 + contrast.get(key, 0.0)  # Contrast runs from -1.
+        fused.append(Hit(key, total, strong or closeness.get(key, 0.0) >= bar))
     return sorted(fused, key=lambda hit: (-hit.score, hit.key))

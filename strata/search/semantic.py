@@ -18,6 +18,8 @@ Matrix: TypeAlias = "NDArray[np.float32]"
 # Saved after each batch, so that a first run that is cut short is not wasted.
 _BATCH = 256
 _BLOCK = 512
+# The mean of a few claims is those very claims, so it is taken as if among this many more that share nothing.
+_UNSEEN = 10
 # Some models call any two texts 0.7 alike. What a model gives these is taken as its zero.
 _UNRELATED = (
     "The kettle switches off when the water boils",
@@ -68,15 +70,28 @@ class Semantic:
 
     def closeness(self, index: Searchable, text: str) -> dict[str, float]:
         """How like `text` each entry's claim is, by key."""
+        return self.compare(index, text)[0]
+
+    def compare(self, index: Searchable, text: str) -> tuple[dict[str, float], dict[str, float]]:
+        """The closeness, and the contrast: likeness once what all of the store's claims share is taken away.
+
+        Closeness says whether a claim is on the subject at all. Contrast is better at telling such claims apart.
+        """
         rows = index.db.execute("SELECT n, key FROM entries").fetchall()
         entries = index.by_rowid(rowid for rowid, _ in rows)
         claims = sorted((key, entries[rowid].claim) for rowid, key in rows if rowid in entries)
         if not claims:
-            return {}
+            return {}, {}
         # A query may be a private prompt, and leaves no trace on disk.
-        alike = self._scaled(self._vectors([claim for _, claim in claims]) @ self._vectors([text], keep=False)[0])
-        # In rising order, so that of two files with one ID the closer stays.
-        return dict(sorted(zip((key for key, _ in claims), alike.tolist(), strict=True)))
+        vectors, asked = self._vectors([claim for _, claim in claims]), self._vectors([text], keep=False)
+        common = vectors.sum(axis=0) / (len(claims) + _UNSEEN)
+        contrast = (_unit(vectors - common) @ _unit(asked - common)[0]).round(4)
+
+        def by_key(values: Matrix) -> dict[str, float]:
+            # In rising order, so that of two files with one ID the closer stays.
+            return dict(sorted(zip((key for key, _ in claims), values.tolist(), strict=True)))
+
+        return by_key(self._scaled(vectors @ asked[0])), by_key(contrast)
 
     @cached_property
     def _zero(self) -> float:
