@@ -14,6 +14,7 @@ from strata.exchange.exporting.wiki import sections
 from strata.format.writer import heading, key_lines
 from strata.format.writer import inline as yaml_value
 from strata.model.entry import Entry, alternatives
+from strata.model.results import Doubt
 from strata.rules.timeline import start
 from strata.text import secrets
 
@@ -94,6 +95,7 @@ def _concept(pages: Pages, entry: Entry) -> str:
         "depends-on": [" or ".join(paths(map(surviving, alternatives(p)))) for p in entry.depends_on],
         "related": paths(entry.related),
         "doubts": standings.doubts(entry),
+        "unsettled": any(_is_lost_in_okf(pages, doubt) for doubt in view.doubts(entry)),
         "extra": {key: value for key, value in entry.extra.items() if _clashes(key)},
     }
     header |= {f"x-strata-{key}": value for key, value in ours.items()}
@@ -101,6 +103,12 @@ def _concept(pages: Pages, entry: Entry) -> str:
     lines = [line for key, value in header.items() if value for line in key_lines(yaml_value(key), _masked(value))]
     text = "\n\n".join(filter(None, (heading(inline(entry.claim)), body_of(entry))))
     return "\n".join(("---", *lines, "---", "", text, ""))
+
+
+def _is_lost_in_okf(pages: Pages, doubt: Doubt) -> bool:
+    """Whether the links in a bundle are too little for an importer to find this doubt again."""
+    is_outside = pages.view.resolve(doubt.chain[0]) not in pages.paths
+    return is_outside or doubt.kind not in ("premise", "contradiction")
 
 
 def _clashes(key: str) -> bool:

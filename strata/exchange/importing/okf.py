@@ -21,6 +21,8 @@ _STATUSES = {"": "settled", "stable": "settled", "draft": "open", "deprecated": 
 # What each OKF status may stand for, in a bundle that Strata wrote and that others may have edited since.
 _FINER = {"settled": LIVE_STATUSES, "open": LIVE_STATUSES, "retired": DEAD_STATUSES}
 _OURS = "x-strata"
+# What Strata's own export works out for OKF's readers, from keys that it also writes as they are.
+_DERIVED = ("type", "description", "generated", "verified", "sources", "stale-after")
 
 
 def read_okf(path: Path, store: Path | None = None, name: str | None = None) -> Harvest:
@@ -64,9 +66,16 @@ def _concept(harvest: Harvest, document: Document) -> Item:
 
     item = page_item(harvest, document)
     item.fields = {key: value for key, value in item.fields.items() if not key.startswith(_OURS)}
+    for key in _DERIVED if ours else ():
+        item.fields.pop(key, None)
     item.status = _STATUSES.get(stated, "open")
     if stated not in _STATUSES:
         harvest.note("guessed", item.origin, f"OKF has no status '{stated[:40]}'; the concept is imported as open")
+    elif item.status == "open" and text_of(ours.get("unsettled")).lower() == "true":
+        doubts = "; ".join(list_of(ours.get("doubts")))
+        harvest.note(
+            "guessed", item.origin, f"imported as open, since its doubt cannot be carried over: {doubts[:200]}"
+        )
     elif text_of(ours.get("status")) in _FINER[item.status]:
         item.status = text_of(ours["status"])
     if text_of(ours.get("category")) in CATEGORIES:
@@ -86,7 +95,8 @@ def _concept(harvest: Harvest, document: Document) -> Item:
     known = {
         "evidence": [place for place in (text_of(header.get("resource")), *cited) if place and place != item.source],
         "verified-at": day_of(harvest, document, "verified-day"),
-        "review-by": day_of(harvest, document, "stale-after"),
+        "review-by": day_of(harvest, document, f"{_OURS}-review-by" if ours else "stale-after"),
+        "confidence": text_of(ours.get("confidence")),
         "applies-to": list_of(ours.get("applies-to")),
         "core": text_of(ours.get("core")).lower() == "true" and not dead,
     }

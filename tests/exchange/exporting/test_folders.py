@@ -150,3 +150,13 @@ def test_jsonl_replaces_only_an_earlier_export(tangled, repo):
     assert tangled.export_jsonl("a/all.jsonl")["written"] == []
     tangled.bury("QUE-WHO", "Moot")
     assert tangled.export_jsonl("a/all.jsonl")["written"] == ["all.jsonl"]
+
+
+def test_doubt_that_a_bundle_cannot_carry_comes_back_as_open_and_is_reported(store, write, tmp_path):
+    store.file("The fee is 2%", "decision", "Board", id="FEE", status="settled", valid_until="2027-01-01")
+    write("decision/LOOSE.md", "---\nstatus: settled\ndepends-on: GONE\n---\n# Reminders start on day 15\n")
+    store.export_okf(tmp_path / "bundle")
+    other = type(store).init(tmp_path / "other")
+    assert "GONE, which is missing" in str(other.import_okf(tmp_path / "bundle").to_dict())
+    assert (other.show("LOOSE").status, other.show("FEE").status) == ("open", "settled")
+    assert not {"review-by", "generated", "sources"} & set(other.show("FEE").details["fields"])
