@@ -22,10 +22,7 @@ def objects_in(given: Objects) -> list[tuple[str, Mapping[str, Any]]]:
     placed: list[tuple[str, Any]]
     if isinstance(given, str | PathLike):
         name = "standard input" if given == "-" else fspath(given)
-        values = _values(read_input(given), name)
-        placed = [(name, values[0][1])] if len(values) == 1 else [(f"{name}:{line}", each) for line, each in values]
-        if len(placed) == 1 and isinstance(placed[0][1], list):
-            placed = [(f"{name}, item {number}", each) for number, each in enumerate(placed[0][1], 1)]
+        placed = values_in(read_input(given), name)
     elif isinstance(given, Mapping):
         name, placed = "The input", [("", given)]
     else:
@@ -36,6 +33,14 @@ def objects_in(given: Objects) -> list[tuple[str, Mapping[str, Any]]]:
         if not isinstance(each, Mapping):
             raise StrataError("bad-json", f"{place}: this is not a JSON object.", 'Write it as {"key": "value"}.')
     return placed
+
+
+def values_in(text: str, name: str) -> list[tuple[str, Any]]:
+    """The values of a text, or the items of its one list, each with its place."""
+    values = _values(text, name)
+    if len(values) == 1 and isinstance(values[0][1], list):
+        return [(f"{name}, item {number}", each) for number, each in enumerate(values[0][1], 1)]
+    return [(name if len(values) == 1 else f"{name}:{line}", each) for line, each in values]
 
 
 def one_object(given: Objects) -> tuple[str, Mapping[str, Any]]:
