@@ -10,11 +10,12 @@ from typing import Any
 from strata.acts.draft import Draft
 from strata.acts.filing import Filing, admit, already_filed, complete_links, filing, has_fields
 from strata.acts.guard import Company
+from strata.acts.json_objects import values_in
+from strata.acts.linking import in_cycles
 from strata.format.dates import second_after
 from strata.format.document import plain_key
 from strata.model.entry import Entry, key_of
 from strata.model.errors import StrataError
-from strata.rules.components import components
 from strata.text.display import counted
 
 # Past this many lines, reading every claim of the store once costs less than a search for each line.
@@ -61,10 +62,21 @@ def json_lines(text: str, name: str) -> Iterator[tuple[str, dict[str, Any]]]:
         yield f"{name}:{number}", item
 
 
+def batch_items(text: str, name: str) -> Iterable[tuple[str, dict[str, Any]]]:
+    """JSON Lines, or what is often given instead: a list, indented objects, or either inside a code fence."""
+    if text.lstrip().startswith(("[", "```", "{\n")):
+        values = values_in(text, name)
+        if all(isinstance(value, dict) for _, value in values):
+            return values
+    return json_lines(text, name)
+
+
 def filings(items: Iterable[tuple[str, Mapping[str, Any]]], defaults: Mapping[str, Any]) -> list[tuple[str, Filing]]:
     read = []
     for place, item in items:
         with _placed(place):
+            if not isinstance(item, Mapping):
+                raise StrataError("bad-request", "It is not a mapping.", "Give a list with a dict for each entry.")
             own = {plain_key(key): value for key, value in item.items() if value is not None}
             filled = {key: value for key, value in defaults.items() if plain_key(key) not in own}
             read.append((place, filing(own.get("claim"), {**filled, **item})))
@@ -84,7 +96,7 @@ def file_batch(draft: Draft, lines: Sequence[tuple[str, Filing]]) -> None:
                 company.add(entry)
                 made.append((place, entry))
         draft.shown.append(entry.id)
-    cyclic = _in_cycles(draft, [entry for _, entry in made])
+    cyclic = in_cycles(draft.view, [entry for _, entry in made])
     for place, entry in made:
         with _placed(place):
             complete_links(draft, entry, acyclic=entry.key not in cyclic)
@@ -112,16 +124,3 @@ def _ended_by_batch(draft: Draft, asked: Filing, ended: set[str]) -> Entry | Non
     entry = draft.before.entry(asked.id) if asked.id else None
     own = entry and (entry.key in ended or asked.fields.get("superseded-by"))
     return entry if entry and own and has_fields(draft.before, entry, asked, _ENDING) else None
-
-
-def _in_cycles(draft: Draft, entries: Sequence[Entry]) -> set[str]:
-    """One pass for the whole batch, since a walk from each line would be quadratic in a long chain."""
-    view = draft.view
-    done: set[str] = set()
-    cyclic = {e.key for e in entries if e.key in map(view.resolve, (*e.supersedes, *e.superseded_by))}
-    for entry in entries:
-        if entry.key not in done:
-            for component in components(entry.key, lambda key: map(view.resolve, view.successor_ids(key)), done):
-                done.update(component)
-                cyclic.update(component if len(component) > 1 else ())
-    return cyclic

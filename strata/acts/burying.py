@@ -101,9 +101,14 @@ def revive(draft: Draft, name: str, reason: str | None) -> Entry:
 def end_before_burial(entry: Entry) -> str | None:
     """The `valid-until` that the entry had when it was last alive."""
     until = entry.valid_until
+    # Two branches may each have buried it, so the first burial since it was last revived is the one to undo.
+    found: list[str | None] = []
     for event in reversed(in_order(entry.history)):
+        was_dead, is_dead = (side.get("status") in DEAD_STATUSES for side in (event.was, event.set))
+        if found and was_dead and not is_dead:
+            break
         if "valid-until" in event.set or "valid-until" in event.was:
             until = event.was.get("valid-until")
-        if event.set.get("status") in DEAD_STATUSES and event.was.get("status") not in DEAD_STATUSES:
-            return until
-    return entry.valid_until if entry.status in NEVER_TRUE else None
+        if is_dead and not was_dead:
+            found.append(until)
+    return found[-1] if found else entry.valid_until if entry.status in NEVER_TRUE else None

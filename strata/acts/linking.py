@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from strata.acts.draft import Draft
 from strata.model.entry import LIVE_STATUSES, NEVER_TRUE, Entry
 from strata.model.errors import StrataError
+from strata.rules.components import components
 from strata.rules.history import in_order
 from strata.rules.timeline import start, takes_effect
 from strata.rules.view import View
@@ -34,6 +37,23 @@ def refuse_cycle(view: View, old: Entry, new: Entry) -> None:
         what = "itself" if old.key == new.key else f"{new.id}, which it already replaces"
         hint = "To go back to an earlier claim, supersede the current entry with it (and --despite)."
         raise StrataError("supersession-cycle", f"{old.id} cannot be superseded by {what}: that is a cycle.", hint)
+
+
+def in_cycles(view: View, entries: Sequence[Entry]) -> set[str]:
+    """The keys that `refuse_cycle` must look at. One pass, since a walk from each entry is quadratic in a chain."""
+
+    def later(key: str) -> list[str]:
+        entry = view.entry(key)
+        merged = [entry.merged_into] if entry and entry.merged_into else []
+        return [view.resolve(name) for name in (*view.successor_ids(key), *merged)]
+
+    done: set[str] = set()
+    cyclic = {e.key for e in entries if e.key in map(view.resolve, (*e.supersedes, *e.superseded_by))}
+    for entry in entries:
+        for component in components(entry.key, later, done) if entry.key not in done else ():
+            done.update(component)
+            cyclic.update(component if len(component) > 1 else ())
+    return cyclic
 
 
 def already_superseded(view: View, old: Entry) -> StrataError:
@@ -91,6 +111,6 @@ def fix_predecessors(draft: Draft, entry: Entry, act: str) -> None:
         old = draft.view.entry(name)
         if old and takes_effect(entry):
             link(draft, old, entry)
-        elif old and old.status in LIVE_STATUSES:
+        elif old and (old.status in LIVE_STATUSES or entry.key not in map(draft.view.resolve, old.superseded_by)):
             unlink(draft, old, entry, act)
             draft.update(entry, act, {"related": with_link(draft.view, draft.view.require(entry.id).related, old)})

@@ -69,12 +69,13 @@ def supersede_by(
     refuse_ending_goal(old)
     view = draft.view
     successors = list({entry.key: entry for entry in map(view.require, by)}.values())
+    linked = {entry.key for entry in view.successors(old.key)}
     for new in successors:
         refuse_cycle(view, old, new)
-        if new.status in NEVER_TRUE or new.merged_into:
+        if (new.status in NEVER_TRUE or new.merged_into) and new.key not in linked:
             message = f"{new.id} is {view.fate(new)}, so it cannot replace {old.id}."
             raise StrataError("dead-successor", message, f"Name a live entry; see `{command('why', new.id)}`.")
-    unnamed = {entry.key for entry in view.successors(old.key)} - {entry.key for entry in successors}
+    unnamed = linked - {entry.key for entry in successors}
     if old.merged_into or (unnamed and not disproven):
         raise already_superseded(view, old)
     if not disproven and not any(map(takes_effect, successors)):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import click
@@ -38,6 +38,11 @@ def _categories(store: Any) -> Iterable[str]:
     from strata.storage.config import load
 
     return load(store.root).categories
+
+
+def among(words: Sequence[str]) -> Completer:
+    """For an option that is not a `click.Choice`, because its own refusal suggests the nearest word."""
+    return lambda context, option, begun: [word for word in words if word.startswith(begun.lower())]
 
 
 ids = _completer(_ids)

@@ -11,7 +11,7 @@ import click
 from strata.cli import completion
 from strata.cli.output import capped, entry_line
 from strata.cli.session import Callback, Session, command, warn
-from strata.model.entry import NEVER_TRUE
+from strata.model.entry import NEVER_TRUE, STANDINGS, STATUSES
 from strata.model.results import Fact
 from strata.text.display import counted, one_line, visible
 
@@ -25,8 +25,18 @@ def _filters(function: Callback) -> Callback:
             shell_complete=completion.categories,
             help="Only this category; repeat it.",
         ),
-        click.option("--status", multiple=True, help="Only this status, as written in the file."),
-        click.option("--standing", multiple=True, help="Only live, doubt, upcoming or dead."),
+        click.option(
+            "--status",
+            multiple=True,
+            shell_complete=completion.among(STATUSES),
+            help="Only this status, as written in the file.",
+        ),
+        click.option(
+            "--standing",
+            multiple=True,
+            shell_complete=completion.among(STANDINGS),
+            help="Only live, doubt, upcoming or dead.",
+        ),
         click.option("-t", "--topic", multiple=True, shell_complete=completion.topics, help="Only this topic."),
         click.option("--core", is_flag=True, help="Only the core."),
     )

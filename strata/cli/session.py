@@ -78,7 +78,13 @@ def common_options() -> list[click.Parameter]:
 
     kept: dict[str, Any] = {"expose_value": False, "callback": remember}
     return [
-        click.Option(["--store"], metavar="DIR", help="The store, if not $STRATA_STORE or the nearest one.", **kept),
+        click.Option(
+            ["--store"],
+            type=click.Path(readable=False),
+            metavar="DIR",
+            help="The store, if not $STRATA_STORE or the nearest one.",
+            **kept,
+        ),
         click.Option(["--json"], is_flag=True, help="Print JSON.", **kept),
     ]
 

@@ -10,7 +10,10 @@ import click
 from strata.cli import completion
 from strata.cli.output import report
 from strata.cli.session import Callback, Session, command
+from strata.model.entry import LIVE_STATUSES
 from strata.model.results import WriteResult
+
+_LIVE = completion.among(LIVE_STATUSES)
 
 
 def _entry_options(function: Callback) -> Callback:
@@ -21,7 +24,7 @@ def _entry_options(function: Callback) -> Callback:
         ),
         click.option("-s", "--source", help="Where it comes from: a person, a document, a commit, a test run."),
         click.option("--id", help="The file's name. By default made from the claim."),
-        click.option("--status", help="settled, assumed (the default) or open."),
+        click.option("--status", shell_complete=_LIVE, help="settled, assumed (the default) or open."),
         click.option("--valid-from", metavar="DATE", help="The first day on which it holds. By default today."),
         click.option("--valid-until", metavar="DATE", help="The first day on which it no longer holds."),
         click.option(
@@ -82,7 +85,10 @@ def init(session: Session, folder: str | None, dry_run: bool, commit: bool | Non
 @click.argument("claim", required=False)
 @_entry_options
 @click.option(
-    "--batch", metavar="FILE", help="File JSON Lines (- for standard input), all or nothing. Other flags give defaults."
+    "--batch",
+    type=click.Path(readable=False),
+    metavar="FILE",
+    help="File JSON Lines (- for standard input), all or nothing. Other flags give defaults.",
 )
 def file(
     session: Session,
@@ -172,6 +178,7 @@ def supersede(session: Session, old: str, claim: str | None, edit: bool, **optio
     "--as",
     "status",
     metavar="STATUS",
+    shell_complete=completion.among(("disproven", "retired", "rejected")),
     help="disproven (never true; the default), retired (was true, ended) or rejected (set aside untried).",
 )
 @click.option(
@@ -207,7 +214,7 @@ def revive(session: Session, id: str, **options: Any) -> None:
 
 @command(writes=True)
 @click.argument("id", shell_complete=completion.ids)
-@click.option("--status", help="settled, assumed or open.")
+@click.option("--status", shell_complete=_LIVE, help="settled, assumed or open.")
 @click.option(
     "--depends-on", multiple=True, metavar="ID", shell_complete=completion.ids, help="Replaces the premises; repeat it."
 )

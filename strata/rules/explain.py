@@ -58,10 +58,12 @@ def remedies(view: View, entry: Entry, doubt: Doubt) -> list[tuple[str, str]]:
     if doubt.kind == "fork":
         sides = sorted([entry.id, *doubt.chain[:-1]])
         every = [word for new in view.successors(view.resolve(root)) for word in ("--by", new.id)]
+        split = (command("supersede", root, *every), f"if {' and '.join(sides)} each replace a part")
+        forked = view.entry(root)
         return [
-            (command("supersede", first, "--by", entry.id), f"if {entry.id} is right"),
-            (command("supersede", entry.id, "--by", first), f"if {first} is right"),
-            (command("supersede", root, *every), f"if {' and '.join(sides)} each replace a part"),
+            (_give_way(view, first, entry.id), f"if {entry.id} is right"),
+            (_give_way(view, entry.id, first), f"if {first} is right"),
+            *([] if forked and forked.merged_into else [split]),
         ]
     if duplicate := _buried_duplicate(view, doubt):
         reason = duplicate.reason or f"Its duplicate {first} was buried"
@@ -88,6 +90,13 @@ def remedies(view: View, entry: Entry, doubt: Doubt) -> list[tuple[str, str]]:
         nearest = doubt.chain[-2] if doubt.depth == len(doubt.chain) > 1 and _is_gone(view, root) else root
         return [(command("why", nearest), "to settle the cause; this doubt then lifts by itself"), bury]
     return [(_reground(view, entry), "if it still holds"), bury]
+
+
+def _give_way(view: View, loser: str, winner: str) -> str:
+    """A side of a fork whose own replacement is scheduled cannot be superseded again."""
+    if view.successors(view.resolve(loser)):
+        return command("bury", loser, "--as", "disproven", "--reason", f"{winner} is right")
+    return command("supersede", loser, "--by", winner)
 
 
 def _is_gone(view: View, name: str) -> bool:

@@ -61,6 +61,7 @@ def replay(first: Mapping[str, Any], events: Sequence[Event]) -> dict[str, Any]:
     state = dict(first)
     # The burials in force. A revival lifts the one that its writer saw, and no other.
     burials = [dict(first)] if first.get("status") in DEAD_STATUSES else []
+    lifted: list[dict[str, Any]] = []
     for event in events:
         for key in {*event.was, *event.set}:
             state[key] = _changed(key, state.get(key), event.was.get(key), event.set.get(key))
@@ -71,15 +72,31 @@ def replay(first: Mapping[str, Any], events: Sequence[Event]) -> dict[str, Any]:
                 )
             continue
         seen = [each for each in burials if each["status"] == event.was.get("status")]
-        same = [each for each in seen if each.get("reason") == event.was.get("reason", each.get("reason"))]
-        # One that matches none exactly was read after a merge, and stands for them all.
-        burials = [each for each in burials if each not in same] if same or event.was.get("status") in _ALIVE else []
+        known = _known_to(event, burials, lifted)
+        lifted += known
+        burials = [each for each in burials if each not in known]
         if event.set["status"] in DEAD_STATUSES:
             kept = {key: seen[0].get(key) for key in ("reason", "valid-until") if seen and key not in event.was}
             burials.append({**kept, **event.set})
         if burials:
             state.update(_gravest(burials))
     return state
+
+
+def _known_to(event: Event, burials: list[dict[str, Any]], lifted: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The burials in force that the writer of a new status had seen, told from what they found in the file."""
+    was = event.was
+
+    def is_meant(burial: Mapping[str, Any]) -> bool:
+        reason = burial.get("reason")
+        return bool(burial["status"] == was.get("status") and reason == was.get("reason", reason))
+
+    if same := list(filter(is_meant, burials)):
+        # An end that is not this burial's own came from another one, through a merge.
+        ends = {was.get("valid-until")} - {None, *(each.get("valid-until") for each in same)}
+        return [each for each in burials if each in same or each.get("valid-until") in ends]
+    # What matches no burial, not even one that another branch has replaced, was read after a merge of them all.
+    return [] if was.get("status") in _ALIVE or any(map(is_meant, lifted)) else list(burials)
 
 
 def _changed(key: str, held: Any, was: Any, new: Any) -> Any:

@@ -33,6 +33,7 @@ class Timeline:
         self._entries: dict[str, Entry | None] = {}
         self._successors: dict[str, list[str]] = {}
         self._ends: dict[str, str | None] = {}
+        self._chain_ends: dict[str, list[Entry]] = {}
 
     def resolve(self, name: str) -> str:
         """The key that a link leads to: an ID, or else the one entry with that alias."""
@@ -197,7 +198,20 @@ class Timeline:
 
     def chain_ends(self, entry: Entry) -> list[Entry]:
         """Where a dead entry's chains lead: to what is current, else to what is upcoming, else to their last graves."""
+        # Graves in a row share their ends, so a long chain is walked once however many of them are asked about.
+        row: dict[str, None] = {}
+        while entry.key not in self._chain_ends and entry.key not in row:
+            row[entry.key] = None
+            later = self.onward(entry.key)
+            is_in_a_row = len(later) == 1 and self.phase(entry) == self.phase(later[0]) == "dead"
+            if not (is_in_a_row and self.onward(later[0].key)):
+                break
+            entry = later[0]
+        ends = self._chain_ends[entry.key] if entry.key in self._chain_ends else self._walk_to_ends(entry)
+        self._chain_ends.update(dict.fromkeys(row, ends))
+        return list(ends)
 
+    def _walk_to_ends(self, entry: Entry) -> list[Entry]:
         def step(each: Entry) -> list[Entry]:
             return self.onward(each.key) if each is entry or self.phase(each) == "dead" else []
 

@@ -9,7 +9,7 @@ from strata.acts.burying import end_before_burial
 from strata.acts.draft import STAMP, Draft
 from strata.acts.given import checked_category
 from strata.acts.guard import Company
-from strata.acts.linking import fix_predecessors, last_live_status, link, refuse_cycle, unlink
+from strata.acts.linking import fix_predecessors, in_cycles, last_live_status, link, refuse_cycle, unlink
 from strata.acts.open_goals import refuse_ending_goal
 from strata.claims import same_text
 from strata.format.editor import edit as edit_lines
@@ -64,10 +64,11 @@ class _Recorder:
             if edit.now and edit.was:
                 self._revive(edit)
             self._withdraw(edit)
-        for edit, old in rewordings:
-            self._supersede(edit, old)
-        for edit in edits:
-            self._join_sides(draft.view.require(edit.entry.id))
+        made = [self._supersede(edit, old) for edit, old in rewordings]
+        entries = [draft.view.require(entry.id) for entry in (*(edit.entry for edit in edits), *made)]
+        cyclic = in_cycles(draft.view, entries)
+        for entry in entries:
+            self._join_sides(entry, entry.key in cyclic)
         for edit in edits:
             self._end(edit)
         describe(draft, edits)
@@ -157,7 +158,7 @@ class _Recorder:
         was = Edit(edit.was, Version(old, data)).unexplained(self.draft.before)
         return self.draft.adopt(old, data, was, "supersede" if was else None)
 
-    def _supersede(self, edit: Edit, old: Entry) -> None:
+    def _supersede(self, edit: Edit, old: Entry) -> Entry:
         assert edit.now is not None
         draft, edited = self.draft, edit.entry
         was = edit.was.entry if edit.was else edited
@@ -178,9 +179,9 @@ class _Recorder:
         new = self._complete(path, edit_lines(edit.now.data, values))
         own_reason = edited.reason if edited.reason != was.reason else None
         link(draft, old, new, reason=own_reason or self.answers.reason(old.id) or "The claim was changed by hand")
-        self._join_sides(draft.view.require(new.id))
         draft.shown.append(new.id)
         draft.extra.setdefault("reworded", []).append({"id": old.id, "was": old.claim, "now": new.claim})
+        return new
 
     def _follow_rename(self, edit: Edit) -> None:
         """The old name stays as an alias, for the journal, history lines and other branches."""
@@ -223,13 +224,14 @@ class _Recorder:
         if was_open and (edit.now is None or entry.status in DEAD_STATUSES):
             fix_predecessors(self.draft, entry._replace(status="open"), "bury")
 
-    def _join_sides(self, entry: Entry) -> None:
+    def _join_sides(self, entry: Entry, is_cyclic: bool) -> None:
         draft = self.draft
         older = [(found, entry) for name in draft.view.predecessor_ids(entry.key) if (found := draft.view.entry(name))]
         newer = [(entry, found) for name in draft.view.successor_ids(entry.key) if (found := draft.view.entry(name))]
         for old, new in (*older, *newer):
             if is_one_sided(draft.view, draft.view.require(old.id), draft.view.require(new.id)):
-                refuse_cycle(draft.view, old, new)
+                if is_cyclic:
+                    refuse_cycle(draft.view, old, new)
                 if not is_mounted(new) and not new.recorded_at and not draft.view.require(new.id).recorded_at:
                     self._complete(new.path, draft.snapshot.read(new.path) or b"")
                 reason = None if old.reason else draft.view.reason(old) or self.answers.reason(old.id)

@@ -72,3 +72,21 @@ def test_a_read_takes_an_entrys_path_and_a_fault_gives_no_traceback(limit, cli, 
     monkeypatch.setattr("strata.rules.view.View.fact", None)
     ran = cli("show", "A", "--json")
     assert (ran.status, ran.json["error"]["code"]) == (1, "internal")
+
+
+def test_burying_a_proposal_that_lost_to_another_leaves_the_old_period_alone(limit):
+    limit.supersede("A", "The limit is 200", "Docs", id="B", status="open", valid_from="2026-02-01")
+    limit.supersede("A", "The limit is 300", "Docs", id="C")
+    limit.bury("B", "C won", status="retired")
+    assert (limit.show("A").valid_until, limit.show("A").superseded_by) == ("2026-06-01", ("C",))
+
+
+def test_every_command_offered_for_a_tangled_fork_is_accepted(limit, write, cli):
+    for name in "BC":
+        write(f"finding/{name}.md", f"---\nsupersedes: A\nvalid-from: 2026-02-01\n---\n# The limit is {name}\n")
+    limit.commit()
+    limit.supersede("B", "The limit is 250", "Audit", id="FIX", disproven=True)
+    limit.supersede("C", "The limit is 400", "Docs", valid_from="2026-09-01")
+    commands = {remedy["command"] for fact in limit.sweep() for remedy in fact.details["remedies"]}
+    assert "strata supersede A --by B --by C" in commands
+    assert [cli(*shlex.split(command)[1:], "--dry-run").status for command in commands] == [0, 0, 0]

@@ -85,6 +85,7 @@ def test_ten_thousand_supersessions_lead_to_their_live_end():
     view = View(MemoryCatalog(entries), "2026-06-01")
     (end,) = view.chain_ends(view.entry("N0"))
     assert (end.id, view.standing(end)) == ("N9999", "live")
+    assert {end.id for entry in entries[:-1] for end in view.chain_ends(entry)} == {"N9999"}
 
 
 NAMES = "ABCDEF"

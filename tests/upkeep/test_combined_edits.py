@@ -164,3 +164,23 @@ def test_whichever_claim_is_kept_of_two_under_one_id_has_its_hash(store, git, cl
     assert store.resolve().details["staged"] == ["finding/LIMIT.md"]
     git("commit", "-q", "--no-edit")
     assert store.check() == []
+
+
+def test_a_revival_does_not_lift_a_graver_burial_made_meanwhile_on_another_branch(store, terms, git, clock):
+    store.bury("DEF-14", "Ended", status="retired")
+    on_two_branches(store, git, clock, lambda: store.bury("DEF-14", "Never so"), lambda: store.revive("DEF-14", "Back"))
+    clock("2026-04-01T09:00:00Z")
+    store.bury("DEC-R", "Gone with it")
+    assert (store.show("DEF-14").status, store.check()) == ("disproven", [])
+    assert store.show("DEF-14", known_at="2026-03-20").status == "disproven"
+
+
+def test_a_revival_after_a_merge_lifts_the_burials_of_both_branches(store, terms, git, clock):
+    def bury(status):
+        return lambda: store.bury("DEF-14", f"It is {status}", status=status)
+
+    on_two_branches(store, git, clock, bury("retired"), bury("disproven"))
+    git("commit", "-q", "--no-edit")
+    store.revive("DEF-14", "Both were wrong")
+    clock("2026-04-01T09:00:00Z")
+    assert (store.show("DEF-14", known_at="2026-03-20").standing, store.check()) == ("live", [])
