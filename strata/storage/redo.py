@@ -10,17 +10,19 @@ import errno
 import json
 import os
 import shutil
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from strata.format.document import MAX_FILE
-from strata.model.change import Change, digest
+from strata.model.change import Change, FileChange, digest
 from strata.model.errors import FormatError
 from strata.storage.files import STATE, is_confined, read_bytes
 
 RECORD = "redo.json"
 STAGE = "stage"
+_FEW = 64
 
 
 class Step(NamedTuple):
@@ -114,11 +116,7 @@ def prepare(root: Path, change: Change, message: str | None) -> Redo:
                 raise PermissionError(errno.EACCES, "Permission denied", str(folder))
             if folder.stat().st_dev != stage.stat().st_dev:
                 raise OSError(errno.EXDEV, f"it is on another file system than {STATE}/", str(folder))
-        for number, file in enumerate(change.files):
-            if file.content is not None:
-                _write(stage / str(number), file.content)
-                if file.expected is not None:
-                    shutil.copymode(root / file.path, stage / str(number))
+        _stage_all(root, change.files)
         _write(stage / RECORD, json.dumps(redo).encode())
         _sync(stage)
         os.replace(stage / RECORD, root / STATE / RECORD)
@@ -165,6 +163,24 @@ def drop(root: Path) -> None:
     with suppress(FileNotFoundError):
         for name in os.listdir(root / STATE / STAGE):
             os.unlink(root / STATE / STAGE / name)
+
+
+def _stage_all(root: Path, files: Sequence[FileChange]) -> None:
+    def put(number: int, file: FileChange) -> None:
+        if file.content is not None:
+            _write(root / STATE / STAGE / str(number), file.content)
+            if file.expected is not None:
+                shutil.copymode(root / file.path, root / STATE / STAGE / str(number))
+
+    if len(files) <= _FEW:
+        list(map(put, range(len(files)), files))
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    # Syncs that wait together share one flush of the file system's journal.
+    with ThreadPoolExecutor(8) as pool:
+        for start in range(0, len(files), 1000):
+            list(pool.map(put, range(start, len(files)), files[start : start + 1000]))
 
 
 def _write(path: Path, data: bytes) -> None:
