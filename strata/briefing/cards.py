@@ -122,6 +122,8 @@ def _grave_lines(view: View, entry: Entry, reason: str, ends: list[Entry]) -> li
     fate = view.fate(entry)
     unsaid = {"expired": "its period ended", "superseded": "replaced; no reason given"}.get(fate, "no reason given")
     lines = [f"why it died: {reason or unsaid}"]
+    if entry.reworded:
+        lines.append("caution: reworded by hand, so this may not be what was believed")
     direct = [each for each in view.successors(entry.key) if each.key not in {end.key for end in ends}]
     if ends and view.phase(ends[0]) == "dead":
         lines.append(f"replaced by: {_named(ends)}, itself dead; nothing current replaces it")

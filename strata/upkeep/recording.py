@@ -21,7 +21,7 @@ from strata.rules.view import View
 from strata.storage.mounts import is_mounted
 from strata.text import secrets
 from strata.text.decoding import decode
-from strata.text.display import command
+from strata.text.display import command, one_line
 from strata.upkeep.edits import Edit, Version
 from strata.upkeep.narrating import act_of, describe
 
@@ -105,6 +105,7 @@ class _Recorder:
             return self._restore(edit, old_claim)
         if entry.reworded and old_claim is None and not is_typo:
             hint = f"If it was a typo, run `{command('commit', entry.id, '--amend')}`; or put the old claim back."
+            hint += " If it was also renamed in a commit, give --base with a revision before that."
             raise StrataError("reworded", f"The claim of {entry.id} changed, and Git has no earlier text of it.", hint)
         was = {**edit.unexplained(draft.before), **({"claim": old_claim} if old_claim else {})}
         data = edit_lines(
@@ -148,7 +149,8 @@ class _Recorder:
             )
         old = read_entry(entry.path, data)._replace(reworded=False)
         if old.status in DEAD_STATUSES and not (edit.was and edit.was.entry.status not in DEAD_STATUSES):
-            hint = f"Put the old claim back, or if it was a typo run `{command('commit', entry.id, '--amend')}`."
+            hint = f'Put back "{one_line(old_claim, 300)}", and file the new claim on its own.'
+            hint += f" If it was a typo, run `{command('commit', entry.id, '--amend')}`."
             raise StrataError("reworded", f"{entry.id} is {old.status}, so a new claim cannot supersede it.", hint)
         rewording = f"To keep it under the new words, run `{command('commit', entry.id, '--amend')}`."
         refuse_ending_goal(edit.was.entry if edit.was else old, rewording)

@@ -184,3 +184,11 @@ def test_a_revival_after_a_merge_lifts_the_burials_of_both_branches(store, terms
     store.revive("DEF-14", "Both were wrong")
     clock("2026-04-01T09:00:00Z")
     assert (store.show("DEF-14", known_at="2026-03-20").standing, store.check()) == ("live", [])
+
+
+def test_a_reworded_headstone_says_so_and_commit_gives_the_text_to_put_back(store, terms):
+    store.bury("DEF-14", "Never agreed")
+    change(terms, ("14 days", "21 days"))
+    assert "caution: reworded by hand" in store.brief("overdue").text
+    (problem,) = store.commit().details["skipped"]
+    assert problem.hint.startswith(f'Put back "{OLD}"')
