@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import json
+import re
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
@@ -11,11 +11,13 @@ from strata.acts.burying import bury
 from strata.acts.draft import Draft
 from strata.acts.filing import file_entry, filing
 from strata.acts.given import checked_claim, converted, refuse_unfit_text
+from strata.acts.json_objects import values_in
 from strata.acts.superseding import supersede, supersede_by
 from strata.claims import same_text
 from strata.failures.filing import file_failure
 from strata.failures.record import BOUNDS, VOCABULARIES
 from strata.format.document import plain_key
+from strata.format.reader import claim_hash
 from strata.model.entry import Entry
 from strata.model.errors import StrataError, nearest
 from strata.rules.globs import applies
@@ -31,7 +33,7 @@ _NEW_ENTRY = (
 )
 _FAILURE = (*BOUNDS, "round", "failure", *VOCABULARIES)
 KEYS: Mapping[str, tuple[str, ...]] = {
-    "file": _NEW_ENTRY,
+    "file": (*_NEW_ENTRY, "reason"),
     "supersede": ("target", "reason", "disproven", "by", *_NEW_ENTRY),
     "narrow": ("target", "reason", *_NEW_ENTRY),
     "bury": ("target", "reason", "as", "valid-until", "evidence", "probes", "source", "confidence"),
@@ -44,33 +46,8 @@ _EXAMPLE = '{"op": "file", "claim": "...", "category": "finding", "source": "...
 
 def operations_in(text: str, name: str) -> list[Any]:
     """The items of a JSON list, of `{"operations": [...]}` or of JSON Lines, each yet to be checked."""
-    # An agent that answers a printed prompt may well leave its code fence on.
-    lines = ["" if line.strip().startswith("```") else line for line in text.rstrip("\x1a\n").split("\n")]
-    text = "\n".join(lines)
-    decoder = json.JSONDecoder(parse_float=str, parse_int=str, strict=False, object_pairs_hook=_without_repeats)
-    values: list[Any] = []
-    position = 0
-    try:
-        while (position := len(text) - len(text[position:].lstrip())) < len(text) and len(values) <= MAX_OPERATIONS:
-            value, position = decoder.raw_decode(text, position)
-            values.append(value)
-    except json.JSONDecodeError as error:
-        message = f"{name}:{error.lineno}: Not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}."
-        raise StrataError("bad-json", message, f"Write a list of operations, such as [{_EXAMPLE}].") from None
-    except RecursionError:
-        raise StrataError("too-deep", f"{name} is nested more than 20 deep.", "Flatten it.") from None
-    except StrataError as error:
-        raise error.at(name) from None
+    values = [value for _, value in values_in(text, name)]
     return listed_operations(values[0] if len(values) == 1 else values)
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in found:
-            raise StrataError("duplicate-key", f"The key `{one_line(key, 60)}` is repeated.", "Keep one of the two.")
-        found[key] = value
-    return found
 
 
 def listed_operations(given: Any) -> list[Any]:
@@ -98,9 +75,9 @@ def checked(raw: Any) -> Operation:
         written = raw.get("op") if isinstance(raw, Mapping) else None
         message = f"`op` is {one_line(str(written), 40)!r}." if written else "The operation has no `op`."
         raise StrataError("unknown-op", message, f"{nearest(str(written or ''), KEYS)}Use {', '.join(KEYS)}.")
-    op = converted({str(key): value for key, value in raw.items()})
+    op = converted(_respelled(name, raw))
     del op["op"]
-    for other in ("old", "id") if "target" in KEYS[name] else ():
+    for other in ("old", "entry", "id") if "target" in KEYS[name] else ():
         if "target" not in op and other in op:
             op["target"] = op.pop(other)
     if name == "bury" and "status" in op and "as" not in op:
@@ -128,6 +105,19 @@ def checked(raw: Any) -> Operation:
         op["probes"] = tuple(map(probes.validate, op["probes"]))
     refuse_unfit_text(op)
     return {"op": name, **op}
+
+
+def _respelled(name: str, raw: Mapping[Any, Any]) -> dict[str, Any]:
+    """Another name for a key is taken only where the key itself is absent, so that neither value is dropped."""
+    names = {"provenance": "source", "topic": "topics"}
+    names |= {"narrow": {"scope": "applies-to"}, "supersede": {"supersedes": "target"}}.get(name, {})
+    given = {plain_key(str(key)) for key in raw}
+    names = {other: key for other, key in names.items() if key not in given}
+    for key, value in raw.items():
+        if names.get(plain_key(str(key))) == "applies-to" and re.fullmatch(r"[\w,]+( [\w,]+)+\.?", str(value)):
+            hint = "Give a narrower `claim` that says so, or path globs."
+            raise StrataError("bad-value", f"`scope` is {one_line(str(value), 60)!r}, which is not a path.", hint)
+    return {names.get(plain_key(str(key)), str(key)): value for key, value in raw.items()}
 
 
 def summary(op: Mapping[str, Any]) -> str:
@@ -168,6 +158,15 @@ def carry_out(draft: Draft, op: Operation) -> Entry:
         raise StrataError("bad-request", message, "Give either `claim` or `by`.")
     supersede_by(draft, old.id, op["by"], reason=op.get("reason"), disproven=bool(op.get("disproven")))
     return draft.view.require(old.id)
+
+
+def prove_writable(trial: Draft) -> None:
+    """Raises if the trial's files could not be written. More operations may be tried on it afterwards."""
+    for entry in map(trial.view.require, trial.touched):
+        # `finish` gives a hand-written file its hash, but a second `finish` keeps that only if the act has set it.
+        if entry.claim_hash is None:
+            trial.update(entry, None, {"claim-hash": claim_hash(entry.claim)})
+    trial.finish()
 
 
 def _narrow(draft: Draft, old: Entry, op: Operation, fields: dict[str, Any]) -> Entry:

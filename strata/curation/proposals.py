@@ -14,6 +14,9 @@ from strata.model.entry import Entry, Record, key_of, link_targets
 from strata.model.errors import StrataError, nearest
 from strata.rules.view import View
 
+VERDICT = "inbox-verdict"
+_KEEP = "inbox/README.md"
+_KEEP_TEXT = b"Proposals wait here: see `strata inbox`. This file keeps the folder in Git, so that branches merge.\n"
 # The keys of a proposal's or a verdict's file that are not the operation's.
 _OWN_KEYS = ("judged", "position", "transcript", "proposal", "proposed-by", "verdict", "verdict-reason", "stale")
 
@@ -54,8 +57,29 @@ def add_proposal(
 
 def waiting(view: View) -> list[Record]:
     """Oldest first, and those proposed together in the order given, since one may rest on another."""
-    found = [record for record in view.records("proposal") if record.path.startswith("inbox/")]
+    # One that is in the journal now was still waiting at a past moment that does not know of its verdict.
+    decided = {key_of(str(each.fields.get("proposal"))) for each in view.records(VERDICT)} if view.known_at else None
+    found = [
+        record
+        for record in view.records("proposal")
+        if record.path.startswith("inbox/") or (decided is not None and key_of(record.id) not in decided)
+    ]
     return sorted(found, key=lambda record: (record.recorded_at, str(record.fields.get("position", "")).zfill(9)))
+
+
+def put_away(draft: Draft, proposal: Record) -> None:
+    """Moves a decided proposal to the journal, in a way that Git can merge.
+
+    Git takes a removed file for renamed to whichever new file is most like it, and a folder that has lost all its
+    files for renamed too. So every branch makes the same exact move, and an emptied inbox keeps one file.
+    """
+    snapshot, path = draft.snapshot, f"journal/{proposal.path.rpartition('/')[2]}"
+    data = snapshot.read(proposal.path)
+    if data is not None and snapshot.read(path) is None:
+        draft.restore(proposal._replace(path=path), data)
+    draft.remove(proposal)
+    if not waiting(draft.view) and snapshot.read(_KEEP) is None:
+        draft.restore(Record(_KEEP, _KEEP, "placeholder", draft.now), _KEEP_TEXT)
 
 
 def changed_since(view: View, proposal: Record) -> list[str]:

@@ -9,14 +9,12 @@ from typing import Any
 from strata.claims import ClaimIndex, exact_form, same_text
 from strata.curation.grounding import Prober
 from strata.curation.operations import Operation, summary
-from strata.curation.proposals import operation_of, short_id
+from strata.curation.proposals import VERDICT, operation_of, short_id
 from strata.model.entry import Record, link_targets
 from strata.model.errors import StrataError
 from strata.rules.receipts import probe_hash
 from strata.rules.view import View
 from strata.text.display import one_line
-
-VERDICT = "inbox-verdict"
 
 
 def rejections(view: View) -> list[Record]:

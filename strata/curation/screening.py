@@ -10,7 +10,7 @@ from strata.acts.accounting import Attempt
 from strata.acts.draft import Draft
 from strata.acts.guard import Company
 from strata.curation.grounding import Prober, grounded
-from strata.curation.operations import Operation, carry_out, checked, name_of
+from strata.curation.operations import Operation, carry_out, checked, name_of, prove_writable
 from strata.curation.rejections import refuse_rejected
 from strata.model.errors import StrataError
 from strata.storage.snapshot import Snapshot
@@ -75,7 +75,7 @@ class Screen:
         try:
             refuse_rejected(draft.before, item.op, self.prober, self.transcript)
             entry = carry_out(draft, item.op)
-            draft.finish()
+            prove_writable(draft)
         except StrataError as error:
             self._draft = draft if draft.touched == touched else None
             # The acts speak of flags, and an operation has keys of the same names.

@@ -1,4 +1,4 @@
-"""`inbox accept` and `inbox reject`: a proposal leaves the inbox, and its verdict stays in the journal."""
+"""`inbox accept` and `inbox reject`: a proposal moves from the inbox to the journal, beside its verdict."""
 
 from __future__ import annotations
 
@@ -9,9 +9,17 @@ from strata.acts.draft import Draft
 from strata.acts.given import checked_reason
 from strata.acts.verifying import write_receipt
 from strata.curation.grounding import Prober, grounded
-from strata.curation.operations import Operation, carry_out, checked, summary
-from strata.curation.proposals import changed_since, operation_fields, operation_of, require_proposal, short_id, waiting
-from strata.curation.rejections import VERDICT
+from strata.curation.operations import Operation, carry_out, checked, prove_writable, summary
+from strata.curation.proposals import (
+    VERDICT,
+    changed_since,
+    operation_fields,
+    operation_of,
+    put_away,
+    require_proposal,
+    short_id,
+    waiting,
+)
 from strata.model.entry import Entry, Record
 from strata.model.errors import StrataError
 from strata.rules.view import View
@@ -98,7 +106,7 @@ def _try(trial: Draft, proposal: Record, op: Operation | StrataError) -> None:
     if isinstance(op, StrataError):
         raise op
     carry_out(trial, op)
-    trial.finish()
+    prove_writable(trial)
 
 
 def _refuse_edited(draft: Draft, proposal: Record) -> None:
@@ -127,4 +135,4 @@ def _close(draft: Draft, proposal: Record, fields: Mapping[str, Any], about: Seq
     draft.record(
         VERDICT, {"proposal": proposal.id, "proposed-by": proposal.recorded_by, **fields}, about=about, body=body
     )
-    draft.remove(proposal)
+    put_away(draft, proposal)

@@ -175,3 +175,20 @@ def test_a_proposal_can_be_corrected_by_hand_and_is_checked_again(store, cli):
         "---\nkind: proposal\nrecorded-at: 2026-06-01\nop: file\nclaim: In pence\ncategory: FIN\nsource: Me\n---\n"
     )
     assert store.inbox_accept(name).entries[0].claim == "In pence"
+
+
+def test_an_operation_on_a_hand_written_entry_does_not_spoil_the_next(store, write):
+    write("finding/HAND.md", "---\nsource: Me\n---\n# Exports run on Mondays\n")
+    proposed(store, {"op": "bury", "id": "HAND", "reason": "Wrong"}, BURY)
+    assert store.inbox_accept(all=True).details["refused"] == []
+    assert [store.show(name).status for name in ("HAND", "NET")] == ["disproven", "disproven"]
+
+
+def test_scope_and_provenance_are_read_as_paths_and_source(store):
+    told = {"op": "file", "claim": "Cats purr", "category": "finding", "provenance": "Vet", "reason": "Useful"}
+    assert refusals(store, {"op": "narrow", "id": "NET", "scope": "only EU customers"}) == ["bad-value"]
+    assert refusals(store, {**told, "source": "Book"}) == ["unknown-key"]
+    proposed(store, told, {"op": "narrow", "entry": "NET", "scope": "billing/eu/**"})
+    new, _ = store.inbox_accept(all=True).entries
+    assert (new.source, new.reason) == ("Vet", None)
+    assert "applies-to: [billing/eu/**]\n" in (store.root / "definition/NET.md").read_text().replace('"', "")
