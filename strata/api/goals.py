@@ -71,12 +71,12 @@ class Goals(Base):
     def predict(self, id: str, expected: Objects, *, dry_run: bool = False, commit: bool | None = None) -> WriteResult:
         """Registers what should be seen if an entry is true: probes or `{probe, expect, action}`, or a JSON file."""
         from strata.acts.json_objects import objects_in, placed
-        from strata.goals.predictions import expectation_from, predict
+        from strata.goals.predictions import expectations_from, predict
 
         expectations = []
         for place, given in objects_in(expected):
             try:
-                expectations.append(expectation_from(given))
+                expectations += expectations_from(given)
             except StrataError as error:
                 raise placed(error, place) from None
         return self._write(lambda draft: predict(draft, id, expectations), dry_run, commit)

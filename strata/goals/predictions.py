@@ -12,6 +12,7 @@ from strata.acts.draft import Draft
 from strata.acts.guard import epitaph
 from strata.format.document import plain_key
 from strata.format.fields import as_text
+from strata.goals.shape import items_of
 from strata.model.entry import Entry, Record, key_of
 from strata.model.errors import StrataError
 from strata.probes import MATCH, MISMATCH, Outcome
@@ -22,7 +23,8 @@ from strata.text.display import command, counted, one_line
 
 KIND = "prediction"
 _EXPECTS = {"match": MATCH, "true": MATCH, "pass": MATCH, "mismatch": MISMATCH, "false": MISMATCH, "fail": MISMATCH}
-_SPELLINGS = {"expected": "expect", "predicted": "expect", "outcome": "expect"}
+_SPELLINGS = {"expected": "expect", "predicted": "expect", "outcome": "expect", "probes": "probe"}
+_EXAMPLE = '{"probe": {"path": "out.csv", "exists": true}, "expect": "match", "action": "run export"}'
 
 
 class Expectation(NamedTuple):
@@ -45,15 +47,28 @@ class Prediction(NamedTuple):
     void: bool
 
 
-def expectation_from(raw: Mapping[str, Any]) -> Expectation:
-    """A probe, which states what is expected; or `{probe, expect, action}`."""
+def expectations_from(raw: Mapping[str, Any]) -> list[Expectation]:
+    """A probe, which states what is expected; or `{probe, expect, action}`, whose `probe` may be several."""
     given = {_SPELLINGS.get(plain_key(str(key)), plain_key(str(key))): value for key, value in raw.items()}
-    expect, action = as_text(given.pop("expect", MATCH)), given.pop("action", None) or ""
-    if not isinstance(expect, str) or expect.strip().lower() not in _EXPECTS or not isinstance(action, str):
-        hint = 'For example {"probe": {"path": "out.csv", "exists": true}, "expect": "match", "action": "run export"}.'
-        raise StrataError("bad-prediction", "`expect` must be match or mismatch, and `action` must be text.", hint)
-    probe = probes.validate(given["probe"] if given.keys() == {"probe"} else given)
-    return Expectation(probe, _EXPECTS[expect.strip().lower()], one_line(action, 300))
+    expect, action = given.pop("expect", None), given.pop("action", None) or ""
+    found = []
+    for item in items_of(given.pop("probe", None)) or [{}]:
+        probe, outcome = item, MATCH if expect is None else as_text(expect)
+        if isinstance(item, Mapping):
+            probe = {**given, **item}
+            if expect is not None and _awaits_value(probe):
+                probe, outcome = {**probe, "equals": expect}, MATCH
+        if not isinstance(outcome, str) or outcome.strip().lower() not in _EXPECTS or not isinstance(action, str):
+            message = "`expect` must be match or mismatch, and `action` must be text."
+            raise StrataError("bad-prediction", message, f"For example {_EXAMPLE}.")
+        found.append(Expectation(probes.validate(probe), _EXPECTS[outcome.strip().lower()], one_line(action, 300)))
+    return found
+
+
+def _awaits_value(probe: Mapping[str, Any]) -> bool:
+    """A query or a key with no test of its own: what is expected of it is its value."""
+    keys = {plain_key(str(key)) for key in probe}
+    return len(keys) == 2 and bool(keys & {"query", "key"})
 
 
 def _seal(entry: Entry, expectation: Expectation, at: str) -> str:

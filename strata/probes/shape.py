@@ -27,6 +27,9 @@ _KINDS: Mapping[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "sqlite": (("query",), VALUE_TESTS),
     "command": ((), ("exit", *VALUE_TESTS)),
 }
+_SPELLINGS = {"value": "equals", "fingerprint": "sha256", "hash": "sha256"}
+_PRESENCE = {"exists": "true", "absent": "false", "missing": "false"}
+_FORMATS = {"json": "json", "toml": "toml", "yaml": "yaml", "yml": "yaml"}
 _EXAMPLES = {
     "file": '{file: billing/terms.py, matches: "NET_DAYS = 30"}',
     "path": "{path: docs/api.md, exists: true}",
@@ -60,6 +63,7 @@ def validate(probe: object) -> dict[str, str]:
         if key in clean:
             raise StrataError("bad-probe", f"The probe has `{key}` twice.", "Write one probe for each.")
         clean[key] = _as_text(key, value)
+    clean = _respelled(clean)
     kind = kind_of(clean)
     needed, tests = _KINDS[kind]
     for key in clean:
@@ -82,6 +86,26 @@ def validate(probe: object) -> dict[str, str]:
     if truth(clean.get("exists", "true")) is False and len(given) > 1:
         raise _bad("`exists: false` leaves nothing for another test to look at.", kind)
     return {key: clean[key] for key in (kind, *needed, *given)}
+
+
+def _respelled(probe: dict[str, str]) -> dict[str, str]:
+    """The other ways in which people write a probe. A key that would replace another is left, to be refused by name."""
+
+    def rename(old: str, new: str) -> None:
+        if old in probe and new not in probe:
+            probe[new] = probe.pop(old)
+
+    if len(probe) == 1 and (word := next(iter(probe))) in _PRESENCE and truth(probe[word]) is None:
+        return {"path": probe[word], "exists": _PRESENCE[word]}
+    for old, new in _SPELLINGS.items():
+        rename(old, new)
+    if "sha256" in probe:
+        probe["sha256"] = probe["sha256"].removeprefix("sha256:")
+    if probe.keys() & {"key", "sha256", *_TEXT_TESTS}:
+        rename("path", "file")
+    if "key" in probe and (kind := _FORMATS.get(probe.get("file", "").rpartition(".")[2].lower())):
+        rename("file", kind)
+    return probe
 
 
 def kind_of(probe: Mapping[str, object]) -> str:

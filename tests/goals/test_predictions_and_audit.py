@@ -136,3 +136,23 @@ def test_audit_reads_what_propose_recorded(store, cli, clock):
     with (store.root / "strata.toml").open("a") as config:
         config.write("\n[audit]\nmax-refused = 0.5\n")
     assert store.audit()["valid"]
+
+
+def test_a_prediction_may_give_the_expected_value_or_several_probes(store, repo):
+    store.file("The pool has four workers", "hypothesis", "Guess", id="HYP-POOL")
+    (repo / "pool.json").write_text('{"workers": 4, "busy": false}')
+    workers, busy = ({"json": "pool.json", "key": key} for key in ("workers", "busy"))
+    given = [
+        {"probe": workers, "expected": 4},
+        {"probe": busy, "expected": False},
+        {"probe": workers, "at_least": 5},
+        {"probes": [{"exists": "pool.json"}, {"exists": "gone"}], "expect": "mismatch"},
+    ]
+    store.predict("HYP-POOL", given)
+    assert {each["predicted"]: each["match"] for each in store.observe("HYP-POOL").details["results"]} == {
+        "workers in pool.json is 4": True,
+        'busy in pool.json is "false"': True,
+        "workers in pool.json is at least 5": False,
+        "it is false that pool.json exists": False,
+        "it is false that gone exists": True,
+    }
