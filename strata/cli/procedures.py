@@ -110,7 +110,7 @@ def record(session: Session, id: str, outcome: str, **options: Any) -> None:
 @command(writes=True, under=procedure)
 @_id
 @click.option("--edits", metavar="FILE", help="JSON with delete_edges, delete_nodes, add_nodes and add_edges.")
-@click.option("--score-command", metavar="CMD", help="Reads a graph's JSON and prints its score. No shell is used.")
+@click.option("--score-command", metavar="CMD", help="Reads a graph's JSON and prints its score.")
 @click.option("--score-timeout", type=float, default=600, metavar="SECONDS", show_default=True, help="For each score.")
 @_cycles
 @click.option("--id", "new_id", metavar="ID", help="The ID of the new entry.")

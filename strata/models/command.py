@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+import re
+import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -15,11 +17,24 @@ from strata.text.secrets import mask
 # Set for the program, so that Strata's hooks can tell that an agent was started as a model and stay silent.
 INSIDE_CALL = "STRATA_MODEL_CALL"
 _TRY_IT = "Run the command by itself with a short prompt on its standard input."
+_QUOTED = re.compile(r"""\\.|'[^']*'|"(?:[^"\\]|\\.)*\"""", re.DOTALL)
+_FOR_A_SHELL = re.compile(r"[|;&<>`\n]|\$[\w({]|^\w+=")
+
+
+def user_command(command: str | Sequence[str]) -> list[str]:
+    """The words to run for a command line of the user's own. Only one that is written for a shell is given to one."""
+    words = arguments(command)
+    if not isinstance(command, str) or not _FOR_A_SHELL.search(_QUOTED.sub("", command.strip())):
+        return words
+    if (shell := shutil.which("sh")) is None:
+        hint = "Put it in a script, and name that."
+        raise StrataError("bad-command", "The command is written for a shell, and there is no `sh` on PATH.", hint)
+    return [shell, "-c", command]
 
 
 class CommandModel(Model):
     def __init__(self, command: str | Sequence[str], seconds: float = SECONDS, context: int = CONTEXT) -> None:
-        self._words = arguments(command)
+        self._words = user_command(command)
         # Only the program's name is recorded: its arguments may hold a key.
         super().__init__(Path(self._words[0]).name, seconds, context)
 

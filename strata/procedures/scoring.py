@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from strata.model.entry import Entry
 from strata.model.errors import StrataError
+from strata.models.command import user_command
 from strata.procedures.graph import Graph
 from strata.procedures.runs import number_in
 from strata.storage.programs import run_program
@@ -28,7 +29,7 @@ class Scorer(NamedTuple):
         feed = json.dumps({"id": entry.id, "claim": entry.claim, "source": entry.source, **graph.to_dict()})
         failed = f"The score command gave no score for the {which} graph"
         try:
-            done = run_program(self.command, stdin=feed + "\n", seconds=self.seconds, max_bytes=16 << 20)
+            done = run_program(user_command(self.command), stdin=feed + "\n", seconds=self.seconds, max_bytes=16 << 20)
         except StrataError as error:
             hint = "Raise --score-timeout." if error.code == "program-timeout" else error.hint
             raise StrataError("score-failed", f"{failed}: {error.message}", f"{hint} {_UNJUDGED}") from None

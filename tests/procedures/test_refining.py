@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 
@@ -117,11 +118,15 @@ def test_a_failed_score_is_an_error_and_never_a_zero(store, program, code, error
     assert (refusal(store, edits=SIGN, score_command=program(code)).code, causes(store)) == (error, [])
 
 
-def test_the_score_command_has_a_time_limit_and_no_shell(store, program, repo):
+def test_the_score_command_has_a_time_limit(store, program):
     slow = program("import time; time.sleep(60)")
     assert "--score-timeout" in refusal(store, edits=SIGN, score_command=slow, score_timeout=0.2).hint
-    assert refusal(store, edits=SIGN, score_command=program("print(sys.argv[1:])") + " > made").code == "bad-score"
-    assert not (repo / "made").exists()
+
+
+@pytest.mark.skipif(not shutil.which("sh"), reason="needs a shell")
+def test_a_score_command_may_be_a_pipeline(store):
+    details = store.procedure_refine("PRO-RELEASE", edits=SIGN, score_command="cat | grep -c sign; true").details
+    assert (details["score"], details["candidate_score"]) == (0, 1)
 
 
 def test_a_dry_run_and_a_useless_edit_record_nothing(store, tie, git):
