@@ -9,6 +9,8 @@ from strata.briefing.compose import compose
 from strata.briefing.request import Request
 from strata.model.entry import key_of
 from strata.model.results import Briefing
+from strata.notes.dead_claims import repeated_in, revived_by
+from strata.notes.thread import shown_notes, thread_name
 from strata.rules.view import View
 from strata.storage.snapshot import Snapshot
 from strata.wiring.contracts import Agent
@@ -17,14 +19,14 @@ MOST_BYTES = 9000
 # Of the text as JSON spells it, so that the hook's whole output stays under 10,000 characters.
 _MOST_ESCAPED = 9600
 PROMPT_BUDGET = 600
-_CANDIDATES = 200
 _MOST_LEAD = 12
+_MOST_OPENING_LEAD = 3
 
 
 def opening(snapshot: Snapshot, view: View, agent: Agent, told: Told) -> str:
-    """The core, open goals and the handoff note."""
+    """The core, open goals and the handoff note, below the headstones of what the agent may still believe."""
     told.start_over()
-    lead = tuple(told.fallen(view)[:3])
+    lead = tuple(dict.fromkeys((*told.fallen(view)[:_MOST_OPENING_LEAD], *_dead_in_note(snapshot, view))))
     briefing = _fitted(snapshot, view, agent, Request(budget=snapshot.config.budget, lead=lead))
     told.add(view, _keys(briefing), lead)
     return briefing.text
@@ -32,16 +34,20 @@ def opening(snapshot: Snapshot, view: View, agent: Agent, told: Told) -> str:
 
 def on_prompt(snapshot: Snapshot, view: View, agent: Agent, told: Told, prompt: str) -> str:
     """Empty if nothing is relevant, or the agent has just been told all that is."""
+    from strata.agents.steering import subject_of
+
     told.turn += 1
     is_owed = told.owed is not None and told.turn >= told.owed
     if is_owed:
         told.start_over()
     revived = [key for key in revived_by(snapshot, view, prompt) if not told.was_warned(view, key)]
-    lead = tuple(dict.fromkeys((*revived, *told.fallen(view))))[:_MOST_LEAD]
+    noted = _dead_in_note(snapshot, view) if is_owed else ()
+    lead = tuple(dict.fromkeys((*revived, *told.fallen(view), *noted)))[:_MOST_LEAD]
+    subject = subject_of(prompt)
     if is_owed:
-        request = Request(prompt, snapshot.config.budget, lead=lead, echo=False)
-    elif prompt.strip() and (budget := snapshot.config.number("budgets", "prompt", PROMPT_BUDGET)):
-        request = Request(prompt, budget, lead=lead, parts=("goals",), echo=False)
+        request = Request(subject, snapshot.config.budget, lead=lead, echo=False)
+    elif (subject or lead) and (budget := snapshot.config.number("budgets", "prompt", PROMPT_BUDGET)):
+        request = Request(subject, budget, lead=lead, parts=("goals",), echo=False)
     else:
         return ""
     briefing = _roomy(snapshot, view, agent, request)
@@ -56,23 +62,8 @@ def on_prompt(snapshot: Snapshot, view: View, agent: Agent, told: Told, prompt: 
     return briefing.text
 
 
-def revived_by(snapshot: Snapshot, view: View, prompt: str) -> list[str]:
-    """The keys of the dead entries whose claims the prompt states or assumes, unless a live entry states the same."""
-    from strata.search.query import clip
-    from strata.search.recall import nearest_claims
-
-    prompt = clip(prompt)
-    near = nearest_claims(snapshot, view, prompt, _CANDIDATES) if prompt.strip() else []
-    dead = {entry.key: entry for entry in near if not entry.merged_into and view.phase(entry) == "dead"}
-    if not dead:
-        return []
-    from strata.claims import ClaimIndex
-
-    mentions = ClaimIndex((key, entry.claim) for key, entry in dead.items()).mentions(prompt)
-    if not mentions:
-        return []
-    living = ClaimIndex((entry.key, entry.claim) for entry in near if view.phase(entry) != "dead")
-    return [key for key in dict.fromkeys(each.key for each in mentions) if not living.restated(dead[key].claim)]
+def _dead_in_note(snapshot: Snapshot, view: View) -> list[str]:
+    return repeated_in(snapshot, view, shown_notes(view, thread_name(snapshot, None)))[:_MOST_OPENING_LEAD]
 
 
 def _keys(briefing: Briefing) -> list[str]:

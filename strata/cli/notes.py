@@ -2,19 +2,31 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
 import click
 
 from strata.cli.output import report
-from strata.cli.session import Session, command, group
+from strata.cli.session import Session, command, common_options
 from strata.text.decoding import read_input
 from strata.text.display import one_line
 
-note = group(
+
+class _Notes(click.Group):
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        """A note is often a list. With a space before it, which is stripped later, its dash is not taken for a flag."""
+        name, found, rest = super().resolve_command(ctx, args)
+        return name, found, [f" {word}" if re.match(r"-[^\s=]*\s", word) else word for word in rest]
+
+
+note = _Notes(
     "note",
-    """Keep a handoff note, which every briefing carries.
+    params=common_options(),
+    help="""Keep a handoff note, which every briefing carries.
 
     \b
     strata note add "Reminder job is half moved; next: its tests"

@@ -19,8 +19,16 @@ def note_lines(thread: Mapping[str, Any]) -> Iterator[str]:
         ]
         yield one_line(", ".join(filter(None, labels)))
         yield from (f"  {line}".rstrip() for line in visible(note["text"]).split("\n"))
+    yield from map(headstone_line, thread["headstones"])
     if not thread["notes"]:
         others = f" Threads with notes: {', '.join(thread['threads'][:20])}." if thread["threads"] else ""
         yield one_line(f"The thread {thread['thread']} has no note.{others}")
     if thread["needs_rewrite"]:
         yield "This is too long for a briefing to carry whole. Shorten it with `strata note rewrite`."
+
+
+def headstone_line(dead: Mapping[str, Any]) -> str:
+    line = f"The note repeats {dead['id']}, which is DEAD ({dead['status']}): {dead['claim'].rstrip('.')}."
+    line += f" Why it died: {one_line(dead['reason'], 300).rstrip('.')}." if dead["reason"] else ""
+    line += f" Replaced by: {', '.join(dead['superseded_by'])}." if dead["superseded_by"] else ""
+    return one_line(line, 1000)

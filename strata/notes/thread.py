@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from strata.model.entry import Record, key_of
+from strata.notes.dead_claims import headstones
 from strata.rules.receipts import in_sequence
 from strata.rules.view import View
 from strata.storage.snapshot import Snapshot
@@ -73,6 +74,7 @@ def shown_thread(snapshot: Snapshot, view: View, given: str | None, *, everythin
         "thread": thread,
         "text": "\n".join(note.body.strip() for note in shown),
         "notes": notes,
+        "headstones": headstones(snapshot, view, shown),
         "tokens": size(shown),
         "needs_rewrite": is_long(snapshot, shown),
         "threads": sorted(

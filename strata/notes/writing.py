@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from strata.acts.draft import Draft
 from strata.model.errors import StrataError
+from strata.notes.dead_claims import headstones
+from strata.notes.showing import headstone_line
 from strata.notes.thread import all_notes, is_long, shown_notes, size, thread_name
 from strata.rules.receipts import heads
 from strata.text.display import command, counted, one_line, visible
@@ -34,6 +36,7 @@ def write_note(draft: Draft, text: str, given_thread: str | None, *, summary: bo
         draft.describe("note-rewrite", f"rewrite the note of {thread}", *details)
     else:
         draft.describe("note-add", f"add a note to {thread}", one_line(text, 300))
+    draft.warnings += map(headstone_line, headstones(draft.snapshot, draft.before, [note]))
     if is_long(draft.snapshot, shown):
         rewrite = command("note", "rewrite", "SUMMARY", *(("--thread", thread) if given_thread else ()))
         draft.warnings.append(f"The note is too long for a briefing to carry whole. Shorten it: {rewrite}")

@@ -260,3 +260,21 @@ def test_five_thousand_entries_and_an_oversized_core_fit_with_every_headstone_be
         assert len(text.encode()) <= 9000
         assert estimate(text) < 2500
     assert ids(text)[0] == "OLD-40"
+
+
+def test_words_that_only_steer_the_agent_bring_nothing_though_entries_hold_them(terms, write, hook):
+    claims = ("Hot fixes go to the release branch", "Keep comments brief", "Type checks work offline", "Stop on errors")
+    for n, claim in enumerate(claims):
+        write(f"convention/CNV-{n}.md", f"# {claim}\n")
+    for idle in ("fix it", "Thanks, that works!", "keep going", "Can you check again?", "stop", "That's wrong. Use 2"):
+        assert hook("prompt", prompt=idle) == "", idle
+    assert ids(hook("prompt", prompt="Good, keep going. Where do hot fixes go?")) == ["CNV-0"]
+    terms.bury("CNV-0", "There is no release branch")
+    assert ids(hook("prompt", prompt="keep going")) == ["CNV-0"]
+
+
+def test_a_note_that_repeats_a_dead_claim_comes_below_its_headstone(terms, hook):
+    terms.note_add(f"Half done. {OLD}, so the job runs on day 15.")
+    text = hook("session-start")
+    assert ids(text) == ["DEF-14", "CNV-CENTS", "DEF-30"]
+    assert text.index("[DEAD") < text.index("Half done")

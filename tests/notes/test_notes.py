@@ -112,3 +112,22 @@ def test_coverage_tells_never_written_from_dropped(store, cli, repo):
 @pytest.mark.parametrize("content", ["", '{"when": 1}', '["a", ', '{"text": "a"}\n{oops'])
 def test_events_that_cannot_be_read_are_refused(content, store, cli):
     assert cli("note", "coverage", "-", "--json", stdin=content).json["error"]["code"] in ("bad-events", "bad-json")
+
+
+def test_a_note_that_repeats_a_dead_claim_is_shown_with_its_headstone(store, cli):
+    claim = "The cache is cleared every 10 minutes"
+    store.file(claim, "finding", "Logs", id="FIN-10")
+    assert store.note_add(f"Step one is done. {claim}.").warnings == ()
+    assert store.note_show()["headstones"] == []
+    store.supersede("FIN-10", "The cache is cleared every 30 minutes", "Logs", id="FIN-30", reason="Tuned")
+    line = f"The note repeats FIN-10, which is DEAD (superseded): {claim}. Why it died: Tuned. Replaced by: FIN-30."
+    assert cli("note", "show").out.splitlines()[-1] == line
+    assert store.note_add(claim).warnings == (line,)
+    assert store.note_rewrite("The cache is cleared every 30 minutes").warnings == ()
+    assert store.note_show()["headstones"] == []
+
+
+def test_a_note_may_start_with_a_dash(store, cli):
+    assert cli("note", "add", "- half done\n- next: the help page", "--thread=a b").status == 0
+    assert texts(store, thread="a b") == ["- half done\n- next: the help page"]
+    assert cli("note", "add", "--thred", "x").status == 2

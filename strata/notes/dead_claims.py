@@ -1,0 +1,43 @@
+"""The dead claims that a text repeats. A note outlives the facts that it rests on, and has no status to say so."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from strata.model.entry import Record
+from strata.rules.view import View
+from strata.storage.snapshot import Snapshot
+
+_CANDIDATES = 200
+
+
+def revived_by(snapshot: Snapshot, view: View, text: str) -> list[str]:
+    """The keys of the dead entries whose claims the text states or assumes, unless a live entry states the same."""
+    if not text.strip():
+        return []
+    from strata.search.query import clip
+    from strata.search.recall import nearest_claims
+
+    text = clip(text)
+    near = nearest_claims(snapshot, view, text, _CANDIDATES)
+    dead = {entry.key: entry for entry in near if not entry.merged_into and view.phase(entry) == "dead"}
+    if not dead:
+        return []
+    from strata.claims import ClaimIndex
+
+    mentions = ClaimIndex((key, entry.claim) for key, entry in dead.items()).mentions(text)
+    if not mentions:
+        return []
+    living = ClaimIndex((entry.key, entry.claim) for entry in near if view.phase(entry) != "dead")
+    return [key for key in dict.fromkeys(each.key for each in mentions) if not living.restated(dead[key].claim)]
+
+
+def repeated_in(snapshot: Snapshot, view: View, notes: Iterable[Record]) -> list[str]:
+    return revived_by(snapshot, view, "\n\n".join(note.body.strip() for note in notes))
+
+
+def headstones(snapshot: Snapshot, view: View, notes: Iterable[Record]) -> list[dict[str, object]]:
+    """As `note show` gives them."""
+    facts = (view.fact(entry) for key in repeated_in(snapshot, view, notes) if (entry := view.entry(key)))
+    keys = ("id", "claim", "status", "reason", "superseded_by")
+    return [{key: getattr(fact, key) for key in keys} for fact in facts]
