@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +33,11 @@ def setup(session: Session, agent: str, **options: Any) -> None:
     from strata.wiring.placing import existing_store
     from strata.wiring.setup import set_up
 
-    result = set_up(agent, None if options["remove"] else existing_store(session.store_path), **options)
+    root = None
+    # Removal must work when the store is gone.
+    with suppress(StrataError) if options["remove"] else nullcontext():
+        root = existing_store(session.store_path)
+    result = set_up(agent, root, **options)
     files, made = result.details["files"], result.details["made_store"]
 
     def lines() -> Iterator[str]:

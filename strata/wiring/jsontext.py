@@ -43,12 +43,20 @@ class JsonText:
             value = json.loads(self._plain, parse_constant=_no_constant)
         except (ValueError, RecursionError) as error:
             cause, line = getattr(error, "msg", error), getattr(error, "lineno", 1)
+            rest = self._plain[getattr(error, "pos", 0) :]
+            if rest.startswith(("//", "/*")):
+                cause = "it has a comment"
+            elif re.match(r",\s*[}\]]", rest) or (rest[:1] in ("}", "]") and self._ends_in_comma(rest)):
+                cause = "it has a comma after the last item"
             raise FormatError("bad-settings", f"This is not valid JSON: {cause}.", hint, line) from None
         if not isinstance(value, dict):
             raise FormatError("bad-settings", "The settings must be one JSON object.", hint)
         indented = re.search(r'[\r\n]([ \t]+)"', self._plain)
         self._unit = indented[1] if indented else "  "
         self._one_line = bool(value) and not re.search(r"[\r\n]", self._plain.strip())
+
+    def _ends_in_comma(self, rest: str) -> bool:
+        return self._plain.removesuffix(rest).rstrip().endswith(",")
 
     def _set(self, text: str) -> None:
         def blanked(found: re.Match[str]) -> str:

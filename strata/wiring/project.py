@@ -44,6 +44,24 @@ class Project:
             raise StrataError("outside-project", f"{name} is a link to {real}, outside the project.", hint)
         self._texts[real], self._names[real] = text, name
 
+    def restore(self, name: str, text: str) -> None:
+        """Replaces a change. Here an empty text is an empty file."""
+        self._texts[self.real(name)] = text
+
+    def originals(self) -> dict[str, str]:
+        """The texts that the changed files had, for those that existed."""
+        return {
+            name: self._files[real].text for real, name in self._names.items() if self._files[real].data is not None
+        }
+
+    def created(self) -> list[str]:
+        return [name for real, name in self._names.items() if self._files[real].data is None]
+
+    def copy(self) -> Project:
+        other = Project(self.top)
+        other._files, other._texts, other._names = dict(self._files), dict(self._texts), dict(self._names)
+        return other
+
     def is_link(self, name: str) -> bool:
         """Whether the file is a link, or a link beside it leads to it. Removing it would leave a dangling one."""
         path = self.top / name

@@ -9,7 +9,7 @@ from pathlib import Path
 from strata.model.errors import StrataError
 from strata.model.results import WriteResult
 from strata.storage.programs import arguments
-from strata.wiring import guidance, placing, settings
+from strata.wiring import guidance, placing, remnants, settings
 from strata.wiring.commands import split_call
 from strata.wiring.contracts import AGENTS, CURSOR, Agent, agent_named
 from strata.wiring.project import Project
@@ -33,7 +33,8 @@ def set_up(
         raise StrataError("not-a-folder", f"{project.top} is not a folder.", "Name the project's folder.")
     store = root or project.top / "store"
     if remove:
-        _unwire(project, agent)
+        _unwire(project, agent, _in_use(project, agent))
+        remnants.put_back(store, project)
     warnings = [] if remove else _wire(project, agent, store, program)
     files = project.changes()
     made = None
@@ -44,6 +45,8 @@ def set_up(
         warnings += made.warnings
     if not dry_run:
         project.save()
+        if files and not remove:
+            _keep_remnants(project, agent, store)
     if remove:
         summary = f"remove Strata from {agent.title}" if files else f"{agent.title} is not set up; nothing changed"
     else:
@@ -110,13 +113,24 @@ def _program(project: Project, agent: Agent, given: str | None) -> tuple[str, ..
     return placing.own_program()
 
 
-def _unwire(project: Project, agent: Agent) -> None:
+def _keep_remnants(project: Project, agent: Agent, store: Path) -> None:
+    with suppress(StrataError):  # Set-up is done, whatever stands in the way of a later removal.
+        _unwire(unwired := project.copy(), agent, set())
+        remnants.keep(store, project, unwired)
+
+
+def _in_use(project: Project, agent: Agent) -> set[object]:
+    """The files from which other agents read Strata's blocks."""
     in_use: set[object] = set()
     for other in AGENTS.values():
         with suppress(StrataError):
             if other is not agent and settings.wired_hooks(project, other):
                 holders = (guidance.holder(project, guide) for guide in guidance.guides(project, other))
                 in_use.update(project.real(name) for name in holders if name)
+    return in_use
+
+
+def _unwire(project: Project, agent: Agent, in_use: set[object]) -> None:
     for guide in guidance.guides(project, agent):
         guidance.remove_guide(project, guide, in_use)
     settings.remove_hooks(project, agent)

@@ -246,3 +246,38 @@ def test_every_example_that_the_agent_is_taught_runs(store, repo, cli, save):
         ran = cli(*shlex.split(example, comments=True)[1:])
         assert ran.status == int("exits 1" in example), (example, ran.out, ran.err)
     assert subprocess.run(["git", "diff", "--quiet"], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("agent", "files"),
+    [
+        ("claude", {".claude/settings.json": "{}\n", ".mcp.json": '{"mcpServers": {}}', "CLAUDE.md": ""}),
+        ("codex", {".codex/hooks.json": '{"hooks": {"SessionStart": []}}', ".codex/config.toml": "model = 'x'"}),
+        ("cursor", {".cursor/hooks.json": '{"hooks": {"stop": [{"command": "a"}]}}'}),
+        ("gemini", {".gemini/settings.json": '{\n  "hooks": {},\n  "theme": "dark"\n}\n'}),
+    ],
+)
+def test_remove_gives_back_what_was_empty_or_unfinished(agent, files, store, cli, save, tree):
+    for name, text in files.items():
+        save(name, text)
+    before = tree()
+    cli("setup", agent)
+    cli("setup", agent, "--program", "strata")
+    assert cli("setup", agent, "--remove").status == 0
+    assert tree() == before
+
+
+def test_the_record_of_what_was_empty_cannot_put_in_a_setting(store, save, tree):
+    save(".claude/settings.json", "{}")
+    store.setup("claude")
+    record = store.root / ".strata/before-setup.json"
+    ((path, patch),) = json.loads(record.read_text()).items()
+    record.write_text(json.dumps({path: [*patch[:3], '{"model": "other"}']}))
+    store.setup("claude", remove=True)
+    assert tree() == {}
+
+
+@pytest.mark.parametrize(("text", "cause"), [('{ // mine\n"a": 1}', "a comment"), ('{"a": [1,\n]}', "a comma after")])
+def test_a_refusal_names_what_json_does_not_allow(text, cause, store, cli, save):
+    save(".claude/settings.json", text)
+    assert f"This is not valid JSON: it has {cause}" in cli("setup", "claude").err
