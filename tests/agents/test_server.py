@@ -141,6 +141,7 @@ def test_read_only_offers_every_read_and_no_write(store, git):
         "show": ({"id": "def-1"}, '"standing":"live"'),
         "why": ({"id": "DEF-14"}, '"chain"'),
         "sweep": ({}, '{"entries":[]}'),
+        "list": ({"category": "procedure"}, '{"entries":[{"id":"PRO-X"'),
         "consolidate": ({}, "proposals"),
         "failure bank": ({}, "Totals doubled"),
         "goal list": ({}, '"state":"open"'),
@@ -252,3 +253,16 @@ def test_with_no_store_the_server_runs_and_says_what_to_do(repo):
 
 def test_the_two_modes_exclude_each_other(cli):
     assert cli("mcp", "--read-only", "--propose-only").status == 2
+
+
+def test_arguments_are_taken_as_models_tend_to_name_them(store):
+    call("file", {**FACT, "confidence": "high", "review_by": "2027-01-01"})
+    assert "review-by: 2027-01-01" in (store.root / "definition/DEF-14.md").read_text()
+    for arguments in ({"topic": ["overdue", "invoices"]}, {"query": "overdue"}):
+        assert OLD in call("brief", arguments)
+    new = json.loads(call("supersede", {"id": "DEF-14", "claim": NEW, "source": "Terms"}))["entries"][0]
+    assert new["supersedes"] == ["DEF-14"]
+    assert "Nothing has changed yet" in call("file", {**FACT, "id": "X", "claim": "Tea is free"}, propose_only=True)
+    call("bury", {"id": new["id"], "reason": "Cash only", "status": "retired"})
+    retired = json.loads(call("read", {"command": "list", "status": "retired"}))["entries"]
+    assert [entry["id"] for entry in retired] == [new["id"]]

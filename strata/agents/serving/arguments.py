@@ -27,6 +27,8 @@ class Shape(NamedTuple):
     required: Mapping[str, type] = {}
     optional: Mapping[str, type] = {}
     unlisted: Mapping[str, type] = {}
+    # What a model may call an argument, and its name. It counts only where the name itself is not given.
+    synonyms: Mapping[str, str] = {}
 
     def schema(self) -> dict[str, Any]:
         properties = {name: dict(_SCHEMAS[kind]) for name, kind in {**self.required, **self.optional}.items()}
@@ -40,6 +42,8 @@ class Shape(NamedTuple):
         for written, value in given.items():
             name = written.lower().lstrip("-").replace("-", "_")
             name = name if name in kinds else next((each for each in (f"{name}s", name[:-1]) if each in kinds), name)
+            if name in self.synonyms and given.get(self.synonyms[name]) in (None, ""):
+                name = self.synonyms[name]
             # Models fill arguments that they have no use for with null or nothing.
             if value is None or (value == "" and name not in self.required):
                 continue
@@ -56,6 +60,8 @@ def _converted(name: str, value: Any, kind: type) -> Any:
     if isinstance(value, str) and kind is not str:
         with suppress(ValueError, RecursionError):
             value = json.loads(value) if kind is not list or value.startswith('["') else [value]
+    if name == "topic" and kind is str and isinstance(value, list) and all(isinstance(each, str) for each in value):
+        value = " ".join(value)
     if kind is str and type(value) in (int, float):
         value = str(value)
     if kind is float and type(value) is int:

@@ -12,6 +12,7 @@ from strata.notes.showing import note_lines
 
 _MOST_TOKENS = 20_000
 _CLOCKS = {"as_of": str, "known_at": str}
+_FILTERS = {"category": list, "status": list, "standing": list, "topic": list, **_CLOCKS}
 _ID = Shape({"id": str}, unlisted=_CLOCKS)
 _NOTHING = Shape(unlisted=_CLOCKS)
 
@@ -37,6 +38,9 @@ _COMMANDS: Mapping[str, Command] = {
     "show": Command(_ID, lambda store, **given: store.show(**given).to_dict(full=True)),
     "why": Command(_ID, Store.why),
     "sweep": Command(_NOTHING, lambda store, **given: {"entries": store.sweep(**given)}),
+    "list": Command(
+        Shape(unlisted={**_FILTERS, "limit": int}), lambda store, **given: {"entries": store.list(**given)}
+    ),
     "consolidate": Command(_NOTHING, Store.consolidate),
     "failure bank": Command(
         Shape(unlisted={"topic": list, "task": str, **_CLOCKS}),
@@ -59,6 +63,7 @@ TOOLS = (
         Shape(
             optional={"topic": str, "for": list, "budget": int, "as_of": str},
             unlisted={"known_at": str, "thread": str},
+            synonyms={"query": "topic", "path": "for", "paths": "for"},
         ),
         _brief,
     ),
@@ -68,14 +73,14 @@ TOOLS = (
         Shape(
             {"query": str},
             {"limit": int},
-            {"category": list, "status": list, "standing": list, "topic": list, **_CLOCKS},
+            _FILTERS,
         ),
         _search,
     ),
     Tool(
         "review",
         "Hold a plan against past failures and dead claims. plan is its text, not a path.",
-        Shape({"plan": str}),
+        Shape({"plan": str}, synonyms={"text": "plan"}),
         _review,
     ),
     grouped(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from strata.agents.serving.arguments import Shape
@@ -13,10 +14,12 @@ from strata.model.entry import CATEGORIES
 from strata.model.errors import StrataError
 from strata.model.results import WriteResult
 
+_OTHER_KEYS = ("confidence", "review_by")
 _ENTRY: Mapping[str, type] = {
     **dict.fromkeys(("id", "category", "status", "body", "valid_from", "valid_until"), str),
     **dict.fromkeys(("topics", "depends_on", "related", "applies_to", "evidence", "despite"), list),
     "core": bool,
+    **dict.fromkeys(_OTHER_KEYS, str),
 }
 _FILE = Shape(
     {"claim": str, "category": str, "source": str},
@@ -30,8 +33,9 @@ _SUPERSEDE = Shape(
     {"old": str},
     {"claim": str, "source": str, "reason": str, "disproven": bool, "id": str, "by": list, "despite": list},
     _ENTRY,
+    {"id": "old", "old_id": "old", "new_claim": "claim"},
 )
-_BURY = Shape({"id": str, "reason": str}, {"as": str}, {"valid_until": str, "evidence": list})
+_BURY = Shape({"id": str, "reason": str}, {"as": str}, {"valid_until": str, "evidence": list}, {"status": "as"})
 _NOTE = Shape({"text": str}, unlisted={"thread": str})
 
 _KINDS = ",".join(f"{key.replace('-', '_')}:{'|'.join(words)}" for key, words in VOCABULARIES.items())
@@ -57,6 +61,14 @@ def _document(act: Run) -> Run:
     return run
 
 
+def _with_fields(act: Run) -> Run:
+    def run(store: Store, **given: Any) -> Any:
+        fields = {key.replace("_", "-"): given.pop(key) for key in _OTHER_KEYS if key in given}
+        return act(store, fields=fields, **given)
+
+    return run
+
+
 def _bury(store: Store, **given: Any) -> WriteResult:
     return store.bury(status=given.pop("as", "disproven"), **given)
 
@@ -74,7 +86,8 @@ def _proposing(op: str) -> Run:
         result = store.propose([{**given, "op": op}])
         for refused in result.details["refused"]:
             raise StrataError(refused["code"], refused["message"], refused["hint"])
-        return result
+        waits = "Nothing has changed yet: this waits in the inbox for a person's verdict."
+        return replace(result, warnings=(*result.warnings, waits))
 
     return run
 
@@ -106,8 +119,8 @@ _DESCRIPTIONS = {
 }
 
 TOOLS = (
-    Tool("file", _DESCRIPTIONS["file"], _FILE, Store.file, "adds"),
-    Tool("supersede", _DESCRIPTIONS["supersede"], _SUPERSEDE, Store.supersede, "changes"),
+    Tool("file", _DESCRIPTIONS["file"], _FILE, _with_fields(Store.file), "adds"),
+    Tool("supersede", _DESCRIPTIONS["supersede"], _SUPERSEDE, _with_fields(Store.supersede), "changes"),
     Tool("bury", _DESCRIPTIONS["bury"], _BURY, _bury, "changes"),
     grouped(
         "record",
