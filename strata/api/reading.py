@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -56,17 +57,10 @@ class Reading(Base):
         known_at: When = None,
     ) -> builtins.list[Fact]:
         """Entries that match any text, best first. Dead ones are included: look at `standing`."""
-        import warnings
-
         from strata.search.listing import Filters, search
 
         filters = Filters(listed(category), listed(status), listed(standing), listed(topic), core)
-        found, notices = self._read(
-            lambda s, view: (search(s, view, query, filters, limit), s.notices), as_of, known_at
-        )
-        for notice in notices:
-            warnings.warn(notice, stacklevel=2)
-        return found
+        return self._listing(lambda snapshot, view: search(snapshot, view, query, filters, limit), as_of, known_at)
 
     def list(
         self,
@@ -84,7 +78,23 @@ class Reading(Base):
         from strata.search.listing import Filters, listing
 
         filters = Filters(listed(category), listed(status), listed(standing), listed(topic), core)
-        return self._read(lambda snapshot, view: listing(snapshot, view, filters, limit), as_of, known_at)
+        return self._listing(lambda snapshot, view: listing(snapshot, view, filters, limit), as_of, known_at)
+
+    def _listing(
+        self, find: Callable[[Snapshot, View], builtins.list[Fact]], as_of: When, known_at: When
+    ) -> builtins.list[Fact]:
+        """A list has no place to say what it may lack, so that is raised as a warning."""
+        import warnings
+
+        from strata.briefing.attention import damage_lines
+
+        def use(snapshot: Snapshot, view: View) -> tuple[builtins.list[Fact], builtins.list[str]]:
+            return find(snapshot, view), [*snapshot.notices, *damage_lines(snapshot)]
+
+        found, notices = self._read(use, as_of, known_at)
+        for notice in notices:
+            warnings.warn(notice.removeprefix("Warning: "), stacklevel=3)
+        return found
 
     def show(self, id: str, *, as_of: When = None, known_at: When = None) -> Fact:
         """One entry, by its ID or a unique prefix of it. `details["fields"]` has the rest of its front matter."""

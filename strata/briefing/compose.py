@@ -124,9 +124,10 @@ class _Composer:
         self._take(selection, self.matches[:1])
         self._take(selection, self.matches[1:3], within=budget // 5)
         self._take_warnings(selection)
-        misses = 0
+        misses, matching = 0, set(self.matches)
         for entry in self.core:
-            misses = 0 if selection.take(with_fork(self.view, entry), "core") else misses + 1
+            company = unit(self.view, entry) if entry.key in matching else with_fork(self.view, entry)
+            misses = 0 if selection.take(company, "core") else misses + 1
             if misses > _PATIENCE:
                 break
         self._take(selection, self.matches)

@@ -55,6 +55,7 @@ def run(arguments: list[str]) -> int:
     session = Session(json="--json" in arguments[: arguments.index("--") if "--" in arguments else None])
     try:
         with warnings.catch_warnings():
+            warnings.simplefilter("default", UserWarning)
             warnings.showwarning = lambda message, *_, **__: warn(str(message))
             status = cli.main(arguments, "strata", obj=session, standalone_mode=False, windows_expand_args=False)
         sys.stdout.flush()

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from strata.model.entry import LINK_KEYS, Entry, alternatives, key_of
+from strata.model.entry import LINK_KEYS, NEVER_TRUE, Entry, alternatives, key_of
 from strata.rules.catalog import links_of
 from strata.rules.timeline import start
 from strata.rules.view import View
@@ -42,7 +42,7 @@ class _Epochs:
         self._receipts: dict[str, set[str]] = defaultdict(set)
         for key in self._places:
             if (entry := self._file(key)) and ("", "probes") in links_of(entry):
-                self._receipts[key].update(each.recorded_at[:10] for each in view.records("receipt", entry))
+                self._receipts[key].update(each.recorded_at[:10] for each in view.receipts(entry))
 
     def _file(self, key: str) -> Entry | None:
         found = self._view.catalog.get(key)
@@ -79,7 +79,8 @@ class _Epochs:
     def _days(self, key: str) -> list[str]:
         """Today is one of them, since a hand edit counts from the present on and carries no date."""
         days = {self._now[:10], *self._receipts.get(key, ())}
-        for name in (key, *self._targets(key, "superseded-by"), *self._holders(key, "supersedes")):
+        linking = (*self._holders(key, "supersedes"), *self._holders(key, "merged-into"))
+        for name in (key, *self._targets(key, "superseded-by"), *linking):
             if entry := self._file(self._view.resolve(name)):
                 days.update(stamp[:10] for stamp in (entry.recorded_at, *(e.at for e in entry.history)) if stamp)
         limit = self._view.known_at
@@ -118,6 +119,7 @@ class _Epochs:
             "gone": view.phase(entry) == "dead",
             "next": onward,
             "into": self._linked(view, [entry.merged_into] if entry.merged_into else []),
+            "voided": _buried_from(entry) if entry.merged_into else None,
             "split": entry.split,
             "needs": [self._linked(view, alternatives(premise)) for premise in entry.depends_on],
             "contradiction": is_contradiction,
@@ -126,6 +128,12 @@ class _Epochs:
             "reworded": entry.reworded,
         }
         return state if is_mounted(entry) else {**state, **_words(view, entry)}
+
+
+def _buried_from(entry: Entry) -> str | None:
+    if entry.status == "retired":
+        return entry.valid_until or _BEFORE_ALL
+    return _BEFORE_ALL if entry.status in NEVER_TRUE else None
 
 
 def _words(view: View, entry: Entry) -> dict[str, Any]:

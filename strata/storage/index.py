@@ -21,6 +21,7 @@ UNION SELECT holder FROM links WHERE link IN ('probes', 'aliases')
 UNION SELECT target FROM links WHERE link = 'related'
     AND n IN (SELECT n FROM links WHERE link = 'category' AND target = 'contradiction')
 UNION SELECT target FROM links WHERE link = 'supersedes' AND n IN (SELECT n FROM broken)
+UNION SELECT target FROM links WHERE link = 'merged-into'
 UNION SELECT key FROM broken WHERE key IS NOT NULL
 UNION SELECT key FROM entries GROUP BY key HAVING count(*) > 1
 """

@@ -52,6 +52,12 @@ def test_an_entry_as_json_has_the_promised_fields(store, cli):
     assert set(cli("confirm", "A", "--json").json) >= {"entries", "commit", "rivals", "warnings"}
 
 
+def test_lists_say_that_a_file_could_not_be_read(store, write, cli):
+    write("finding/broken.md", "---\nstatus: maybe\n---\n# Broken\n")
+    for arguments in (["list"], ["search", "broken"]):
+        assert "warning: 1 file could not be read" in cli(*arguments).err
+
+
 def test_completion_offers_commands_and_ids(store, cli, monkeypatch):
     store.file("It holds", "finding", "Me", id="FIN-HOLDS")
     assert "_STRATA_COMPLETE" in cli("completion", "zsh").out

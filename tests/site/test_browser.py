@@ -55,6 +55,18 @@ def test_cycles_hold_and_fall_as_list_has_it(page, built, store, write, days):
     assert {name for name, standing in drawn[-1].items() if standing == "doubt"} == {"A", "B", "E", "F", "H"}
 
 
+def test_a_duplicate_buried_on_another_branch_doubts_its_survivor_as_list_has_it(page, built, store, write, days):
+    dated = "recorded-at: 2026-05-27T00:00:00Z"
+    for name, ending in {"A": "status: disproven", "B": "status: retired\nvalid-until: 2026-05-30"}.items():
+        write(f"finding/{name}.md", f"---\n{dated}\n---\n# Claim {name}\n")
+        write(f"finding/{name}2.md", f"---\n{dated}\n{ending}\nmerged-into: {name}\n---\n# Claim {name}\n")
+    page.goto(f"{built(store)}/layers.html")
+    drawn = page.evaluate(SWEEP, [(day, None) for day in days])
+    assert drawn == [listed(store, as_of=day) for day in days]
+    assert drawn[-1]["A"] == drawn[-1]["B"] == "doubt"
+    assert "2 in doubt" in store.brief().text
+
+
 def test_a_site_built_for_a_past_moment_knows_nothing_later(page, built, tangle, days):
     store = tangle(4)
     moment = "2026-05-30T08:00:00Z"

@@ -132,6 +132,7 @@
     if (doubt.kind === "probe") return "its probe failed";
     if (doubt.kind === "damage") return "a file that bears on it is damaged";
     if (doubt.kind === "fork") return `one side of a fork with ${cause}`;
+    if (doubt.kind === "duplicate") return `its duplicate ${cause} was buried`;
     if (doubt.kind === "contradiction") return `one side of the open contradiction ${cause}`;
     const trouble = { dead: "dead", unknown: "missing" }[all[doubt.root].standing] ?? "in doubt";
     return `rests on ${trouble} ${nodes[doubt.root].id}${doubt.root === doubt.cause ? "" : `, through ${cause}`}`;

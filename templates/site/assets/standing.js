@@ -170,6 +170,10 @@ const Standing = (() => {
       for (const side of state.sides && isCurrent(node) ? reach(state.sides, into) : []) {
         if (states[side].known && !states[side].contradiction) own[side] = { kind: "contradiction", cause: node };
       }
+      // A duplicate that was folded in on one branch, and buried on another.
+      for (const kept of state.voided && state.voided <= day ? reach(into(node), into) : []) {
+        if (kept !== node) own[kept] = { kind: "duplicate", cause: node };
+      }
     });
     states.forEach((state, node) => {
       if (state.split || (state.next?.length ?? 0) + (state.into?.length ?? 0) < 2) return;
