@@ -60,12 +60,12 @@ class Writing(Base):
         commit: bool | None = None,
     ) -> WriteResult:
         """Files many, all or nothing: a JSON Lines file (`-` for standard input), or mappings with the same keys."""
-        from strata.acts.batch import file_batch, filings, json_lines
+        from strata.acts.batch import batch_items, file_batch, filings
         from strata.text.decoding import read_input
 
         items: Iterable[tuple[str, Mapping[str, Any]]]
         if isinstance(entries, str | PathLike):
-            items = json_lines(read_input(entries), "standard input" if entries == "-" else str(entries))
+            items = batch_items(read_input(entries), "standard input" if entries == "-" else str(entries))
         else:
             items = ((f"item {number}", item) for number, item in enumerate(entries, 1))
         lines = filings(items, _given(None, **(defaults or {})))
