@@ -1,6 +1,6 @@
 """How well rivals are found, how quiet the search is, and how its time grows.
 
-python benchmarks/rivals.py --changed facts.json --quiet conversations.json --scale
+python benchmarks/rivals.py --changed facts.json --quiet conversations.json --pairs benchmarks/rivals-pairs.json --scale
 """
 
 from __future__ import annotations
@@ -52,6 +52,31 @@ def quiet(path: Path, model: Semantic | None, verbose: bool) -> None:
         print(f"  {kind}: {a} | {b}")
 
 
+def _is_rival(a: str, b: str) -> bool:
+    return any(pair.kind == "rival" for pair in pairs_of([a, b]))
+
+
+# For each set of pairs: its heading, the question put to the rules, and the right answer.
+_TRIALS: dict[str, tuple[str, Callable[[str, str], object], bool]] = {
+    "same": ("rewordings refused", lambda a, b: ClaimIndex([("", a)]).restated(b), True),
+    "differs": ("near misses let through", lambda a, b: ClaimIndex([("", a)]).restated(b), False),
+    "rival": ("changed facts found", _is_rival, True),
+    "quiet": ("look-alikes left alone", lambda a, b: pairs_of([a, b]), False),
+    "revives": ("texts that revive a claim found", lambda a, b: ClaimIndex([("", a)]).mentions(b), True),
+    "passes": ("harmless texts passed", lambda a, b: ClaimIndex([("", a)]).mentions(b), False),
+}
+
+
+def labelled(path: Path, verbose: bool) -> None:
+    """`{set: [[earlier claim, later claim or text]]}`; each pair is judged alone, by the rules."""
+    sets = json.loads(path.read_text(encoding="utf-8"))
+    for name, (heading, ask, right) in _TRIALS.items():
+        wrong = [(a, b) for a, b in sets[name] if bool(ask(a, b)) != right]
+        print(f"{heading}: {len(sets[name]) - len(wrong)} of {len(sets[name])}")
+        for a, b in wrong if verbose else ():
+            print(f"  wrong: {a} | {b}")
+
+
 def zipf(size: int) -> list[str]:
     chance = random.Random(size)
     words = ["".join(chance.choices("bcdfgklmnprtvaeiou", k=7)) for _ in range(20_000)]
@@ -93,6 +118,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--changed", type=Path, help="facts with their replacements")
     parser.add_argument("--quiet", type=Path, help="facts that mostly just share a subject")
+    parser.add_argument("--pairs", type=Path, help="labelled pairs, such as benchmarks/rivals-pairs.json")
     parser.add_argument("--scale", action="store_true", help="time 1,000 and 10,000 generated claims")
     parser.add_argument("--verbose", action="store_true", help="print the mistakes")
     parser.add_argument("--semantic", action="store_true", help="also use the default model of the semantic extra")
@@ -104,6 +130,8 @@ def main() -> None:
         changed(args.changed, model, args.verbose)
     if args.quiet:
         quiet(args.quiet, model, args.verbose)
+    if args.pairs:
+        labelled(args.pairs, args.verbose)
     if args.scale:
         scale()
 

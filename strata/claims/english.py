@@ -8,12 +8,13 @@ from functools import lru_cache
 
 from strata.claims import grammar, thesaurus
 from strata.claims.quantities import CURRENCIES, MONTHS, NUMBER_WORDS, ORDINALS, SCALES, UNITS, amount, quantity
+from strata.claims.titles import Piece, title_words
 from strata.claims.tokens import ARTICLE, BE, FILLER, JOIN, LIGHT, MARK, MODAL, NOT, PAUSE, POST, WORD, Token, stem
 
 # \w leaves out combining marks, without which the words of Indic scripts and Thai fall apart.
 _LETTER = r"[\w\u0300-\u036f\u0900-\u0963\u0966-\u0e7f]"
 _CHUNK = re.compile(
-    rf"[<>!]=|->|(?:--?|~?\.{{0,2}}/|[.@])?{_LETTER}+(?:(?:[.'/:@-]|://|::|,(?=\d\d\d(?!\d))){_LETTER}+)*(?:\+\+|#)?"
+    rf"[<>!]=|->|° ?[CF]\b|(?:--?|~?\.{{0,2}}/|[.@])?{_LETTER}+(?:(?:[.'/:@-]|://|::|,(?=\d\d\d(?!\d))){_LETTER}+)*(?:\+\+|#)?"
     r"|[,;:()|—–!?<>=≤≥→&%$€£¥₩+✓✗✅❌]"
 )
 _NUMBER_AND_UNIT = re.compile(r"(-?[\d.:]*\d)-?([^\W\d]+)")
@@ -22,8 +23,6 @@ _CONTRACTED = {"re": "are", "m": "am", "ve": "have", "ll": "will", "d": "would"}
 _NOT_BASES = {"ca": "can", "wo": "will", "sha": "shall"}
 _STARTS_QUANTITY = frozenset((*NUMBER_WORDS, *MONTHS, *CURRENCIES))
 _ENDS_PHRASE = (PAUSE, JOIN, MARK)
-
-Piece = tuple[str, str, int, int]  # in small letters, as typed, start, end
 
 
 @lru_cache(maxsize=1 << 16)
@@ -37,7 +36,8 @@ def _phrases() -> dict[str, list[tuple[list[str], list[str]]]]:
         old, _, new = rule.rpartition("=")
         first, *rest = old.split()
         # Only verbs and nouns inflect: "hourly" must not catch "hour".
-        table.setdefault(_root(first) if rest else f" {first}", []).append(([_root(w) for w in rest], new.split()))
+        key = _root(first) if rest and first not in grammar.AS_WRITTEN else f" {first}"
+        table.setdefault(key, []).append(([_root(w) for w in rest], new.split()))
     for rules in table.values():
         rules.sort(key=lambda rule: -len(rule[0]))
     return table
@@ -55,6 +55,7 @@ def tokens(text: str, start: int, end: int) -> list[Token]:
         ]
     )
     words = [piece[0] for piece in pieces]
+    titles = title_words(text, pieces)
     out: list[Token] = []
     at = 0
     while at < len(pieces):
@@ -64,12 +65,16 @@ def tokens(text: str, start: int, end: int) -> list[Token]:
             stop = pieces[at - 1][3]
             out.append(Token(WORD, term, text[begin:stop], begin, stop, sort))
             continue
-        kind, term, sort, denied = _meaning(word)
+        if word == "off" and out and out[-1].kind == BE and words[at + 1 : at + 2] in ([], ["by"], ["in"], ["for"]):
+            word = typed = "disabled"
+        kind, term, sort, denied = (WORD, word, "", False) if at in titles else _meaning(word)
         if denied:
             out.append(Token(NOT, "not", "", begin, stop))
         name = kind in (WORD, LIGHT) and (typed != word or sort[:1] == "@" or text[begin - 1 : begin] == "`")
         token = Token(kind, term, typed, begin, stop, sort, name)
-        if kind != WORD or word in UNITS or word in ORDINALS or term in thesaurus.PLACES:
+        if at in titles:
+            token.name = True
+        elif kind != WORD or word in UNITS or word in ORDINALS or term in thesaurus.PLACES:
             _settle(token, out, pieces, at)
         if token.kind != FILLER:
             out.append(token)
@@ -81,8 +86,11 @@ def tokens(text: str, start: int, end: int) -> list[Token]:
 def _parts(chunk: str) -> tuple[str, ...]:
     """The words in a run of characters: `don't`, `14-day`, `30s` and `req/s` hold more than one."""
     chunk = chunk.strip("_") or chunk
+    if chunk[0] == "°":
+        return ("celsius" if chunk[-1] == "C" else "fahrenheit",)
     if chunk.isalpha() or len(chunk) == 1:
-        return (chunk,)
+        # The stemmer leaves the plural on "PRs" and "VMs".
+        return (chunk[:-1] if len(chunk) > 2 and chunk[-1] == "s" and chunk[:-1].isupper() else chunk,)
     base, apostrophe, ending = chunk.rpartition("'")
     if apostrophe and chunk.count("'") > 2:
         return (chunk,)
@@ -119,7 +127,7 @@ def _rewritten(pieces: list[Piece]) -> list[Piece]:
     while at < len(pieces):
         piece = pieces[at]
         for rest, new in (*_PHRASES.get(roots[at], ()), *_PHRASES.get(f" {piece[0]}", ())):
-            if roots[at + 1 : at + 1 + len(rest)] == rest:
+            if roots[at + 1 : at + 1 + len(rest)] == rest and not _is_prerequisite(pieces, at):
                 at += len(rest)
                 named = piece[1][0].isupper() and pieces[at][1][0].isupper()
                 out.extend((word, word.title() if named else word, piece[2], pieces[at][3]) for word in new)
@@ -128,6 +136,13 @@ def _rewritten(pieces: list[Piece]) -> list[Piece]:
             out.append(piece)
         at += 1
     return out
+
+
+def _is_prerequisite(pieces: list[Piece], at: int) -> bool:
+    """ "Two approvals are required to merge" says what merging needs, and not what approvals must do."""
+    if pieces[at][0] not in ("required", "needed"):
+        return False
+    return any(word[0].isdigit() or word in NUMBER_WORDS for word, *_ in pieces[max(at - 5, 0) : at])
 
 
 @lru_cache(maxsize=1 << 16)

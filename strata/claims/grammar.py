@@ -43,11 +43,19 @@ STRONG = frozenset(
 # Roles that one word cannot swap for the other and still mean the same.
 OPPOSED_ROLES = frozenset(
     pair
-    for a, b in (("from", "to"), ("from", "for"), ("from", "by"), ("by", "to"), ("by", "for"), ("if", "and"))
+    for a, others in (
+        ("from", "to for by with"),
+        ("by", "to for"),
+        ("with", "for about"),
+        ("in", "about"),
+        ("during", "for"),
+        ("if", "and"),
+    )
+    for b in others.split()
     for pair in ((a, b), (b, a))
 )
 
-# Several words that read as one, or as none. They match in any inflection.
+# Several words that read as one, or as none. They match in any inflection, but for those in AS_WRITTEN.
 PHRASES = """
 at most=max|no more than=max|not more than=max|up to=max|upper limit=max|upper bound=max|not exceed=max|<==max|≤=max
 cannot exceed=max
@@ -76,9 +84,16 @@ daily=per 1 day|hourly=per 1 hour|weekly=per 1 week|monthly=per 1 month|quarterl
 annually=per 1 year|nightly=per night|fortnightly=per 2 week|twice=2 times|thrice=3 times|half an hour=30 minute
 half a day=12 hour|half a second=500 ms|half a year=6 month|noon=12:00|midday=12:00|midnight=00:00|cannot=can not
 rps=request per second|qps=query per second|a dozen=12|a single=1|by hand=manual|and later=min|and up=min
-and newer=min|and above=min|i think=|i believe=|we think=|we believe=|we know=|we found that=|characters long=characters
+and newer=min|and above=min|i think=|i believe=|we think=|we believe=|we know=|we found that=
 count as=is|by default=default|as of now=|as of today=|at all times=|in practice=|as usual=|as before=|and so on=
+is due to=is caused by|are due to=are caused by|was due to=was caused by|is because of=is caused by|root cause=cause
+was because of=was caused by|stem from=is caused by|results from=is caused by|resulted from=was caused by
+leads to=causes|led to=caused|resulted in=caused|valid for=expire after|written by=authored by|wrote=authored
+is based in=is located in|are based in=are located in|push back=postpone|rule out=disproven|in the past=formerly
+degrees celsius=celsius|degrees c=celsius|degrees fahrenheit=fahrenheit|degrees f=fahrenheit|in progress=ongoing
+is employed by=works for|characters long=characters
 """
+AS_WRITTEN = ("going", "results", "resulted", "leads", "led", "written")
 
 IRREGULAR = dict(
     pair.split(":")
@@ -87,12 +102,13 @@ IRREGULAR = dict(
     chosen:choose began:begin begun:begin broke:break broken:break paid:pay led:lead lost:lose met:meet sold:sell
     bought:buy threw:throw thrown:throw shown:show seen:see saw:see known:know knew:know became:become done:do
     froze:freeze frozen:freeze hid:hide hidden:hide spoke:speak spoken:speak taught:teach told:tell said:say
-    thought:think felt:feel won:win spent:spend meant:mean drove:drive driven:drive grew:grow grown:grow sat:sit
+    felt:feel won:win spent:spend meant:mean drove:drive driven:drive grew:grow grown:grow sat:sit
     caught:catch brought:bring came:come forbidden:forbid forbade:forbid rebuilt:rebuild rewritten:rewrite
-    overridden:override children:child people:person indices:index men:man women:woman criteria:criterion""")
+    overridden:override children:child people:person indices:index men:man women:woman criteria:criterion
+    swam:swim ate:eat flew:fly drew:draw sang:sing rode:ride fell:fall shrank:shrink risen:rise""")
 )
 PARTICIPLES = frozenset(IRREGULAR) - {"has", "goes", "children", "people", "indices", "men", "women", "criteria"} | {
-    *listed("run set read put cut hit split shut reset born found cast broadcast")
+    *listed("run set read put cut hit split shut reset born found cast broadcast thought")
 }
 
 # Common verbs, to find where the subject ends when no form of "be" says so.
@@ -104,11 +120,11 @@ VERBS = stems(
     move need occur open own pass pay pin play point poll prefer process produce provide publish pull push raise reach
     read receive reject release remain remove render replace report require reside respond restart retain retry return
     review rotate route run save scale send serve set ship sign sit speak start stay stop store support switch sync
-    take talk target test throw timeout trigger update upgrade upload use validate wait work write"""
+    terminate take talk target test throw timeout trigger update upgrade upload use validate wait work write"""
 )
 # Words with which a sentence sets a claim aside as untrue or past.
 DENIALS = stems(
     """wrong wrongly false incorrect untrue outdated obsolete superseded disproven disproved myth mistaken mistakenly
-    misconception formerly previously originally debunked retracted"""
+    misconception formerly previously originally debunked retracted refuted falsely erroneously"""
 )
-BELIEFS = stems("assume true case believe think say claim mean expect correct suppose hold")
+BELIEFS = stems("assume true case believe think say claim mean expect correct suppose hold evidence proof sign")

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from strata.claims import rivalry
+from strata.claims.asides import statement
+from strata.claims.attributes import worded
 from strata.claims.exact import exact_form
 from strata.claims.reading import Reading, read
 from strata.claims.sameness import denies, says_the_same
@@ -56,6 +58,10 @@ def _gist(slot: Slot) -> frozenset[str]:
     return slot.frame if slot.sort[0] == "#" else slot.frame - INCIDENTAL or slot.frame
 
 
+def _slots(reading: Reading) -> list[Slot]:
+    return worded(reading) + slots(reading)
+
+
 class _Values:
     """Slots by their frame, and typed ones also by each word of the frame."""
 
@@ -92,6 +98,7 @@ class ClaimIndex:
     def __init__(self, items: Iterable[tuple[str, str]] = ()) -> None:
         self._keys: list[str] = []
         self._readings: list[Reading] = []
+        self._statements: list[Reading] = []
         self._forms: list[str] = []
         self._by_form: dict[str, list[int]] = {}
         # One claim stands for all its exact copies here.
@@ -108,6 +115,7 @@ class ClaimIndex:
         reading, form, number = read(claim), exact_form(claim), len(self._keys)
         self._keys.append(key)
         self._readings.append(reading)
+        self._statements.append(statement(reading))
         self._forms.append(form)
         if reading.terms and form not in self._by_form:
             self._by_terms.setdefault(reading.terms, []).append(number)
@@ -123,11 +131,12 @@ class ClaimIndex:
     def rivals(self, claim: str) -> list[Rival]:
         """The claims that give the same thing another value, or deny this one: the surest first, then the latest."""
         reading = read(claim)
-        for known in self._readings[self._values.size :]:
-            self._values.add(self._last[1] if self._last and self._last[0] is known else slots(known))
+        stated = statement(reading)
+        for known in self._statements[self._values.size :]:
+            self._values.add(self._last[1] if self._last and self._last[0] is known else _slots(known))
         # A batch adds the claim that it has just asked about.
-        self._last = (reading, slots(reading))
-        found = self._matches(reading, self._last[1], self._values, len(self))
+        self._last = (stated, _slots(stated))
+        found = self._matches(reading, stated, self._last[1], self._values, len(self))
         return [Rival(self._keys[match.number], match.score, match.why) for match in found]
 
     def pairs(self) -> Iterator[Pair]:
@@ -146,8 +155,8 @@ class ClaimIndex:
                     yield Pair("duplicate", keys[first], keys[number], 0.9, "the same claim in other words")
                 else:
                     alike.append(number)
-            own = slots(reading)
-            matches = self._matches(reading, own, values, number)
+            own = _slots(self._statements[number])
+            matches = self._matches(reading, self._statements[number], own, values, number)
             # A copy has the rivals of its first, unless the value went away and has now come back.
             matches = [match for match in matches if match.number > latest.get(first, -1)]
             latest[first] = number
@@ -156,16 +165,18 @@ class ClaimIndex:
                     yield Pair("rival", keys[match.number], keys[number], match.score, match.why)
             values.add(own)
 
-    def _matches(self, reading: Reading, own: list[Slot], values: _Values, before: int) -> list[_Match]:
+    def _matches(
+        self, reading: Reading, stated: Reading, own: list[Slot], values: _Values, before: int
+    ) -> list[_Match]:
         best: dict[int, _Match] = {}
         for number in self._by_terms.get(reading.terms, ())[-_SAME_TERMS:]:
             if number < before and denies(reading, self._readings[number]):
                 best[number] = _Match(rivalry.DENIAL_SCORE, number, _DENIED, True)
         for slot in own:
             for number, theirs in values.near(slot):
-                other = self._readings[number]
-                if number not in best and (score := rivalry.score(other, theirs, reading, slot)):
-                    best[number] = _Match(score, number, rivalry.why(other, theirs, reading, slot), False)
+                other = self._statements[number]
+                if number not in best and (score := rivalry.score(other, theirs, stated, slot)):
+                    best[number] = _Match(score, number, rivalry.why(other, theirs, stated, slot), False)
         return sorted(best.values(), key=lambda match: (-match.score, -match.number))
 
     def mentions(self, text: str) -> list[Mention]:

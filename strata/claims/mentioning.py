@@ -33,6 +33,9 @@ _PARTIAL_FROM = 4
 _STOPS = (PAUSE, JOIN, THAT)
 _LABELS = stems("section step chapter page line figure table item phase part note")
 _ENDINGS = stems("stop quit cease")
+_REMOVALS = stems("replace drop delete retire abandon deprecate decommission")
+_DOUBTS = ("whether", "doubt", "doubted", "thought", "believed")
+_DATES = ("#number", "#date", "month")
 
 
 class Finder:
@@ -129,7 +132,7 @@ def _states(claim: Reading, sentence: Sequence[Token], start: int, end: int, *, 
         return False
     if _goes_on(claim, sentence[left:start], inside, sentence[end:right], partial):
         return False
-    if _is_coincidence(claim, sentence, left, start, end, right):
+    if _is_coincidence(claim, sentence, left, start, end, right) or _is_about_another(claim, sentence, start, end):
         return False
     # Take in the small words at the edges, which carry the first word's role and any denial.
     while start > left and sentence[start - 1].kind in (ARTICLE, MARK, NOT, MODAL, BE, LIGHT, PRONOUN):
@@ -155,7 +158,10 @@ def _fits(claim: Reading, inside: Sequence[Token], extra: Sequence[Token]) -> bo
     named = any(word.name for word in claim.words[1:])
     if any(token.sort in sorts or (named and token.name) for token in extra):
         return False
-    if any(token.term in ("instead", "without", "before") and token.term not in claim.terms for token in inside):
+    if any(
+        token.term in ("instead", "without", "before", "above", "below") and token.term not in claim.terms
+        for token in inside
+    ):
         return False
     if any(t.term in ("and", "or") and all(own.term != t.term for own in claim.tokens) for t in inside):
         return False
@@ -195,17 +201,60 @@ def _is_set_aside(claim: Reading, sentence: Sequence[Token], left: int, start: i
         return True
     for around in ([*lead, *sentence[left:start]], sentence[start : right + len(tail)][-5:]):
         for at, token in enumerate(around):
-            if token.kind == NOT and any(t.term in BELIEFS - claim.terms for t in around[at + 1 : at + 3]):
+            if token.kind == NOT and any(t.term in BELIEFS - claim.terms for t in around[at + 1 : at + 4]):
                 return True
     if start > left and sentence[start - 1].kind != ARTICLE and any(t.term in _ENDINGS for t in sentence[left:start]):
         return True
-    if any(token.term in CHANGES and token.term not in claim.terms for token in clause):
-        values = {word.term for word in claim.words if word.sort or word.name}
-        if any(a.term == "from" and b.term in values for a, b in pairwise(clause)):
-            return True
+    reported = [*(lead if lead and lead[-1].kind == THAT else ()), *sentence[left:start]]
+    if any(t.text.lower() in _DOUBTS and t.term not in claim.terms for t in reported):
+        return all(token.kind != NOT for token in reported)
+    if _is_left_behind(claim, clause) or _is_dated(claim, sentence, left, start):
+        return True
     past = any(token.term == "was" for token in clause) and all(token.term != "was" for token in claim.tokens)
     later = sentence[start : right + 4]
     return past and any(token.term in ("until", "before") or token.text == "but" for token in later)
+
+
+def _is_left_behind(claim: Reading, clause: Sequence[Token]) -> bool:
+    """Whether the claim's value is what a clause changes from, or gets rid of."""
+    values = {word.term for word in claim.words if word.sort or (word.name and word.at)}
+    others = {token.term for token in clause if token.kind == WORD} - claim.terms
+    for at, (last, token) in enumerate(pairwise(clause)):
+        if token.term in values and last.term == "from" and (others & CHANGES or _leads_on(clause, at + 1)):
+            return True
+        if token.term in values and last.term in others & _REMOVALS:
+            return True
+        if last.term in values and token.text in ("->", "→"):
+            return True
+        if last.kind == BE and token.term in others & _REMOVALS and at and clause[at - 1].term in values:
+            return True
+    return False
+
+
+def _leads_on(clause: Sequence[Token], at: int) -> bool:
+    """Whether a value of the same sort follows, as in "from 25 MB to 100 MB"."""
+    rest = clause[at + 1 : at + 3]
+    return len(rest) == 2 and rest[0].term == "to" and rest[1].sort == clause[at].sort != ""
+
+
+def _is_dated(claim: Reading, sentence: Sequence[Token], left: int, start: int) -> bool:
+    """Whether the words before the claim put it in the past: "until 2024", "the old timeout"."""
+    if start > left and sentence[start - 1].term in ("old", "former") and sentence[start - 1].term not in claim.terms:
+        return True
+    opening = sentence[:2] if left <= 3 else []
+    ended = len(opening) == 2 and opening[0].term in ("until", "before") and opening[1].sort in _DATES
+    return ended and any(token.term == "was" or token.text.endswith("ed") for token in sentence[2 : start + 4])
+
+
+def _is_about_another(claim: Reading, sentence: Sequence[Token], start: int, end: int) -> bool:
+    """Whether a noun of the claim has another word before it here: "write timeout" for "read timeout"."""
+    kinds = {b.term: a.term for a, b in pairwise(claim.tokens[: max(claim.verb, 0)]) if a.kind == b.kind == WORD}
+    for at in range(max(start, 1), end):
+        last, token = sentence[at - 1], sentence[at]
+        other = (last.kind == WORD and last.term not in INCIDENTAL) or last.term == "write"
+        if token.term in kinds and other and not last.sort and last.term not in claim.terms:
+            return all(near.term != kinds[token.term] for near in sentence[max(at - 3, 0) : at])
+    return False
 
 
 def _goes_on(

@@ -15,7 +15,8 @@ NUMBER_WORDS = {word: n for n, word in enumerate(_SMALL.split())} | {
     word: 10 * n for n, word in enumerate(listed("twenty thirty forty fifty sixty seventy eighty ninety"), 2)
 }
 SCALES = {"hundred": 100, "thousand": 1000, "k": 1000, "million": 10**6, "billion": 10**9, "bn": 10**9}
-ORDINALS = {word: n for n, word in enumerate(listed("first second third fourth fifth sixth seventh eighth"), 1)}
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+ORDINALS = {word: n for n, word in enumerate(listed(_ORDINALS), 1)}
 _MONTHS = listed("january february march april may june july august september october november december")
 MONTHS = {name: n for n, month in enumerate(_MONTHS, 1) for name in (month, month[:3])} | {"sept": 9}
 CURRENCIES = {"$": "usd", "€": "eur", "£": "gbp", "¥": "yen", "₩": "won"}
@@ -53,6 +54,11 @@ UNITS: dict[str, tuple[str, str, float]] = {
         ("#length", "m", 0.01, "cm centimeter centimetre"),
         ("#length", "m", 1, "meter metre"),
         ("#length", "m", 1000, "km kilometer kilometre"),
+        ("#length", "mi", 1, "mile"),
+        ("#length", "ft", 1, "ft foot feet"),
+        ("#heat", "°c", 1, "celsius"),
+        ("#heat", "°f", 1, "fahrenheit"),
+        ("#weight", "lb", 1, "lb lbs"),
         ("#weight", "g", 1, "gram"),
         ("#weight", "g", 1000, "kg kilogram"),
         ("#pixels", "px", 1, "px pixel"),
@@ -92,6 +98,8 @@ def quantity(words: Sequence[str], at: int) -> tuple[str, str, int] | None:
         value, end = number
         unit = words[end] if end < len(words) else ""
         unit = CURRENCIES.get(unit, unit)
+        if unit == "m" and "".join(words[end + 1 : end + 2]) in ("tall", "high", "long", "wide", "deep"):
+            unit = "meter"  # elsewhere it may be minutes or millions
         if unit in UNITS:
             return *amount(value, unit), end + 1
         # Digits stay as they are typed: 1.10 is not version 1.1, and 0123 is not 123.

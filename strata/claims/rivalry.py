@@ -2,25 +2,33 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
+from strata.claims.attributes import differ
 from strata.claims.grammar import OPPOSED_ROLES
 from strata.claims.reading import Reading
 from strata.claims.sameness import light_words_clash, roles_agree
-from strata.claims.slots import NAME, PLAIN, Slot
+from strata.claims.slots import NAME, PLAIN, WORDED, Slot
 from strata.claims.thesaurus import INCIDENTAL, RELATED, SCOPES
 from strata.claims.tokens import BE, LIGHT, WORD
 
 DENIAL_SCORE = 0.95
+_WORDED_SCORE = 0.85
 _FLOOR = 0.6
 _PLACE_ROLES = ("in", "on", "at")
 _SCOPE_ROLES = ("for", "if", "during", "unless", "except", "without")
 
 
 def is_typed(slot: Slot) -> bool:
-    return slot.sort not in (NAME, PLAIN) and slot.sort[0] != "@"
+    return slot.sort not in (NAME, PLAIN, WORDED) and slot.sort[0] != "@"
 
 
 def score(a: Reading, x: Slot, b: Reading, y: Slot) -> float:
     """From 0 (not rivals) to 1."""
+    if _adds(a) or _adds(b):
+        return 0
+    if WORDED in (x.sort, y.sort):
+        return _WORDED_SCORE if x.sort == y.sort and a.terms != b.terms and differ(x, y) else 0
     if x.value == y.value or a.terms == b.terms or len(a.denials) != len(b.denials):
         return 0
     if (x.role, y.role) in OPPOSED_ROLES or not (_agents_agree(x, b, y) and _agents_agree(y, a, x)):
@@ -31,9 +39,17 @@ def score(a: Reading, x: Slot, b: Reading, y: Slot) -> float:
     return round(sure, 2) if sure >= _FLOOR and not light_words_clash(a, b) and roles_agree(a, b) else 0
 
 
+def _adds(reading: Reading) -> bool:
+    """Whether a claim says that it holds beside another."""
+    return " also " in reading.text or reading.text.rstrip(".").endswith((" too", " as well"))
+
+
 def _agents_agree(x: Slot, b: Reading, y: Slot) -> bool:
     """A doer rivals only a doer, which "the owner is Dana" names as well as "owned by Dana" does."""
-    return x.role != "agent" or y.role == "agent" or (y.start == b.verb + 1 and b.tokens[b.verb].kind == BE)
+    if x.role != "agent" or y.role == "agent":
+        return True
+    hosted = y.role in _PLACE_ROLES and b.passive >= 0 and b.tokens[b.passive].term == "host"
+    return hosted or (y.start == b.verb + 1 and b.tokens[b.verb].kind == BE)
 
 
 def why(a: Reading, x: Slot, b: Reading, y: Slot) -> str:
@@ -64,14 +80,22 @@ def _untyped(a: Reading, x: Slot, b: Reading, y: Slot) -> float:
     alike = set(_PLACE_ROLES) if PLAIN in (x.sort, y.sort) else {*_PLACE_ROLES, "to", "with", "for"}
     if x.role != y.role and x.role and y.role and not {x.role, y.role} <= alike:
         return 0
+    if "work" in x.frame and (x.role == "in") != (y.role == "in"):
+        return 0  # a place of work and an employer
     if not (x.frame <= y.frame or y.frame <= x.frame):
         return 0
+    if _prefers(a) and ours[-1].term != theirs[-1].term and PLAIN == x.sort == y.sort and len(ours) + len(theirs) > 3:
+        return 0  # "short answers" and "metric units" are choices among different things
     if PLAIN not in (x.sort, y.sort):
         return 0.85 if len(x.frame) > 1 or _same_verb(a, b) else 0.7
     # Ordinary words are a value only where both claims are worded alike, and say more than a subject and a verb.
     stated = a.verb >= 0 and a.tokens[a.verb].kind == BE
     light = any(word.kind == LIGHT for word in a.words) and _same_verb(a, b)
     return 0.65 if len(x.frame) > 1 or stated or light else 0
+
+
+def _prefers(reading: Reading) -> bool:
+    return reading.verb >= 0 and reading.tokens[reading.verb].term == "prefer"
 
 
 def _same_verb(a: Reading, b: Reading) -> bool:
@@ -84,6 +108,8 @@ def _closeness(a: Reading, x: Slot, b: Reading, y: Slot) -> float:
     # To require two of something is to ask for at least two.
     incidental = INCIDENTAL | {"min"} if "requir" in x.frame | y.frame else INCIDENTAL
     ours, theirs = x.frame - shared - incidental, y.frame - shared - incidental
+    if _longer_name(a, x.frame - shared, shared) or _longer_name(b, y.frame - shared, shared):
+        return 0
     # A word on each side that the other lacks is how parallel facts differ: "read timeout", "write timeout".
     if (ours and theirs) or not shared or _contrast(a, x.frame - shared, b, y.frame - shared):
         return 0
@@ -101,6 +127,19 @@ def _closeness(a: Reading, x: Slot, b: Reading, y: Slot) -> float:
             if token.role in _SCOPE_ROLES or (token.role in _PLACE_ROLES and token.phrase != _phrase(reading, slot)):
                 return 0
     return 0.7 if len(extra) == 1 else 0.6
+
+
+def _longer_name(reading: Reading, extra: frozenset[str], shared: frozenset[str]) -> bool:
+    """However slight a word is elsewhere, it counts in a name: New York is not York."""
+    return any(
+        first.text.istitle()
+        and second.text.istitle()
+        and first.end + 1 == second.at
+        and terms & extra
+        and terms & shared
+        for first, second in pairwise(reading.words)
+        if (terms := {first.term, second.term})
+    )
 
 
 def _is_bare(a: Reading, b: Reading) -> bool:

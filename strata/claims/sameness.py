@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from strata.claims.grammar import OPPOSED_ROLES
 from strata.claims.reading import Reading
 from strata.claims.thesaurus import LIGHT_NOUNS, LIGHT_VERBS, SYMMETRIC
 from strata.claims.tokens import ARTICLE, JOIN, LIGHT, MODAL, NOT, PAUSE, PRONOUN, WORD, Token
 
+_ORDERING = ("before", "after", "instead", "without")
 _FAMILIES = (frozenset(LIGHT_VERBS.values()), frozenset(LIGHT_NOUNS.values()))
 
 
@@ -26,7 +28,29 @@ def same_structure(a: Reading, b: Reading) -> bool:
         return False
     if _asks(a) != _asks(b) or _modals_clash(a, b) or _names_clash(a, b) or _people_clash(a, b):
         return False
-    return roles_agree(a, b)
+    return roles_agree(a, b) and not _compound_turned(a, b) and not _clauses_turned(a, b)
+
+
+def _compound_turned(a: Reading, b: Reading) -> bool:
+    """The last noun of a compound says what the thing is: a "user group" is no "group user"."""
+    if len(a.tokens) != len(b.tokens):
+        return False
+    moved = [at for at, (x, y) in enumerate(zip(a.tokens, b.tokens, strict=True)) if x.term != y.term]
+    if len(moved) != 2 or moved[1] != moved[0] + 1 or a.tokens[moved[0]].term != b.tokens[moved[1]].term:
+        return False
+    pair = [a.tokens[at] for at in moved]
+    free = any(t.sort or t.text.endswith("ly") or t.term in ("max", "min", "default") for t in pair)
+    return all(token.kind == WORD for token in pair) and not free
+
+
+def _clauses_turned(a: Reading, b: Reading) -> bool:
+    """Whether a clause has its sides swapped, which words that recur in the other clause would hide."""
+    if not (a.tokens and b.tokens and a.tokens[-1].clause and b.tokens[-1].clause):
+        return False
+    ours, theirs = (
+        [[w.term for w in words] for _, words in groupby(side.words, lambda word: word.clause)] for side in (a, b)
+    )
+    return a.passive == b.passive == -1 and any(len(x) > 2 and x not in theirs and x[::-1] in theirs for x in ours)
 
 
 def _asks(reading: Reading) -> bool:
@@ -43,7 +67,7 @@ def roles_agree(a: Reading, b: Reading) -> bool:
     """Whether the terms that two claims share stand in the same relations."""
     if _clauses_clash(a, b):
         return False
-    if a.terms & SYMMETRIC:
+    if a.terms & SYMMETRIC and not any(t.kind == JOIN or t.role in _ORDERING for t in (*a.tokens, *b.tokens)):
         return True
     ours, theirs = _active(a), _active(b)
     return not (_roles_swapped(ours, theirs) or _sides_swapped(ours, theirs) or _neighbours_swapped(a, b))
@@ -95,7 +119,8 @@ def _modals_clash(a: Reading, b: Reading) -> bool:
     if a.denials and b.denials:
         return False  # "must not" and "may not" both forbid
     ours, theirs = ({token.term for token in side.tokens if token.kind == MODAL} - {"will"} for side in (a, b))
-    return bool(ours and theirs and ours != theirs)
+    # A rule is stated with or without "must", but what merely may be so is not claimed to be so.
+    return ours != theirs and (bool(ours and theirs) or "may" in ours | theirs)
 
 
 def _names_clash(a: Reading, b: Reading) -> bool:

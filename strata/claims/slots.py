@@ -6,10 +6,37 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from strata.claims.reading import CONTENT, Reading, is_participle, is_term
-from strata.claims.thesaurus import ATTRIBUTES, CARRYING, CHANGES, FEELINGS, MANY, RELATED, SINGLE_DOER
-from strata.claims.tokens import ARTICLE, BE, JOIN, LIGHT, MARK, MODAL, NOT, PAUSE, POST, PRONOUN, THAT, WORD, Token
+from strata.claims.thesaurus import (
+    APPOSITIVES,
+    ATTRIBUTES,
+    CARRYING,
+    CHANGES,
+    DUTIES,
+    FEELINGS,
+    MANY,
+    MANY_WITH,
+    RELATED,
+    SINGLE_DOER,
+    TRAVELS,
+)
+from strata.claims.tokens import (
+    ARTICLE,
+    BE,
+    JOIN,
+    LIGHT,
+    MARK,
+    MODAL,
+    NOT,
+    PAUSE,
+    POST,
+    PRONOUN,
+    THAT,
+    WORD,
+    Token,
+    stem,
+)
 
-NAME, PLAIN = "name", "plain"
+NAME, PLAIN, WORDED = "name", "plain", "worded"
 _SCOPE_ROLES = ("in", "for", "on", "at", "during", "if", "across", "per", "of")
 _CHOICES = ("use", "prefer", "choos", "adopt", "speak")
 _MAX_PLAIN = 3
@@ -17,7 +44,7 @@ _MAX_SLOTS = 24
 
 
 class Slot(NamedTuple):
-    """`sort` is a token's sort, or NAME or PLAIN. `role` is `agent` when the value is who does it."""
+    """`sort` is a token's sort, or NAME, PLAIN or WORDED. `role` is `agent` when the value is who does it."""
 
     frame: frozenset[str]
     value: tuple[str, ...]
@@ -29,6 +56,8 @@ class Slot(NamedTuple):
 
 def slots(reading: Reading) -> list[Slot]:
     tokens = reading.tokens
+    if _is_trial(reading):
+        return []
     terms = _frame_terms(reading)
     found: dict[tuple[int, int], Slot] = {}
     for start, end, sort, role in _spans(reading):
@@ -37,12 +66,27 @@ def slots(reading: Reading) -> list[Slot]:
             value = tuple([token.term for token in tokens[start:end] if token.kind in CONTENT])
             found[start, end] = Slot(frame, value, sort, role, start, end)
     measures = [at for at, token in enumerate(tokens) if terms[at] and (token.measured or token.sort == "weekday")]
-    if len(measures) > 1 and not tokens[-1].clause:
+    if len(measures) > 1 and not tokens[-1].clause and not _is_past(reading):
         frame = frozenset(term for at, term in enumerate(terms) if term and at not in measures)
         sort = "+".join(sorted(tokens[at].sort for at in measures))
         value = tuple(sorted(tokens[at].term for at in measures))
         found[-1, -1] = Slot(frame, value, sort, "", measures[0], measures[-1] + 1)
     return list(found.values())
+
+
+def _is_trial(reading: Reading) -> bool:
+    """That one value was tried, or did not help, says nothing against trying another."""
+    opening = [word.text.lower() for word in reading.words[:1]]
+    gerund = bool(reading.denials) and len(reading.tokens) > 1 and reading.tokens[1].kind == ARTICLE
+    return any(word in ("tried", "attempted") or (gerund and word.endswith("ing")) for word in opening)
+
+
+def _is_past(reading: Reading) -> bool:
+    """Whether a claim tells what someone did. Another amount on another day is then another occasion."""
+    verb = _lexical_verb(reading)
+    if verb is None or reading.passive >= 0 or verb.text.lower() in ("run", "set"):
+        return False
+    return is_participle(verb) and verb.term not in CHANGES
 
 
 def _frame_terms(reading: Reading) -> list[str]:
@@ -111,12 +155,17 @@ def _spans(reading: Reading) -> Iterator[tuple[int, int, str, str]]:
 def _has_many_objects(reading: Reading, verb: Token) -> bool:
     tokens = reading.tokens
     rest = tokens[tokens.index(verb) + 1 :]
+    if any(token.term == "than" or (token.kind == MARK and (verb.term, token.term) in MANY_WITH) for token in rest[:2]):
+        return True
+    if verb.term == "play" and rest and rest[0].term == "for":
+        return False
     if reading.passive >= 0 and tokens[reading.passive] is verb:
         by = any(token.role == "agent" for token in rest)
         return verb.term in FEELINGS or (by and verb.term in ("use", "call", "import", "need", "requir", "affect"))
     # "The position of X" names the attribute that is meant, and a thing has one of each.
-    if any(a.term == "the" and c.term == "of" for a, c in zip(rest[:2], rest[2:4], strict=False)):
-        return False
+    for a, noun, c in zip(rest[:2], rest[1:3], rest[2:4], strict=False):
+        if a.term == "the" and c.term == "of":
+            return verb.term in TRAVELS or (verb.term in MANY and stem(noun.text.lower()) not in APPOSITIVES)
     if verb.term == "work":
         return not (rest and rest[0].term in ("at", "for", "as", "in", "from"))
     if verb.text.lower() in ("go", "goes") and rest and rest[0].term == "to":
@@ -191,6 +240,8 @@ def _subject_as_value(reading: Reading, verb: Token) -> Iterator[tuple[int, int,
             yield start, main, sort, ""
     elif verb.term in SINGLE_DOER:
         yield start, main, NAME, "agent"
+    elif verb.term in DUTIES and sort != NAME and named:
+        yield start, main, NAME, "agent"  # a product that does a job here, and not one that is able to
 
 
 def _name_ends(tokens: Sequence[Token], start: int) -> Iterator[int]:

@@ -12,6 +12,11 @@ UNSTEMMED = {word: word for word in listed("production staging ios news windows 
     "added": "add",
     "adding": "add",
 }
+UNSTEMMED |= {
+    form: word
+    for word in listed("experiment customer container engineer international positive locale authority emergency")
+    for form in (word, word + "s")
+}
 
 
 def _groups(text: str) -> dict[str, str]:
@@ -24,10 +29,10 @@ SYNONYMS = _groups(
     end finish, stop halt, require need mandatory compulsory, allow permit, buy purchase, choose select pick,
     show display, send transmit, fetch retrieve, check verify validate verification, fix repair, change modify alter,
     increase raise bump, decrease reduce, big large huge, small tiny, fast quick rapid quickly, faster quicker,
-    bigger larger, fail failure, bug defect, approve approval, expire expiry expiration, deploy deployment,
-    reject refuse decline, retry reattempt, restart reboot, respond response reply, cost price, overdue late,
-    issue issuance, deliver delivery, pay payment, own owner ownership, maintain maintainer, found founder,
-    contain include, employee staff, developer dev, database db, config configuration,
+    bigger larger, fail failure, bug defect, approve approval, expire expiry expiration lifetime lifespan,
+    deploy deployment, reject refuse decline, retry reattempt, restart reboot, respond response reply, cost price,
+    overdue late, issue issuance, deliver delivery, pay payment, own owner ownership, maintain maintainer,
+    found founder, contain include, employee staff, developer dev, database db, config configuration,
     repository repo, directory folder dir, environment env, application app, document doc documentation,
     authenticate auth authentication, administrator admin, message msg, request req, information info,
     specification spec, parameter param, argument arg, library lib, package pkg, dependency depend dep,
@@ -36,7 +41,9 @@ SYNONYMS = _groups(
     synchronous sync synchronously, asynchronous async asynchronously, automatic automatically automated auto,
     manual manually, only solely exclusively, identical same, enough sufficient, often frequently,
     might maybe perhaps possibly, probably likely, flaky flakiness, indent indentation, image img, photo picture,
-    marry spouse, chair chairperson chairman chairwoman, headquarters hq headquartered"""
+    marry spouse, chair chairperson chairman chairwoman, headquarters hq headquartered,
+    create creator, invent inventor, direct director, tall height, additional extra, entire whole,
+    notify notification, rewrite reimplement"""
 )
 # Each of these is the denial of another word: "disabled" is "not enabled".
 OPPOSITES = {
@@ -74,7 +81,9 @@ _ALTERNATIVES = """weekday: monday tuesday wednesday thursday friday saturday su
     branch: master trunk main, daytime: morning afternoon night, zone: utc gmt cet est pst kst jst,
     database: postgres mysql mariadb sqlite mongo dynamodb cassandra oracle mssql cockroachdb redis memcached valkey,
     broker: kafka rabbitmq sqs nats pulsar activemq, cloud: aws gcp azure heroku vercel netlify digitalocean hetzner,
-    ci: jenkins travis circleci githubactions gitlabci buildkite teamcity, proxy: nginx apache caddy haproxy traefik,
+    ci: jenkins travis circleci githubactions gitlabci buildkite teamcity,
+    proxy: nginx apache caddy haproxy traefik envoy, payments: stripe adyen braintree paypal, styling: tailwind sass,
+    scheduler: airflow dagster luigi, tasks: celery sidekiq rq, cdn: cloudflare cloudfront akamai,
     code: python java javascript typescript rust ruby kotlin scala php perl elixir swift c++ c#,
     installer: npm yarn pnpm bun, pyinstaller: pip poetry uv pipenv conda, bundler: webpack vite rollup esbuild,
     ui: react vue angular svelte, web: django flask fastapi rails, tester: jest mocha vitest pytest unittest,
@@ -103,7 +112,7 @@ RELATED = {
     for word, head in _groups(
         """max allow accept quota exceed support handle, expire end timeout ttl lifetime valid, cost charge fee,
         own maintain, deploy release ship, retry attempt try, due deadline, start launch, lead head manage,
-        schedule plan"""
+        schedule plan, tall high"""
     ).items()
 }
 # What a wording may add without being about something else.
@@ -113,7 +122,10 @@ INCIDENTAL = _terms(
     automatic format tool engine provider platform framework library store backend base standardize choose
     prefer adopt port database ci language manager only"""
 )
-CHANGES = _terms("change move switch migrate increase decrease lower upgrade downgrade extend shorten update cut drop")
+CHANGES = _terms(
+    """change move switch migrate increase decrease lower upgrade downgrade extend shorten update cut drop rename
+    relocate postpone reschedule slip grow shrink rise"""
+)
 # A thing has one of each of these, so "the log level is X" rivals "the log level is Y" whatever X and Y are.
 ATTRIBUTES = _terms(
     """level branch mode format language color name owner default strategy policy type status state method style theme
@@ -128,8 +140,39 @@ MANY = _terms(
     provide offer expose accept allow handle send receive emit publish consume read talk connect integrate cause fix
     add delete need require cover check test go travel interest passionate grateful excite proud inspire motivate
     thank express show seek look explore experience participate volunteer make take give get create own maintain
-    affect block break contact invite join collect practice study teach fan member friend paint play work"""
+    affect block break contact invite join collect practice study teach fan member friend paint play work
+    border surround sell export feature list mention discuss"""
 )
+# The same, for words that take their many objects after a preposition.
+MANY_WITH = frozenset(
+    (term, mark)
+    for mark, words in (
+        ("with", "compatible familiar partner compete collaborate ship comply interact share experienced test"),
+        ("with", "pass flow"),
+        ("to", "similar allergic apply contribute translate relevant applicable vulnerable visible accessible open"),
+        ("to", "close adjacent subscribe related link"),
+        ("in", "available expert fluent skilled occur crash fail appear star invest popular common test"),
+        ("on", "available crash fail occur test focus reproduce"),
+        ("at", "good bad available"),
+        ("for", "available suitable good eligible"),
+        ("against", "test protect"),
+        ("of", "aware afraid fond capable"),
+    )
+    for term in _terms(words)
+)
+# "The city of Leeds" is Leeds, where "the status of Billing" is not Billing.
+APPOSITIVES = PLACES | stems(
+    """position sport religion field genre role title rank office post occupation profession discipline faith currency
+    name capital county district borough island territory nation category style"""
+)
+TRAVELS = _terms("visit tour see explore love like enjoy learn study")
+# What is made, or run, by one party.
+MAKING = stems(
+    """found create develop perform write written direct produce compose design invent discover manufacture make made
+    build built paint publish own employ broadcast record distribute operate govern"""
+)
+# Jobs that one product at a time does for a team.
+DUTIES = _terms("handle terminate power schedule process provision route") | {"run"}
 # Of those, the ones that take a thing somewhere, by one way at a time.
 CARRYING = _terms("send publish emit write read receive get handle contact call check test consume import")
 # As participles these tell of a feeling, and not of something that is done to the subject.

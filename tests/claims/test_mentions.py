@@ -123,3 +123,44 @@ def test_a_claim_of_two_sentences():
     assert [mention.line for mention in index.mentions("Read this.\nBuilds are cached. The cache\nlasts a week.")] == [
         2
     ]
+
+
+@pytest.mark.parametrize(
+    ("claim", "text"),
+    [
+        ("The cache causes the leak", "We ruled out that the cache causes the leak."),
+        ("The cache causes the leak", "There is no evidence that the cache causes the leak."),
+        ("The cache causes the leak", "Find out whether the cache causes the leak."),
+        ("The cache causes the leak", "We thought the cache causes the leak."),
+        ("We use Jest for unit tests", "We dropped Jest for unit tests."),
+        ("We use Jest for unit tests", "Jest is deprecated for unit tests."),
+        ("We use Jest for unit tests", "Before 2024 we used Jest for unit tests."),
+        ("The default branch is master", "We renamed the default branch from master to main."),
+        ("The timeout is 30 seconds", "The old timeout was 30 seconds."),
+        ("The timeout is 30 seconds", "Timeout: 30 seconds -> 60 seconds"),
+        ("The timeout is 30 seconds", "The timeout is more than 30 seconds."),
+        ("Access tokens expire after 15 minutes", "Refresh tokens expire after 15 minutes of access."),
+    ],
+)
+def test_a_claim_that_is_doubted_dated_or_left_behind_passes(claim, text):
+    index = ClaimIndex([("dead", claim)])
+    assert index.mentions(text) == []
+    assert [mention.key for mention in index.mentions(f"Remember: {claim}.")] == ["dead"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "text"),
+    [
+        ("The staging cluster runs in Dublin", "The staging search cluster runs in Dublin"),
+        ("The API timeout is 30 seconds", "Keep the current timeout of 30 seconds for the API"),
+        ("The timeout is 30 seconds", "No doubt the timeout is 30 seconds"),
+        ("Invoices are overdue after 14 days", "Check whether each is paid: invoices are overdue after 14 days"),
+        ("Never deploy on Fridays", "IMPORTANT Do not deploy on Fridays"),
+    ],
+)
+def test_words_nearby_do_not_hide_a_claim(claim, text):
+    assert [mention.key for mention in ClaimIndex([("dead", claim)]).mentions(text)] == ["dead"]
+
+
+def test_a_denial_in_capitals_is_still_a_denial():
+    assert ClaimIndex([("dead", "We deploy on Fridays")]).mentions("Please Do Not deploy on Fridays") == []

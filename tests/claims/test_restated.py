@@ -56,6 +56,14 @@ Deploys happen every Tuesday | We deploy on Tuesdays
 The payments API has a timeout of 30 seconds | The timeout of the payments API is thirty seconds
 The maximum batch size is 500 | Batch size cannot exceed 500
 Ada was born in Turin | Turin is the city where Ada was born
+Deadlocks are due to the nightly vacuum | The nightly vacuum causes deadlocks
+A full disk leads to data loss | The root cause of data loss is a full disk
+Node 18 is required to build the docs | Building the docs requires Node 18
+Sessions are valid for 8 hours | Sessions expire after 8 hours
+The oven runs at 200 degrees Fahrenheit | The oven runs at 200°F
+The author of Emma is Jane Austen | Jane Austen wrote Emma
+Pull requests need two approvals | PRs need 2 approvals
+Sessions are stored in Redis | Sessions Are Stored In The Redis
 청구서는 발행 14일 후 연체된다 | 발행 14일 후에 청구서는 연체됩니다
 청구서는 발행 14일 후 연체된다 | 청구서는 발행 2주 뒤 연체된다.
 캐시는 Redis를 사용한다 | 캐시는 Redis를 이용합니다
@@ -122,6 +130,15 @@ The admin user is root | The root user is admin
 We own the database | They own the database
 The job runs in 5 minutes | The job runs for 5 minutes
 Replace Flask with FastAPI | Replace FastAPI with Flask
+Reads go to the cache and writes go to the database | Writes go to the cache and reads go to the database
+Auth calls Billing and Billing calls Ledger | Billing calls Auth and Ledger calls Billing
+The user group is locked | The group user is locked
+The tool was built for Dana | The tool was built with Dana
+The cache causes the leak | The cache may cause the leak
+The experiment failed | The experience failed
+Will Smith is married to Jada | Smith is married to Jada
+Charles I died in London | Charles died in London
+Ann met Bea before Cy | Ann met Cy before Bea
 청구서는 발행 14일 후 연체된다 | 청구서는 발행 30일 후 연체된다
 캐시는 Redis를 사용한다 | 캐시는 Redis를 사용하지 않는다
 게이트웨이가 원장을 호출한다 | 원장이 게이트웨이를 호출한다

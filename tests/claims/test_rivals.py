@@ -76,6 +76,16 @@ Priya Nair is responsible for payments | Tom Berg is responsible for payments
 The owner of the ledger is Dana | The ledger is owned by Priya
 Each customer may create 5 projects | Each customer may create 10 projects
 An invoice is overdue 14 days after issue | An invoice is overdue 14 days after delivery
+The timeout is 30 s | Update: the timeout is 60 s because the upstream is slow
+The queue is RabbitMQ, chosen for its routing | The queue is Kafka
+We use Mocha for tests | We replaced Mocha with Vitest for tests
+Nginx terminates TLS | Envoy terminates TLS
+Alerts go to PagerDuty | Alerts go to Opsgenie
+The deadline is 3 May 2027 | The deadline was pushed back to 9 June 2027
+The feature flag is on | The feature flag is off
+The tower is 90 metres tall | The tower is 95 m high
+Ravi works for Initech | Ravi is employed by Globex
+The user prefers dark mode | The user prefers light mode
 청구서는 발행 14일 후 연체된다 | 청구서는 발행 30일 후 연체된다
 캐시는 Redis를 사용한다 | 캐시는 Memcached를 사용한다
 회사의 본사는 서울이다 | 회사의 본사는 부산이다
@@ -135,6 +145,15 @@ The p50 latency is 20 ms | The p99 latency is 200 ms
 Remove Flask | Remove Celery
 The cache is invalidated on deploy | The cache is invalidated on logout
 Tests are run before merge | Tests are run before release
+Tried a pool of 20 and it made no difference | Tried a pool of 50 and it made no difference
+Raising the timeout to 60 s did not fix the flake | Raising the timeout to 120 s did not fix the flake
+The user prefers concise commits | The user prefers functional style
+The plugin is compatible with Vim | The plugin is compatible with Emacs
+The importer crashes on Windows | The importer crashes on Linux
+The service uses Redis | The service also uses Memcached
+Rust is faster than Python | Rust is faster than Ruby
+Noor ran 5 km on Saturday | Noor ran 12 km on Sunday
+Postgres stores JSON | MySQL stores JSON
 서비스 A는 80 포트를 사용한다 | 서비스 B는 81 포트를 사용한다
 读取超时是5秒 | 写入超时是9秒
 """)

@@ -105,7 +105,14 @@ def test_every_kind_is_ranked_and_every_command_runs(store, file, write, clock, 
     ]
     assert items(store, known_at="2026-01-10") == []
     for item in store.consolidate()["proposals"]:
-        run(cli, item["command"])
+        if item["kind"] == "goal":
+            # A check exits 1 while its goal is unmet.
+            ran = cli(*shlex.split(item["command"])[1:])
+            assert (ran.status, ran.err) == (1, "")
+            assert "GOAL: no test" in ran.out
+            run(cli, item["choices"][1]["command"])
+        else:
+            run(cli, item["command"])
     assert items(store) == []
 
 
