@@ -128,6 +128,10 @@ class Repository:
     def head(self) -> str | None:
         return self.text("rev-parse", "--quiet", "--verify", "HEAD")
 
+    def sure_head(self) -> str | None:
+        """None only if there is no commit yet. A Git that fails raises, so it cannot pass for an empty repository."""
+        return self.run("rev-list", "-n1", "--ignore-missing", "HEAD", "--").decode().strip() or None
+
     def commit(self, paths: Sequence[str], message: str) -> str | None:
         """Commits these paths of the store and no others. Returns None if they hold nothing new."""
         if operation := self.operation():
@@ -138,7 +142,7 @@ class Repository:
             return self._commit_many(full, committing, message)
         present = [path for path in full if os.path.lexists(self.top / path)]
         absent = [literal(path) for path in full if path not in present]
-        if absent and self.head():
+        if absent and self.sure_head():
             removed = self.run("ls-tree", "-z", "--name-only", "HEAD", "--", *absent).decode(errors="surrogateescape")
             absent = [literal(path) for path in removed.split("\0") if path]
         elif absent:
@@ -167,14 +171,15 @@ class Repository:
         updating = ("update-index", "--add", "--remove", "-z", "--stdin")
         with tempfile.TemporaryDirectory() as scratch:
             env = {"GIT_INDEX_FILE": os.path.join(scratch, "index"), OWN_COMMIT: "1"}
-            head = self.head()
+            head = self.sure_head()
             self.run("read-tree", head or "--empty", env=env)
             self.run(*updating, given=listed, env=env)
-            if head and not self.run("diff-index", "--cached", "--name-only", head, env=env):
-                return None
-            self.run(*committing, given=_bytes(message), env=env)
+            is_new = not head or self.run("diff-index", "--cached", "--name-only", head, env=env)
+            if is_new:
+                self.run(*committing, given=_bytes(message), env=env)
+        # Also if nothing is new: a crash just after the commit leaves the user's index with its reverse staged.
         self.run(*updating, given=listed)
-        return self.head()
+        return self.head() if is_new else None
 
 
 def _bytes(message: str) -> bytes:

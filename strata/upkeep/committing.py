@@ -29,16 +29,18 @@ _BATCH = 20
 _ARRIVAL = 100
 
 
-def baseline(snapshot: Snapshot, base: str | None) -> tuple[Revisions | None, Edits]:
-    """The edits since the last commit, or since the branch left `base`. Without Git there are none to be seen."""
+def baseline(snapshot: Snapshot, base: str | None, *, strict: bool = False) -> tuple[Revisions | None, Edits]:
+    """The edits since the last commit, or since the branch left `base`. Without Git there are none to be seen.
+
+    With `strict`, a Git that is there and fails is an error.
+    """
     try:
         revisions = Revisions(snapshot, repository_of(snapshot))
-    except StrataError:
-        if base:
+    except StrataError as error:
+        if base or (strict and error.code == "git"):
             raise
         return None, Edits([], [], {}, [])
-    # A Git that fails must not pass for one without commits, in which every file is new and no edit shows.
-    head = revisions.repository.run("rev-list", "-n1", "--ignore-missing", "HEAD", "--").decode().strip() or None
+    head = revisions.repository.sure_head()
     start = revisions.fork_point(revisions.commit(base), head or "HEAD") if base else head
     return revisions, edits_since(snapshot, revisions, start)
 
@@ -54,8 +56,8 @@ def plan_commits(
 ) -> Plan:
     """An edit that cannot be recorded holds back no other: it is added to `skipped`."""
     view = snapshot.view()
-    revisions, edits = baseline(snapshot, base)
-    pending = set(revisions.changed_since(revisions.repository.head())) if revisions and base else None
+    revisions, edits = baseline(snapshot, base, strict=True)
+    pending = set(revisions.changed_since(revisions.repository.sure_head())) if revisions and base else None
     skipped[:] = [
         Problem(f.code, "error", f.path, f.line, f.message, f.hint) for f in snapshot.index.unreadable() if not only
     ]

@@ -7,7 +7,7 @@ import pytest
 from strata import Store
 from tests.safety import faults
 from tests.safety.faults import FULL, needs_fork
-from tests.safety.verbs import VERBS, git, save
+from tests.safety.verbs import VERBS, Verb, git, save
 
 pytestmark = needs_fork
 # Between them, these add, change and remove files. The other verbs take the same path, and get a sample of its steps.
@@ -64,6 +64,7 @@ class Sweep:
         else:
             self.recover()
         assert (self.project.seen(), self.project.files()) == (self.new if happened else self.old), where
+        assert git("ls-tree", "--name-only", "HEAD", "terms.py"), where
         left = git("status", "--porcelain", "store").splitlines()
         assert [line for line in left if not line.endswith(".tmp")] == (
             ["M  store/finding/NET.md"] if self.name == "resolve" else []
@@ -109,6 +110,19 @@ def test_every_step_of_init(tmp_path, monkeypatch, fault):
         init(str(at), at, fault)
         Store.init().commit()
         assert git("show", "HEAD:store/strata.toml") == (tmp_path / "clean/store/strata.toml").read_text(), step
+
+
+def test_a_large_act(project, monkeypatch):
+    """It stages its files side by side, and builds its commit in an index of its own."""
+    lines = [
+        {"id": f"N{n}", "claim": f"Crate N{n} is sealed", "category": "risk", "source": "Depot"} for n in range(101)
+    ]
+    monkeypatch.setitem(VERBS, "file_batch", Verb((lines,)))
+    sweep = Sweep(project, "file_batch")
+    last_git = max(at for at, step in enumerate(sweep.steps) if step == "git update-index")
+    half_moved = sweep.steps.index("os.rename store/.strata/stage/50")
+    trials = [(100, "error"), (half_moved, "exit"), (last_git, "exit"), (sweep.steps.index("git read-tree") - 1, "error")]
+    assert [sweep.trial(*each) for each in trials] == [False, True, True, True]
 
 
 def cut_short(project, before):

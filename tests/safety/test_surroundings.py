@@ -98,6 +98,14 @@ def test_when_git_refuses_the_act_stands_and_is_committed_later(project, obstacl
     assert project.files() == saved
 
 
+def test_a_repository_that_git_cannot_read_does_not_pass_for_one_without_edits(project):
+    save(".git/HEAD", "garbled")
+    assert "saved, not committed" in replace_net(project.store).warnings[-1]
+    with pytest.raises(StrataError, match="Git says"):
+        project.store.commit()
+    assert standings(project.store) == ["dead", "live", "doubt"]
+
+
 @posix
 @needs_fork
 def test_a_kill_inside_git_commit_leaves_a_lock_that_is_named_and_never_removed(project):
