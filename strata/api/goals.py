@@ -87,9 +87,9 @@ class Goals(Base):
         from strata.goals.predictions import observe, waiting
 
         names = listed(ids)
-        due, top = self._read(lambda snapshot, view: (waiting(view, names), snapshot.top))
+        due, top = self._read(lambda snapshot, view: (waiting(view, snapshot.config, names), snapshot.top))
         outcomes = {name: probes.run(probe, top) for name, probe in due.items()}
-        return self._write(lambda draft: observe(draft, outcomes), dry_run, commit)
+        return self._write(lambda draft: observe(draft, outcomes, names), dry_run, commit)
 
     def audit(
         self, runs: Texts | None = None, *, since: When = None, as_of: When = None, known_at: When = None

@@ -10,6 +10,7 @@ from strata.goals.abandoning import is_abandoned
 from strata.goals.admission import most_open
 from strata.goals.completion import restoring
 from strata.goals.listing import is_goal
+from strata.goals.predictions import undecided
 from strata.goals.shape import (
     CATEGORY,
     STEPS,
@@ -41,6 +42,12 @@ def goal_findings(snapshot: Snapshot, view: View) -> Iterator[Finding]:
             yield from _standing(view, entry, claims)
             yield from _malformed(entry) if view.phase(entry) != "dead" else ()
     yield from _vanished(view)
+    for key, tally in undecided(view, snapshot.config).items():
+        if tally.verdict == "disproven":
+            entry = view.require(key)
+            message = f"{entry.id} is still {entry.status}, although {tally}."
+            hint = f"Run `{command('observe', entry.id)}`, which disproves it with those receipts."
+            yield Finding("hypothesis-refuted", "error", entry.path, "status", message, hint)
     if len(goals) > (most := most_open(snapshot.config)):
         message = f"{len(goals)} goals are open, and the limit is {most}."
         yield Finding("too-many-goals", "warning", goals[-1].path, "status", message, "Complete or abandon some.")

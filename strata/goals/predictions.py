@@ -18,6 +18,7 @@ from strata.model.errors import StrataError
 from strata.probes import MATCH, MISMATCH, Outcome
 from strata.rules.receipts import heads, probe_hash
 from strata.rules.view import View
+from strata.storage.config import Config
 from strata.storage.mounts import is_mounted
 from strata.text.display import command, counted, one_line
 
@@ -136,13 +137,13 @@ def predict(draft: Draft, name: str, expectations: Sequence[Expectation]) -> Non
     draft.describe("predict", subject)
 
 
-def waiting(view: View, names: Sequence[str]) -> dict[str, Mapping[str, Any]]:
+def waiting(view: View, config: Config, names: Sequence[str]) -> dict[str, Mapping[str, Any]]:
     """The probes to run, by their prediction's ID. A name is that of an entry or of one prediction."""
     found: dict[str, Mapping[str, Any]] = {}
     for entry, only in _chosen(view, names):
         every = [each for each in predictions_of(view, entry) if only in (None, each.record.id)]
         own = {each.record.id: each.expectation.probe for each in every if not (each.receipt or each.void)}
-        if names and not own:
+        if names and not own and entry.key not in undecided(view, config):
             void = sum(each.void and not each.receipt for each in every)
             message = f"No prediction of {entry.id} is waiting." + f" Changed since they were made: {void}." * bool(
                 void
@@ -168,15 +169,16 @@ def _chosen(view: View, names: Sequence[str]) -> list[tuple[Entry, str | None]]:
     return chosen
 
 
-def observe(draft: Draft, outcomes: Mapping[str, Outcome]) -> None:
+def observe(draft: Draft, outcomes: Mapping[str, Outcome], names: Sequence[str]) -> None:
     """`outcomes` go by the ID of their prediction."""
     results, tallies, decided = [], [], []
+    ripe = undecided(draft.view, draft.snapshot.config).keys() & {entry.key for entry, _ in _chosen(draft.view, names)}
     for entry, _ in _chosen(draft.view, ()):
         every = predictions_of(draft.view, entry)
         due = [each for each in every if each.record.id in outcomes and not (each.receipt or each.void)]
         if void := sum(each.void for each in every) if due or not outcomes else 0:
             draft.warnings.append(f"{entry.id}: {counted(void, 'prediction')} changed after sealing, and not counted.")
-        if due:
+        if due or entry.key in ripe:
             results += [_receipt(draft, draft.require(entry.id), each, outcomes[each.record.id]) for each in due]
             tallies.append(tally := _decide(draft, entry))
             decided += [f"{entry.id} is {tally['verdict']}"] if tally["verdict"] else []
@@ -185,7 +187,7 @@ def observe(draft: Draft, outcomes: Mapping[str, Outcome]) -> None:
     counts = {words: sum(each["match"] is kind for each in results) for words, kind in _OUTCOMES}
     summary = "; ".join(decided[:2]) or ", ".join(f"{count} {words}" for words, count in counts.items() if count)
     subject = f"observe {counted(len(results), 'prediction')}: {summary}" if results else "no prediction is waiting"
-    draft.describe("observe", subject)
+    draft.describe("observe", f"observe: {summary}" if decided and not results else subject)
 
 
 _OUTCOMES = (("matched", True), ("mismatched", False), ("could not run", None))
@@ -207,26 +209,58 @@ def _receipt(draft: Draft, entry: Entry, prediction: Prediction, outcome: Outcom
     return {**said, "outcome": result, "match": matched, "receipt": receipt.id}
 
 
-def _decide(draft: Draft, entry: Entry) -> dict[str, Any]:
+class Tally(NamedTuple):
+    """The receipts that count. `verdict` is the status that they call for, if the entry does not have it yet."""
+
+    matches: list[Record]
+    misses: list[Record]
+    holds: bool
+    verdict: str | None
+
+    def __str__(self) -> str:
+        return f"{len(self.misses)} of {len(self.matches + self.misses)} predictions failed"
+
+
+def _tally(view: View, config: Config, entry: Entry) -> Tally:
     # Whoever revived the hypothesis has answered the receipts that buried it.
     burials = [event for event in entry.history if event.set.get("status") == "disproven"]
     spent = {name for event in burials for name in event.set.get("evidence", ())}
-    counting = [each.receipt for each in predictions_of(draft.view, entry) if each.receipt and not each.void]
+    counting = [each.receipt for each in predictions_of(view, entry) if each.receipt and not each.void]
     matches = [each for each in counting if each.fields["outcome"] == MATCH]
     misses = [each for each in counting if each.fields["outcome"] != MATCH and each.id not in spent]
-    setting = draft.snapshot.config.number
+    setting = config.number
     holds = len(matches) >= max(1, setting("predictions", "matches-to-settle", 2))
     holds = holds and len(misses) / len(matches + misses) < setting("predictions", "max-mismatch-share", 0.34)
-    score, verdict = f"{len(misses)} of {len(matches + misses)} predictions failed", None
+    verdict = None
     if entry.category == "hypothesis" and len(misses) >= max(1, setting("predictions", "mismatches-to-disprove", 3)):
-        last = misses[-1].fields
-        reason = f"{score}, such as: {one_line(str(last['predicted']), 120)}. Observed: {last.get('observed', 'no')}"
-        bury(draft, entry.id, reason, evidence=[each.id for each in misses])
         verdict = "disproven"
     elif entry.category == "hypothesis" and holds and entry.status in ("open", "assumed"):
+        verdict = "settled"
+    return Tally(matches, misses, holds, verdict)
+
+
+def undecided(view: View, config: Config) -> dict[str, Tally]:
+    """By key, the hypotheses whose receipts reached a verdict that nobody drew, as when two branches merge."""
+    found = {}
+    for entry, _ in _chosen(view, ()):
+        tally = _tally(view, config, entry)
+        # Whoever opened it again after these very matches had settled it has answered them.
+        cited = {name for event in entry.history for name in event.set.get("evidence", ())}
+        if tally.verdict == "disproven" or (tally.verdict and not cited.issuperset(each.id for each in tally.matches)):
+            found[entry.key] = tally
+    return found
+
+
+def _decide(draft: Draft, entry: Entry) -> dict[str, Any]:
+    tally = _tally(draft.view, draft.snapshot.config, entry)
+    matches, misses, holds, verdict = tally
+    if verdict == "disproven":
+        last = misses[-1].fields
+        reason = f"{tally}, such as: {one_line(str(last['predicted']), 120)}. Observed: {last.get('observed', 'no')}"
+        bury(draft, entry.id, reason, evidence=[each.id for each in misses])
+    elif verdict == "settled":
         given = {"status": "settled", "evidence": [each.id for each in matches]}
         confirm(draft, entry.id, given, f"{len(matches)} of {len(matches + misses)} predictions came true")
-        verdict = "settled"
     elif misses and not holds and (entry.status == "settled" or entry.category != "hypothesis"):
-        draft.warnings.append(f"{entry.id} stays {entry.status}, but {score}. If it is wrong, bury it.")
+        draft.warnings.append(f"{entry.id} stays {entry.status}, but {tally}. If it is wrong, bury it.")
     return {"id": entry.id, "matches": len(matches), "mismatches": len(misses), "verdict": verdict}

@@ -156,3 +156,25 @@ def test_a_prediction_may_give_the_expected_value_or_several_probes(store, repo)
         "it is false that pool.json exists": False,
         "it is false that gone exists": True,
     }
+
+
+@pytest.mark.parametrize(
+    ("probe", "ours", "errors", "status"), [(FALSE, 2, ["hypothesis-refuted"], "disproven"), (TRUE, 1, [], "settled")]
+)
+def test_receipts_of_two_branches_add_up_to_a_verdict(store, trial, git, clock, probe, ours, errors, status):
+    git("branch", "other")
+    for branch, times, now in (("main", ours, "2026-06-02T09:00:00Z"), ("other", 1, "2026-06-03T09:00:00Z")):
+        git("checkout", branch)
+        clock(now)
+        assert {trial(probe) for _ in range(times)} == {"open"}
+        store.commit()
+    git("merge", "main", "-m", "Merge")
+    assert [each.code for each in store.check() if each.severity == "error"] == errors
+    assert store.observe("HYP-A").summary == f"observe: HYP-A is {status}"
+    assert (store.show("HYP-A").status, list(store.check())) == (status, [])
+
+
+def test_a_hypothesis_that_was_opened_again_is_not_settled_by_the_same_receipts(store, trial):
+    assert [trial(TRUE), trial(TRUE)] == ["open", "settled"]
+    store.confirm("HYP-A", status="open")
+    assert (store.observe().summary, store.show("HYP-A").status) == ("no prediction is waiting", "open")
