@@ -12,14 +12,24 @@ from strata.storage.snapshot import When
 
 class Publishing(Base):
     def site(
-        self, path: StrPath, *, title: str | None = None, as_of: When = None, known_at: When = None
+        self,
+        path: StrPath,
+        *,
+        title: str | None = None,
+        as_of: When = None,
+        known_at: When = None,
+        dry_run: bool = False,
     ) -> dict[str, Any]:
         """Writes static pages to a folder that is new, empty or an earlier site. Any other is refused.
 
         Gives `path`, the numbers of `entries` and `files`, how many files were `written` and `removed`, and `warnings`.
         """
+        from strata.exchange.exporting.destination import place
         from strata.site.build import build
 
         folder = Path(os.path.abspath(path))
+        place(folder)
         is_dated = bool(as_of or known_at)
-        return self._read(lambda s, view: build(s, view, folder, title, is_dated, self._progress), as_of, known_at)
+        return self._read(
+            lambda s, view: build(s, view, folder, title, is_dated, self._progress, dry_run), as_of, known_at
+        )

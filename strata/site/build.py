@@ -21,7 +21,7 @@ from strata.site.addresses import chosen, numbered, page_of
 from strata.site.cards import STANDING_WORDS, SiteView, last_day
 from strata.site.entry_page import EntryPages, shown_extra
 from strata.site.epochs import epochs
-from strata.site.folder import write_site
+from strata.site.folder import rehearse_site, write_site
 from strata.site.overview import Noted, concerns, damage, next_change, overview
 from strata.site.prose import is_web_address, with_code
 from strata.storage.mounts import is_mounted
@@ -39,11 +39,12 @@ def build(
     title: str | None,
     is_dated: bool,
     progress: Callable[[int, int], None] | None,
+    dry_run: bool = False,
 ) -> dict[str, Any]:
     """`is_dated` says that a clock was set, so the site is meant to stay at its day."""
     site = _Site(snapshot, SiteView(view, snapshot.moment.now), title or snapshot.top.name or "Strata", is_dated)
     files = site.files()
-    done = write_site(folder, files, progress)
+    done = rehearse_site(folder, files) if dry_run else write_site(folder, files, progress)
     warnings = [f"{line} Run `strata check`." for line in damage(snapshot)]
     if mounted := len(site.view.entries()) - len(site.entries):
         warnings.append(f"Left out: {counted(mounted, 'entry', 'entries')} of mounted stores.")
@@ -53,6 +54,7 @@ def build(
         "files": len(files),
         "written": done.written,
         "removed": done.removed,
+        "dry_run": dry_run,
         "warnings": warnings,
     }
 

@@ -73,6 +73,14 @@ def write_site(folder: Path, files: Files, progress: Callable[[int, int], None] 
     return Written(written, len(stale))
 
 
+def rehearse_site(folder: Path, files: Files) -> Written:
+    """What `write_site` would do, or refuse."""
+    before = own_files(folder)
+    _refuse_strangers(folder, files, before)
+    written = sum(not _holds(folder / name, make().encode("utf-8", "replace")) for name, make in files.items())
+    return Written(written, sum((folder / name).is_file() for name in before - files.keys()))
+
+
 def _refuse_strangers(folder: Path, files: Files, before: set[str]) -> None:
     folded = {name.lower(): folder / name for name in before}
 
@@ -94,8 +102,12 @@ def _claim(folder: Path, names: Iterable[str]) -> None:
     os.replace(draft, folder / MANIFEST)
 
 
+def _holds(path: Path, data: bytes) -> bool:
+    return path.is_file() and not path.is_symlink() and path.stat().st_size == len(data) and path.read_bytes() == data
+
+
 def _save(path: Path, data: bytes) -> bool:
-    if path.is_file() and not path.is_symlink() and path.stat().st_size == len(data) and path.read_bytes() == data:
+    if _holds(path, data):
         return False
     # Made anew, so that nothing is written through a link to a file elsewhere.
     path.unlink(missing_ok=True)

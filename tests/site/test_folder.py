@@ -124,7 +124,7 @@ def test_the_command(example, cli, repo):
     assert (repo / "public/index.html").as_uri() in ran.out
     assert "<title>Overview · Invoicing</title>" in (repo / "public/index.html").read_text(encoding="utf-8")
     data = cli("site", "public", "--json").json
-    assert set(data) == {"path", "entries", "files", "written", "removed", "warnings"}
+    assert set(data) == {"path", "entries", "files", "written", "removed", "dry_run", "warnings"}
     assert (data["entries"], data["files"]) == (len(example.list()), len(contents(repo / "public")) - 1)
     assert cli("site").status == cli("site", "public", "--port", "1").status == 2
     assert cli("site", "never", "--as-of", "soon").status == 1
@@ -170,3 +170,18 @@ def test_serve_with_no_folder_keeps_nothing(store):
             process.send_signal(signal.SIGINT)
     assert process.returncode == 0
     assert not os.path.exists(served["path"])
+
+
+def test_a_dry_run_counts_what_a_build_would_write_and_writes_nothing(store, repo, cli):
+    store.file("Tea is free", "context", "Kitchen")
+    planned = cli("site", "public", "--dry-run", "--json").json
+    assert not (repo / "public").exists()
+    assert store.site("public") == {**planned, "dry_run": False}
+    assert "(0 files to write, 0 to remove)" in cli("site", "public", "--dry-run").out
+    assert cli("site", "store", "--dry-run").status == 1
+
+
+@pytest.mark.parametrize("place", ["store/decision/pages", "store/.strata/pages", ".git/pages"])
+def test_a_site_is_not_built_among_the_files_of_the_store_or_of_git(place, store, repo, cli):
+    assert cli("site", place, "--json").json["error"]["code"] == "inside-store"
+    assert not (repo / place).exists()
