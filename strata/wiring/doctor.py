@@ -9,10 +9,12 @@ from typing import Any, NamedTuple
 
 from strata.briefing.compose import compose
 from strata.briefing.request import Request
+from strata.exchange.exporting import agents as exported
 from strata.model.errors import StrataError
 from strata.storage.clock import moment
 from strata.storage.snapshot import Snapshot, with_snapshot
 from strata.text.display import counted
+from strata.text.managed import block_of
 from strata.wiring import guidance, placing, settings
 from strata.wiring.commands import store_from
 from strata.wiring.contracts import AGENTS, CLAUDE, CODEX, START, Agent
@@ -34,7 +36,7 @@ def examine(root: Path | StrataError, top: Path | None = None) -> dict[str, Any]
     """`root` is the store, or why there is none."""
     store = root if isinstance(root, Path) else None
     project = Project(top or placing.project_folder(store))
-    checks = [{"agent": None, **check._asdict()} for check in _store_checks(root)]
+    checks = [{"agent": None, **check._asdict()} for check in _store_checks(root, project.top)]
     for agent in AGENTS.values():
         found: list[Check] = []
         try:
@@ -45,11 +47,13 @@ def examine(root: Path | StrataError, top: Path | None = None) -> dict[str, Any]
     return {"ok": all(check["state"] != "broken" for check in checks), "project": str(project.top), "checks": checks}
 
 
-def _store_checks(root: Path | StrataError) -> list[Check]:
+def _store_checks(root: Path | StrataError, top: Path) -> list[Check]:
     try:
         if isinstance(root, StrataError):
             raise root
-        return with_snapshot(root, moment(), lambda snapshot: list(_snapshot_checks(snapshot)))
+        return with_snapshot(
+            root, moment(), lambda snapshot: [*_snapshot_checks(snapshot), *_export_checks(snapshot, top)]
+        )
     except StrataError as error:
         return [Check("store", "broken", error.message, error.hint)]
 
@@ -69,6 +73,20 @@ def _snapshot_checks(snapshot: Snapshot) -> Iterator[Check]:
     elif snapshot.config.commit and snapshot.repository and not snapshot.repository.text("var", "GIT_AUTHOR_IDENT"):
         message = "Git is missing or has no identity, so acts are saved but not committed."
         yield Check("git", "warning", message, "Set user.name and user.email with `git config`.")
+
+
+def _export_checks(snapshot: Snapshot, top: Path) -> Iterator[Check]:
+    """A stale block of `export agents` tells the agent a dead fact at every start, with no headstone."""
+    project, seen = Project(top), set()
+    for name in ("AGENTS.md", "AGENTS.override.md", *guidance.CLAUDE_FILES, "GEMINI.md"):
+        with suppress(StrataError):  # The agent's own checks name a file that cannot be read.
+            if project.real(name) in seen or block_of(project.text(name), exported.BLOCK) is None:
+                continue
+            seen.add(project.real(name))
+            if exported.update(top / name, exported.block(snapshot.view()).text).state == "fresh":
+                yield Check("export", "ok", f"The core in {name} is up to date.")
+            else:
+                yield Check("export", "warning", f"The core in {name} is stale.", f"Run `strata export agents {name}`.")
 
 
 def _agent_checks(project: Project, agent: Agent, root: Path | None) -> Iterator[Check]:

@@ -76,3 +76,15 @@ def test_a_hidden_agents_file_and_an_edited_block_are_warnings(store, save):
         "The block in CLAUDE.md is out of date, or was edited.",
         "CLAUDE.md hides AGENTS.md from Claude Code.",
     ]
+
+
+def test_a_stale_block_of_exported_facts_is_reported(store, repo):
+    def states():
+        return [check["state"] for check in store.doctor()["checks"] if check["part"] == "export"]
+
+    store.file("Money is kept in whole cents", "convention", "Style guide", id="CNV-CENTS", core=True)
+    assert states() == []
+    store.export_agents(repo / "AGENTS.md")
+    assert states() == ["ok"]
+    store.bury("CNV-CENTS", "Some currencies have three decimals")
+    assert states() == ["warning"]
