@@ -9,14 +9,17 @@ from pathlib import Path, PurePosixPath
 
 from strata.exchange.importing import decisions
 from strata.exchange.importing.documents import INDEX_NAMES, Document, documents
-from strata.exchange.importing.folders import name_folder, repository_of
+from strata.exchange.importing.folders import name_folder, origin_of, repository_of
 from strata.exchange.importing.harvest import Harvest, Item
 from strata.exchange.importing.headers import list_of
+from strata.exchange.importing.lifecycle import stated_status
+from strata.exchange.importing.logs import records_in
+from strata.exchange.importing.markup import SUFFIXES
 from strata.exchange.importing.prose import clip, plain, slug, word_set, words
 from strata.exchange.importing.references import Catalogue, number_of, own_number, references_in
 from strata.exchange.importing.relations import relate
 from strata.exchange.importing.revisions import Repository
-from strata.exchange.importing.vocabulary import day_in, day_of, is_empty, status_of
+from strata.exchange.importing.vocabulary import day_in, day_of, is_empty
 from strata.model.entry import DEAD_STATUSES
 from strata.model.errors import StrataError
 
@@ -32,8 +35,12 @@ def read_adrs(path: Path, store: Path | None = None, name: str | None = None) ->
     path = path.resolve()
     harvest = Harvest(name_folder(path if path.is_dir() else path.parent, store, name))
     records = []
-    for document in documents(harvest, path):
-        if why := _no_record(document):
+    found = [document for each in _with_siblings(path) for document in documents(harvest, each)]
+    filed = {number[1] for document in found if (number := number_of(document.stem))}
+    for document in found:
+        if logged := records_in(document, filed):
+            records += logged
+        elif why := _no_record(document):
             harvest.note("skipped", document.origin, why)
         else:
             records.append(document)
@@ -46,7 +53,33 @@ def read_adrs(path: Path, store: Path | None = None, name: str | None = None) ->
         for old, replaced in map(by_origin.__getitem__, item.links["supersedes"]):
             if not replaced.objection and (said := decisions.complaint(new, old)):
                 replaced.objection = f"Its successor says: {said}"
+    if path.is_file() and number_of(path.stem):
+        _narrow(harvest, origin_of(path, harvest.folder.root))
     return harvest
+
+
+def _with_siblings(path: Path) -> list[Path]:
+    """Whether a numbered record holds may be written in one of the records beside it."""
+    if not (path.is_file() and number_of(path.stem)):
+        return [path]
+    beside = (file for file in path.parent.iterdir() if file.suffix.lower() in SUFFIXES and number_of(file.stem))
+    return sorted({path, *(file for file in beside if file.is_file())})
+
+
+def _narrow(harvest: Harvest, origin: str) -> None:
+    """Leaves the record that was asked for, and the chain of supersessions that it is part of."""
+    pairs = [
+        {item.key, other}
+        for item in harvest.items
+        for kind in ("supersedes", "superseded-by")
+        for other in item.links[kind]
+    ]
+    chain = {origin}
+    while more := {key for pair in pairs if pair & chain for key in pair} - chain:
+        chain |= more
+    harvest.items = [item for item in harvest.items if item.key in chain]
+    harvest.notices = [notice for notice in harvest.notices if notice.origin in chain]
+    harvest.read &= chain
 
 
 def date_from_git(harvest: Harvest, today: str) -> None:
@@ -94,9 +127,14 @@ def _shared_opening(titles: list[str]) -> str:
 
 def _item(harvest: Harvest, document: Document, shared: str) -> Item:
     title = decisions.title_of(document, shared)
-    status, wording = status_of(document.text("status", "state"))
+    status, wording, stated = stated_status(harvest, document)
     if status == "open" and re.match(r"\W*(super[sc]ee?des|amends|replaces|overrides)\b", wording, re.I):
         status = None  # The status section holds a link and no status.
+    if status not in DEAD_STATUSES and re.search(r"(^|/)_?archived?/", document.origin, re.I):
+        if status:
+            harvest.note("guessed", document.origin, f"lies in an archive, but says '{wording[:40]}' and stays live")
+        else:
+            status, wording, stated = "retired", "archived", "archived"
     own = own_number(document)
     number = f"{own[1]:04}" if own else ""
     tags = document.find("tags", "topics", "keywords")
@@ -119,7 +157,7 @@ def _item(harvest: Harvest, document: Document, shared: str) -> Item:
         essence=f"{document.title}\n{body}",
     )
     if item.status in DEAD_STATUSES:
-        item.reason = reason_in(document.text("status", "state"), wording)
+        item.reason = reason_in(stated, wording)
         item.valid_until = _day_in(wording) if item.status in ("superseded", "retired") else None
     return item
 

@@ -79,6 +79,10 @@ def title_of(document: Document, shared: str = "") -> str:
     title = document.title.removeprefix(shared)
     if own := own_number(document):
         title = re.sub(rf"^{own[1]} ", "", title)
+        if own[0]:
+            title = re.sub(
+                rf"^\W*{re.escape(own[0])}[-_ ]?0*{own[1]}\]?(?:[.:]| [-–—·]|(?<=\])) ", "", title, flags=re.I
+            )
     for _ in range(2):
         title = _NUMBERING.sub("", title).strip()
     title = re.sub(r'^["“]([^"“”]*)["”]$|^ADR (.*)|(.*) ADR$', lambda found: found[found.lastindex or 0], title)

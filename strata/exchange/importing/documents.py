@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -17,7 +18,14 @@ from strata.exchange.importing.prose import plain, unwrap_shortcodes
 from strata.model.errors import StrataError
 
 INDEX_NAMES = frozenset({"readme", "index", "_index"})
-_LABELLED = re.compile(r"[*_\s]*([^\W\d_][\w /-]{1,30}?)[*_\s]*(?:::?|：)[*_]*(?:\s+|$|(?=\w))(.*)")
+# The end of the origin of a record that shares its file with others.
+PART = re.compile(r"#([\w-]+)$")
+# Where Kubernetes' proposals keep what others put in front matter.
+_SIDECAR = "kep.yaml"
+# `**Status** Accepted`, `Status - Accepted` and a bare `**Status**`, none of which has a colon.
+_NO_COLON = re.compile(r"^\W*?(?:(\*\*|__)(status|date)\1(?!\s*:)|(status|date)(?: [-–—=] |\s*$))\s*[-–—]?", re.I)
+_BETWEEN_FIELDS = re.compile(r"<br\s*/?>|\s[|·•]\s(?=[*_]*[A-Z][\w ]{1,20}[*_]*:)|(?<=[\d.])\s+(?=[*_]*Status[*_]*:)")
+_LABELLED = re.compile(r"(?:[*_\s]|[^\w\x00-\x7f])*([^\W\d_][\w /-]{1,30}?)[*_\s]*(?:::?|：)[*_]*(?:\s+|$|(?=\w))(.*)")
 _HEADING_FIELD = re.compile(
     r"status|state|date|tags|super[sc]ee?de(s|d-by)|replace(s|d-by)|amend(s|ed-by)|depends-on|requires"
 )
@@ -61,7 +69,9 @@ class Document:
 
     @property
     def stem(self) -> str:
-        """The file's name, or its folder's where that holds one record as `index.md`."""
+        """The file's name, or its folder's where that holds one record as `index.md`, or its number in a log."""
+        if part := PART.search(self.origin):
+            return part[1]
         path = PurePosixPath(self.origin)
         return path.parent.name if path.stem.lower() in INDEX_NAMES and path.parent.name else path.stem
 
@@ -96,22 +106,29 @@ def documents(harvest: Harvest, path: Path, comments: bool = False) -> list[Docu
     found = []
     for file in walk(harvest, path) if path.is_dir() else [path]:
         origin = origin_of(file, harvest.folder.root)
-        if file != path and file.name.startswith("."):
+        if file != path and (file.name.startswith(".") or file.name == _SIDECAR):
             continue
         if file != path and file.suffix.lower() not in markup.SUFFIXES:
             harvest.note("skipped", origin, "not a Markdown file")
         elif (text := read_source(harvest, file)) is not None:
             if text.strip():
-                found.append(read_document(origin, text, comments))
+                found.append(read_document(origin, text, comments, _sidecar(harvest, file)))
             else:
                 harvest.note("skipped", origin, "empty")
     return found
 
 
-def read_document(origin: str, text: str, comments: bool = False) -> Document:
+def _sidecar(harvest: Harvest, file: Path) -> dict[str, Any]:
+    beside = file.with_name(_SIDECAR)
+    text = read_source(harvest, beside) if file.stem.lower() in INDEX_NAMES and os.path.isfile(beside) else None
+    return split_header(["---", *text.strip().removeprefix("---").split("\n"), "---"])[0] if text else {}
+
+
+def read_document(origin: str, text: str, comments: bool = False, beside: dict[str, Any] | None = None) -> Document:
     """With `comments`, HTML comments stay in the lines; they are never read as text."""
     lines = text.split("\n")
     header, taken = split_header(lines)
+    header = {**(beside or {}), **header}
     lines = markup.as_markdown([""] * taken + lines[taken:], PurePosixPath(origin).suffix.lower())
     lines = [unwrap_shortcodes(line) for line in lines]
     bare, _ = blocks.without_comments(lines)
@@ -190,13 +207,31 @@ def _statements(found: list[Block]) -> Iterator[str]:
         yield from (" ".join(row) for row in block.rows)
 
 
+def _in_paragraph(block: Block) -> list[Field]:
+    found: list[Field] = []
+    runs_on = False
+    for offset, line in enumerate(block.text.split("\n")):
+        for part in _BETWEEN_FIELDS.split(line):
+            part = _NO_COLON.sub(lambda label: f"{label[2] or label[3]}: ", part)
+            if labelled := _LABELLED.match(part):
+                found.append(Field(_name(labelled[1]), labelled[2].strip(" \\"), block.start + offset + 1))
+                runs_on = found[-1].key == "decision" or bool(_HEADING_FIELD.fullmatch(found[-1].key))
+            elif runs_on and (not found[-1].value or found[-1].key == "decision" or re.match(r"\s*[a-z(\[]", part)):
+                found[-1] = found[-1]._replace(value=f"{found[-1].value} {part.strip()}".strip())
+            else:
+                runs_on = False
+    return found
+
+
 def _labelled(found: list[Block]) -> Iterator[Field]:
-    for block in blocks.descend(found):
+    every = list(blocks.descend(found))
+    for index, block in enumerate(every):
         if block.kind == "paragraph":
-            for offset, line in enumerate(block.text.split("\n")):
-                for part in re.split(r"<br\s*/?>|\s[|·•]\s(?=[*_]*[A-Z][\w ]{1,20}[*_]*:)", line):
-                    if labelled := _LABELLED.match(part):
-                        yield Field(_name(labelled[1]), labelled[2].strip(" \\"), block.start + offset + 1)
+            for said in _in_paragraph(block):
+                if said.key == "status" and not said.value and said.line == block.end:
+                    below = next((other for other in every[index + 1 : index + 4] if other.kind == "paragraph"), None)
+                    said = said._replace(value=below.text if below and not _LABELLED.match(below.text) else "")
+                yield said
         elif block.kind == "item" and len(block.children) == 2 and block.children[1].kind == "list":
             labelled = _LABELLED.match(block.children[0].text)
             if labelled and not labelled[2]:

@@ -60,6 +60,7 @@ class _Plan:
         self.said = prepare(harvest, draft.snapshot.config)
         self.matches = match(self.view, harvest, self.said, sets)
         self.name = self.matches.name
+        self._moving = [entry for entry in sets.get(self.name, ()) if entry.origin in self.matches.moved]
         self.items = {item.key: item for item in harvest.items}
         self.origins = {item.origin for item in harvest.items}
         # The entry that stands for each item once the act is done, which is where links to the item lead.
@@ -75,7 +76,10 @@ class _Plan:
         for item, fate in () if self.harvest.many else fates:
             if fate not in ("new", "skipped", "frozen"):
                 self._release(item)
-        added = {self.said[item.key]["claim"]: self.ids[item.key] for item, fate in fates if fate == "new"}
+        for entry in self._moving:
+            self.draft.update(entry, None, {"origin": self._origin(entry)})
+        live = (item for item, fate in fates if fate not in ("skipped", "frozen") and item.status in LIVE_STATUSES)
+        added = {self.said[item.key]["claim"]: self.ids[item.key] for item in live}
         for entry in self.matches.removed:
             if entry.claim in added:
                 message = f"{entry.id} is gone from here, and {added[entry.claim]} now says the same"
@@ -163,10 +167,10 @@ class _Plan:
         links, stay = [], []
         for link in entry.field(kind):
             others = [other for name in alternatives(link) if (other := self.view.entry(name))]
-            name = " or ".join(other.origin or "" for other in others)
-            ours = others and update.marks.has(kind, name) and all(other.origin_set == self.name for other in others)
+            name, was = " or ".join(map(self._origin, others)), " or ".join(other.origin or "" for other in others)
+            ours = others and update.marks.has(kind, was) and all(other.origin_set == self.name for other in others)
             # A link to a file that was not read this time is not the source's to take back.
-            if not ours or name in targets or any(other.origin not in self.origins for other in others):
+            if not ours or name in targets or any(self._origin(other) not in self.origins for other in others):
                 # What a record replaces is the other's present version, while a premise stays the one relied on.
                 links.append(targets.get(name, link) if ours and kind == "supersedes" else link)
                 stay += [name] if ours else []
@@ -207,7 +211,7 @@ class _Plan:
         if item.status in LIVE_STATUSES and Marks(entry).status in DEAD_STATUSES:
             # It comes back only if every successor is here to take its word back.
             later = self.view.onward(entry.key)
-            return all(e.origin_set == self.name and e.origin in self.origins and not self.harvest.many for e in later)
+            return all(self._origin_of(other.id) in self.origins and not self.harvest.many for other in later)
         for successor in filter(None, map(self.matches.entries.get, item.links["superseded-by"])):
             if buried_by_hand(self.view, successor):
                 try:
@@ -231,7 +235,9 @@ class _Plan:
         # A proposal that is itself superseded would begin to end what it only proposed to replace.
         pending = old.status in ("open", "rejected")
         earlier = tuple(name for name in links["supersedes"] if name in old.supersedes and not pending)
-        earlier += tuple(name for name in old.supersedes if self._origin_of(name) == old.origin and name not in earlier)
+        earlier += tuple(
+            name for name in old.supersedes if self._origin_of(name) == item.origin and name not in earlier
+        )
         values["supersedes"] = (old.id, *(name for name in links["supersedes"] if name not in earlier))
         dated = said.get("valid-from", "")
         begins = dated if dated > (old.valid_from or "") and not update.marks.has("valid-from", dated) else self.today
@@ -263,7 +269,10 @@ class _Plan:
 
     def _origin_of(self, link: str) -> str:
         entry = self.view.entry(link)
-        return (entry.origin or "") if entry and entry.origin_set == self.name else ""
+        return self._origin(entry) if entry and entry.origin_set == self.name else ""
+
+    def _origin(self, entry: Entry) -> str:
+        return self.matches.moved.get(entry.origin or "", entry.origin or "")
 
     def _explain_frozen(self, item: Item, entry: Entry) -> None:
         said, noted = self.said[item.key], Marks(entry)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -13,11 +13,13 @@ from strata.exchange.importing.harvest import Item, Notice
 from strata.exchange.importing.headers import list_of, normal, split_header, text_of
 from strata.exchange.importing.prose import clip, plain, slug
 from strata.exchange.importing.rules import split_rules
-from strata.exchange.importing.wording import Rule
-from strata.model.entry import CATEGORIES
+from strata.exchange.importing.vocabulary import status_of
+from strata.exchange.importing.wording import Rule, is_directive
+from strata.model.entry import CATEGORIES, DEAD_STATUSES
 
 INDEX_LINE = re.compile(r"\s*[-*+]\s+\**\[[^\]]+\]\((?P<target>[^):#]+\.md)\)\**\s*[-—–:]*\s*(?P<hint>.*)")
 _ONLY_IMPORTS = re.compile(r"(?:(?:[-*+]\s+)?(?:[Ss]ee |[Rr]ead )?@\S*[./]\S+\s*)+")
+_STRUCK = re.compile(r"~~(?P<rule>[^~]+)~~(?P<rest>[^\w`]*(?P<after>.*))")
 _MEMORY_TYPES = {"user": "context", "feedback": "convention", "project": "context", "reference": "context"}
 _SCOPED_BY_FOLDER = ("claude.md", "claude.local.md", "agents.md", "agents.override.md", "gemini.md")
 _EVERYWHERE = ("*", "**", "**/*", "**/*.*")
@@ -55,7 +57,7 @@ def read_instructions(origin: str, text: str) -> Instructions:
     file.notices = [Notice("skipped", origin, why, line) for line, why in split.skipped]
     fields = _scope(origin, header)
     first: dict[tuple[str, str], int] = {}
-    for rule in split.rules:
+    for rule in (each for written in split.rules for each in _corrected(written)):
         if _ONLY_IMPORTS.fullmatch(rule.source):
             continue
         if not rule.headings and not rule.title and header:
@@ -94,10 +96,25 @@ def _scope(origin: str, header: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in fields.items() if value}
 
 
+def _corrected(rule: Rule) -> list[Rule]:
+    """A dead rule and a live one, from a line such as `~~Use yarn~~ Use pnpm`."""
+    struck = _STRUCK.fullmatch(rule.text)
+    if not struck or _is_epitaph(struck["rest"]) or not is_directive(struck["after"]):
+        return [rule]
+    source = re.sub(r"~~[^~]+~~\s*", "", rule.source, count=1)
+    return [replace(rule, text=f"~~{struck['rule']}~~"), replace(rule, text=struck["after"], source=source)]
+
+
+def _is_epitaph(rest: str) -> bool:
+    """Whether what follows struck words says why they are struck, and does not go on with the rule."""
+    ended = r"\W*(no longer|removed|obsolete|outdated|deprecated|super[sc]eded|replaced|fixed|resolved|done|dropped)\b"
+    return bool(re.fullmatch(r"\W*|\s*\([^()]*\)\W*", rest) or re.match(ended, rest, re.I))
+
+
 def _rule(origin: str, rule: Rule, fields: dict[str, Any]) -> Item:
-    struck = re.fullmatch(r"~~([^~]+)~~\W*(.*)", rule.text)
-    if struck and len(struck[2]) < 20:
-        rule.text = struck[1]
+    struck = _STRUCK.fullmatch(rule.text)
+    if struck and _is_epitaph(struck["rest"]):
+        rule.text = struck["rule"]
     category = rule.category
     item = Item(
         key="",
@@ -112,11 +129,9 @@ def _rule(origin: str, rule: Rule, fields: dict[str, Any]) -> Item:
         fields=dict(fields),
         essence=rule.essence,
     )
-    if struck and rule.text == struck[1]:
-        item.status, item.reason = (
-            "retired",
-            f"Struck out in {origin}" + (f": {struck[2].rstrip(')')}" * bool(struck[2])),
-        )
+    if struck and rule.text == struck["rule"]:
+        why = struck["after"].rstrip(")")
+        item.status, item.reason = "retired", clip(f"Struck out in {origin}" + f": {why}" * bool(why))
     return item
 
 
@@ -144,4 +159,8 @@ def _memory(file: Instructions, header: dict[str, Any], lines: list[str], rules:
         topics=[kind] if kind else [],
         essence=(stated or file.name).casefold(),
     )
+    marked = re.match(r"\W*(SUPERSEDED|DEPRECATED|OBSOLETE|OUTDATED|RETIRED)( by\b| \d|\s*[^\w\s]|$)", description)
+    status, wording = status_of(text_of(header.get("status")) or (description if marked else ""))
+    if status in DEAD_STATUSES:
+        item.status, item.reason = status, clip(f"Its file says: {wording}")
     file.items.append(item)

@@ -14,11 +14,12 @@ from strata.exchange.importing.documents import Document, documents
 from strata.exchange.importing.folders import name_folder
 from strata.exchange.importing.harvest import Harvest, Item
 from strata.exchange.importing.headers import list_of, normal, text_of
+from strata.exchange.importing.lifecycle import stated_status
 from strata.exchange.importing.markup import SUFFIXES
 from strata.exchange.importing.prose import CODE_SPAN, clip, joined, plain, sentences, slug, telling, words
 from strata.exchange.importing.references import Catalogue, definitions_in, number_of, own_number, references_in
 from strata.exchange.importing.relations import relate
-from strata.exchange.importing.vocabulary import day_of, status_of
+from strata.exchange.importing.vocabulary import day_of
 from strata.model.entry import ATTRIBUTES, CATEGORIES, DEAD_STATUSES, MAX_CLAIM
 
 _FROM = ("valid-from", "created", "date", "creation-date", "date-created", "created-at", "start-date", "published")
@@ -79,13 +80,12 @@ def _no_page(document: Document, templates: set[str], origins: set[str]) -> str 
     return None
 
 
-def page_item(harvest: Harvest, document: Document) -> Item:
-    """What a page says of itself; its links come later."""
+def page_item(harvest: Harvest, document: Document, strict: bool = False) -> Item:
+    """What a page says of itself; its links come later. With `strict`, only a field can give its status."""
     title = clip(document.title or document.stem.replace("_", " "), 160)
     opening = plain(document.text("description", "summary", "abstract")) or _opening(document)
     claim = _claim(title, opening)
-    stated = document.text("status", "state")
-    status, wording = status_of(stated)
+    status, wording, stated = stated_status(harvest, document, strict)
     if not status:
         flags = (("deprecated", "retired"), ("archived", "retired"), ("draft", "open"))
         status = next((to for key, to in flags if document.text(key).lower() in ("true", "yes")), "assumed")

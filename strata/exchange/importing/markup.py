@@ -1,18 +1,26 @@
-"""Just enough of reStructuredText and AsciiDoc to find a record's headings, fields and links, line for line."""
+"""Just enough of reStructuredText, AsciiDoc and MediaWiki to find headings, fields and links, line for line."""
 
 from __future__ import annotations
 
 import re
 
 MARKDOWN = (".md", ".markdown", ".mdx", ".mdown", ".mkd")
-SUFFIXES = (*MARKDOWN, ".rst", ".adoc", ".asciidoc")
+SUFFIXES = (*MARKDOWN, ".rst", ".adoc", ".asciidoc", ".mediawiki")
 _UNDERLINE = re.compile(r"([=\-~^\"'#*+])\1{2,}\s*$")
 
 
 def as_markdown(lines: list[str], suffix: str) -> list[str]:
     if suffix == ".rst":
         return _from_rst(lines)
+    if suffix == ".mediawiki":
+        return list(map(_from_mediawiki, lines))
     return _from_asciidoc(lines) if suffix in (".adoc", ".asciidoc") else lines
+
+
+def _from_mediawiki(line: str) -> str:
+    line = re.sub(r"^[*#]+ ?", lambda m: "  " * (len(m[0].strip()) - 1) + ("- " if "*" in m[0] else "1. "), line)
+    line = re.sub(r"^(=+)\s*(.*?)\s*=+\s*$", lambda m: f"{'#' * len(m[1])} {m[2]}", line)
+    return re.sub(r"\[(https?://\S+) ([^\]]+)\]", r"[\2](\1)", line).replace("'''", "**")
 
 
 def _from_rst(lines: list[str]) -> list[str]:

@@ -6,11 +6,13 @@ import os
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 from typing import Any
 
+from strata.exchange.importing.documents import INDEX_NAMES, PART
 from strata.exchange.importing.harvest import Harvest, Item
 from strata.exchange.importing.marks import ESSENCE, Marks, mark
-from strata.exchange.importing.pairing import Wording, pair
+from strata.exchange.importing.pairing import Wording, likeness, pair
 from strata.model.entry import DEAD_STATUSES, LIVE_STATUSES, Entry
 from strata.model.errors import StrataError
 from strata.rules.view import View
@@ -20,6 +22,7 @@ Prepared = Mapping[str, Mapping[str, Any]]
 # A rule this close to one that a person buried is the same rule, retyped.
 _RETYPED = 0.8
 _ENOUGH_TO_TELL = 5
+_SAME_SUBJECT = 0.5
 
 
 @dataclass
@@ -28,6 +31,8 @@ class Matches:
     entries: dict[str, Entry] = field(default_factory=dict)
     # Live entries whose item has gone from the source.
     removed: list[Entry] = field(default_factory=list)
+    # The present origin of each file that has moved to another folder, by its former one.
+    moved: dict[str, str] = field(default_factory=dict)
 
 
 def buried_by_hand(view: View, entry: Entry) -> bool:
@@ -38,13 +43,13 @@ def buried_by_hand(view: View, entry: Entry) -> bool:
 
 def match(view: View, harvest: Harvest, prepared: Prepared, sets: Mapping[str, list[Entry]]) -> Matches:
     name = _set_name(harvest, prepared, sets)
+    matches = Matches(name, moved={} if harvest.many else _moves(harvest, sets.get(name, [])))
     held: dict[str, list[Entry]] = defaultdict(list)
     for entry in sorted(sets.get(name, ()), key=lambda entry: entry.recorded_at or "", reverse=True):
-        held[entry.origin or ""].append(entry)
+        held[matches.moved.get(entry.origin or "", entry.origin or "")].append(entry)
     offered: dict[str, list[Item]] = defaultdict(list)
     for item in harvest.items:
         offered[item.origin].append(item)
-    matches = Matches(name)
     for origin, entries in held.items():
         heads = [entry for entry in entries if not _replaced_by_import(view, entry, harvest.many)]
         items = offered.get(origin, [])
@@ -54,10 +59,41 @@ def match(view: View, harvest: Harvest, prepared: Prepared, sets: Mapping[str, l
             # Two branches that each imported it leave two heads.
             same = [entry for entry in heads if Marks(entry).has("claim", prepared[items[0].key]["claim"])]
             matches.entries[items[0].key] = (same or heads or entries)[0]
-        if origin in harvest.read or not os.path.lexists(harvest.folder.root / origin):
+        if _is_known(harvest, origin):
             taken = {matches.entries[item.key].key for item in items if item.key in matches.entries}
             matches.removed += [entry for entry in heads if entry.key not in taken and view.phase(entry) != "dead"]
     return matches
+
+
+def _is_known(harvest: Harvest, origin: str) -> bool:
+    """Whether this import knows all that the origin's file says: it has read the file, or the file is gone."""
+    files = {origin, PART.sub("", origin)}
+    return bool(files & harvest.read) or not any(os.path.lexists(harvest.folder.root / file) for file in files)
+
+
+def _moves(harvest: Harvest, entries: list[Entry]) -> dict[str, str]:
+    """A file that left one folder as a file of its name and subject appeared in another, such as `archive/`."""
+    offered = {item.origin: item for item in harvest.items}
+    claims = {entry.origin or "": entry.claim for entry in entries}
+    gone: dict[str, list[str]] = defaultdict(list)
+    come: dict[str, list[str]] = defaultdict(list)
+    for origin in claims.keys() - offered.keys():
+        if not os.path.lexists(harvest.folder.root / PART.sub("", origin)):
+            gone[_last_name(origin)].append(origin)
+    for origin in offered.keys() - claims.keys():
+        come[_last_name(origin)].append(origin)
+    unsettled = {entry.origin for entry in entries if entry.reworded or entry.twin}
+    pairs = ((old[0], come[name][0]) for name, old in gone.items() if len(old) == len(come[name]) == 1)
+    return {
+        old: new
+        for old, new in pairs
+        if old not in unsettled and likeness(Wording(claims[old], ()), Wording(offered[new].claim, ())) >= _SAME_SUBJECT
+    }
+
+
+def _last_name(origin: str) -> str:
+    path = PurePosixPath(origin)
+    return f"{path.parent.name}/{path.name}" if path.stem.lower() in INDEX_NAMES else path.name
 
 
 def _replaced_by_import(view: View, entry: Entry, many: bool) -> bool:
@@ -98,8 +134,8 @@ def _rules(
             if e.key not in used and Marks(e).status in LIVE_STATUSES and buried_by_hand(view, e) == buried
         ]
         new = [Wording(prepared[item.key]["claim"], tuple(prepared[item.key].get("topics", ()))) for item in left]
-        for old, index, likeness in pair([Wording(entry.claim, entry.topics) for entry in gone], new):
-            if not buried or likeness >= _RETYPED or view.onward(gone[old].key):
+        for old, index, score in pair([Wording(entry.claim, entry.topics) for entry in gone], new):
+            if not buried or score >= _RETYPED or view.onward(gone[old].key):
                 found[left[index].key] = gone[old]
     return found
 
@@ -132,4 +168,4 @@ def _set_name(harvest: Harvest, prepared: Prepared, sets: Mapping[str, list[Entr
 
 def _overlaps(harvest: Harvest, entries: list[Entry]) -> bool:
     """Whether going on would supersede something, or offer it for burial."""
-    return any(e.origin in harvest.read or not os.path.lexists(harvest.folder.root / (e.origin or "")) for e in entries)
+    return any(_is_known(harvest, entry.origin or "") for entry in entries)

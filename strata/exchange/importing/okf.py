@@ -64,7 +64,7 @@ def _concept(harvest: Harvest, document: Document) -> Item:
     days |= {key: text_of(ours.get(key)) for key in ("valid-from", "valid-until")}
     document.fields += [Field(f"{key}-day", value, None) for key, value in days.items()]
 
-    item = page_item(harvest, document)
+    item = page_item(harvest, document, strict=True)
     item.fields = {key: value for key, value in item.fields.items() if not key.startswith(_OURS)}
     for key in _DERIVED if ours else ():
         item.fields.pop(key, None)

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from strata.exchange.importing.documents import Document
+from strata.exchange.importing.documents import INDEX_NAMES, Document
 from strata.exchange.importing.headers import list_of
 from strata.exchange.importing.markup import SUFFIXES
 from strata.exchange.importing.prose import plain, telling, words
@@ -20,12 +20,12 @@ _REFERENCE = re.compile(
     r"|\[(?P<named>[^\[\]]+)\](?:\[(?P<definition>[^\[\]]*)\])?"
     r"|(?P<url>https?://[^\s<>)]+)"
     r"|(?<![\w./-])(?P<file>[\w./-]+\.(?:md|markdown|mdx|rst|adoc))\b"
-    r"|(?<![\w.-])(?P<number>(?:(?:[A-Za-z]+[-_])+|(?:[A-Z]{2,}|(?i:adr|decision|record))\s?)?#?\d+(?:-[^\W\d][\w-]*)?)"
+    r"|(?<![\w.-])(?P<number>(?:(?:[A-Za-z]+[-_])+|(?:[A-Z]{2,}|(?i:adrs?|decisions?|records?))\s?)?#?\d+(?:-[^\W\d][\w-]*)?)"
     r"(?![\w/-]|\.\d)"
 )
 _NUMBERED = re.compile(r"\W*((?:[^\W\d_]+[-_ ]?){0,4}?)#?(\d+)(?![^\W_]|\.\d)")
 _DATED = re.compile(r"(?:19|20)\d\d-\d\d-\d\d")
-_ANY_RECORD = frozenset({"adr", "adrs", "madr", "decision", "record", "no", "number"})
+_ANY_RECORD = frozenset({"adr", "adrs", "madr", "decision", "decisions", "record", "records", "no", "number"})
 
 
 class Reference(NamedTuple):
@@ -94,7 +94,7 @@ class Catalogue:
     def _add(self, document: Document) -> None:
         path = _without_suffix(document.origin).casefold()
         self._paths[path] = document
-        if posixpath.basename(path) != document.stem.casefold():
+        if posixpath.basename(path) in INDEX_NAMES:
             self._paths.setdefault(posixpath.dirname(path), document)
         self._names[document.stem.casefold()].append(document)
         aliases = document.find("aliases", "alias")

@@ -53,7 +53,7 @@ def split_rules(lines: list[str]) -> Split:
 
 
 def _prepared(lines: list[str], split: Split) -> list[str]:
-    """Comments and Strata's own block are blanked; typed bullets and XML sections become Markdown."""
+    """Comments and Strata's own block are blanked; typed bullets, dividers and XML sections become Markdown."""
     lines, comments = blocks.without_comments(lines)
     lines, opened = _outdented(lines), None
     for number, text in comments:
@@ -72,6 +72,7 @@ def _prepared(lines: list[str], split: Split) -> list[str]:
             continue
         line = re.sub(r"^(\s*)[•◦▪‣–]\s+", r"\1- ", line.replace("\xa0", " "))
         line = re.sub(r"^\s*(?:<details[^>]*>\s*)?<summary>(.*)</summary>\s*$", r"###### \1", line)
+        line = re.sub(r"^([=*~-])\1{2,} +(\w[^=*~]*?) +\1{3,}\s*$", r"# \2", line)
         line = re.sub(r"^(#{2,6})(?=[^\W\d])", r"\1 ", line)
         if tag := _TAG_LINE.fullmatch(line):
             # A bare `######` closes what the opening tag's heading began.
@@ -120,6 +121,8 @@ class _Splitter:
             elif block.kind == "blockquote":
                 self._blocks(block.children, leads + lead)
             elif block.kind in ("code", "table"):
+                if block.kind == "table" and index and len(found[index - 1].children) > 1:
+                    self.last = None  # A table below a list is no part of the list's last point.
                 self._exhibit(block, leads + lead)
             elif block.kind == "hr" and self.last and following and following.kind == "paragraph":
                 # What stands below a line is a footer, and no longer part of the last section.

@@ -16,13 +16,15 @@ _WORDS = {
     "rejected": r"rejected|declined|refused|withdrawn|abandoned|cancell?ed|dropped|discarded|denied|won'?t ?(do|fix)"
     r"|not (accepted|approved|adopted)|abgelehnt|rejetée?|rechazad[oa]|rejeitad[oa]|отклонен\w*|却下|已?拒绝|거부됨?",
     "superseded": r"super[sc]ee?ded|replaced|overridden|overriden|obsoleted(?= by)|succeeded(?= by)|ersetzt|abgelöst"
-    r"|remplacée?|reemplazad[oa]|substituíd[oa]|заменен\w*|已?取代|대체됨?",
+    r"|remplacée?|reemplazad[oa]|sustituid[oa]|substituíd[oa]|заменен\w*|已?取代|대체됨?",
     "retired": r"retired|deprecated|obsoleted?|archived|historic(al)?|outdated|expired|reverted|reversed|revoked"
-    r"|rescinded|removed|discontinued|inactive|sunset(ted)?|retracted|no longer|veraltet|obsolète|dépréciée?"
+    r"|rescinded|removed|discontinued|inactive|sunset(ted)?|retracted|no longer|dead|defunct|moot|void(ed)?|invalidated"
+    r"|decommissioned|veraltet|obsolète|dépréciée?"
     r"|obsolet[oa]|устарел\w*|廃止|非推奨|已?弃用|已?废弃|폐기됨?",
     "disproven": r"disprove[nd]|refuted|falsified|debunked",
     "settled": r"settled|accepted|approved|adopted|agreed|decided|final(i[sz]ed)?|implemented|active|living|stable"
     r"|published|done|completed?|current|ratified|released|shipped|merged|verified|confirmed|evergreen|amended"
+    r"|implementable|deployed"
     r"|in (use|effect|force)|akzeptiert|angenommen|acceptée?|aceptad[oa]|aceit[oa]|aprobad[oa]|принят\w*"
     r"|承認(済み?)?|採用|已?接受|已?采纳|승인됨?|채택됨?",
     "assumed": r"assumed",
@@ -33,6 +35,12 @@ _STATUS = re.compile("|".join(rf"(?P<{status}>{words})\b" for status, words in _
 PARTIAL = re.compile(
     r"\b(partial(ly)?|partly|in parts?|parts? of|portions?|some (aspects|parts))\b|部分|一部|일부", re.I
 )
+# What follows a successor's number is judged with that record's title in hand.
+_UNTITLED = re.compile(r"(?<=\d)(?::| [-–—]|\.) [A-Z].*")
+_OF_ANOTHER = re.compile(r"(\b(?:super[sc]edes|replaces|amends|extends|builds on)\b[^(;]{1,80}?) \([^()]*\)", re.I)
+_CLAUSES = re.compile(r"(?:->|→|=>|[.;,(—–]| - | but | then | and (?=later|now|since|subsequently))\s*")
+_FILLER = re.compile(r"^(?:\[x\]|:\w+:|[\W\d_]|(?:status|now|later|then|since|subsequently|fully)\b)+", re.I)
+_PLACEHOLDER = re.compile(r"(?<![a-z])(x{3,}|n{3,}|y{3,})(?![a-z])|\{.*\}|<[\w -]+>", re.I)
 _EMPTY = re.compile(r"\W*(n/?a|none|nil|null|nothing|no|not applicable|tb[ad]|)\W*", re.I)
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _MONTH = rf"\b(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
@@ -56,22 +64,34 @@ def is_empty(text: str) -> bool:
     return bool(_EMPTY.fullmatch(text))
 
 
+def is_placeholder(text: str) -> bool:
+    """What a template has where a record's name belongs, such as `ADR-XXXX`."""
+    return bool(_PLACEHOLDER.search(text))
+
+
+def _lists_choices(text: str) -> bool:
+    """Three statuses with nothing but bars or slashes between them. A dated list is a history."""
+    if not re.search(r"\w ?[|/] ?\w.*[|/] ?\w", text) or re.search(r"\d{4}-\d\d-", text):
+        return False
+    return sum(bool(_STATUS.match(part.strip(' [{<*"`'))) for part in re.split("[|/]", text)) > 2
+
+
 def status_of(text: str) -> tuple[str | None, str]:
     """The status that a field states, and the words that state it. Unknown words are `open`; no words are None.
 
     Records are rarely rewritten: `Accepted` stays and `Deprecated` is added below it, so the furthest stage wins.
     """
     text = text[:2000]
-    if re.search(r"\w \| \w.* \| \w", text) and len(_STATUS.findall(text)) > 2:
+    if _lists_choices(text):
         return "open", ""  # The template's list of choices, never filled in.
     stated: dict[str, str] = {}
     lines = [line for line in re.sub(r"~~.*?~~|<(del|s)>.*?</\1>", "", text).split("\n") if not line.startswith("[ ]")]
     # A badge says its status in its address.
     lines = [re.sub(r"!\[[^\]]*\]\([^)]*badge/status-([a-z]+)[^)]*\)", r"\1", line, flags=re.I) for line in lines]
-    lines = [line for line in map(plain, lines) if line]
+    lines = [_OF_ANOTHER.sub(r"\1", line) for line in map(plain, lines) if line]
     for number, line in enumerate(lines):
-        for index, clause in enumerate(re.split(r"(?:->|→|=>|[.;,(—–]| - | but | then )\s*", line)):
-            clause = re.sub(r"^(?:\[x\]|:\w+:|[\W\d_]|status\b|now\b|later\b)+", "", clause, flags=re.I)
+        for index, clause in enumerate(_CLAUSES.split(line)):
+            clause = _FILLER.sub("", clause)
             clause = re.sub(r"^this (adr|decision|record) (is|was|has been)( now)? ", "", clause, flags=re.I)
             found = _STATUS.match(re.sub(r"(?<=\w)[-_](?=\w)", " ", clause))
             if not found or not found.lastgroup:
@@ -81,7 +101,7 @@ def status_of(text: str) -> tuple[str | None, str]:
             bare = re.match(r"\W*($|\d|(by|on|in|as|since|with|because|due|after|see)\b)", rest, re.I)
             if (number or index) and stated and (not bare or (index and found[0].lower() == "removed")):
                 continue
-            if found.lastgroup in DEAD_STATUSES and PARTIAL.search(line):
+            if found.lastgroup in DEAD_STATUSES and PARTIAL.search(_UNTITLED.sub("", line)):
                 stated.setdefault("settled", line)
             else:
                 stated.setdefault(found.lastgroup, line)

@@ -122,7 +122,9 @@ class Rule:
         about = " ".join((*self.headings[-1:], *self.leads))
         if re.search(r"known (issue|bug|problem)|gotcha|pitfall|caveat", about, re.I):
             return "risk"
-        ruling = re.search(r"convention|style|rule|guideline|standard|preference|requirement|quality", about, re.I)
+        ruling = re.search(
+            r"convention|style|rule|guideline|standard|preference|requirement|quality|principle", about, re.I
+        )
         return "convention" if ruling or is_directive(self.text) or _MODAL.search(f"{about} {self.text}") else "context"
 
 
@@ -164,6 +166,9 @@ def summary_of(block: Block, rule: str = "") -> str:
     """A table or a code block as one line. Under a `rule`, code is given only if it is commands or very short."""
     if block.kind == "table":
         head, *rows = [[plain(cell) for cell in row] for row in block.rows]
+        if len(head) == 2 and rows and _NEGATIVE.search(" ".join(head)):
+            # Under "Do" and "Don't", a cell without its column's name says the opposite.
+            return joined([", ".join(f"{n}: {c}" for n, c in zip(head, row, strict=False) if c) for row in rows])
         if len(head) > 2:
             rows = [
                 [row[0], *(f"{n} {c}".strip() for n, c in zip(head[1:], row[1:], strict=False) if c)] for row in rows
