@@ -78,8 +78,13 @@ def put_away(draft: Draft, proposal: Record) -> None:
     if data is not None and snapshot.read(path) is None:
         draft.restore(proposal._replace(path=path), data)
     draft.remove(proposal)
-    if not waiting(draft.view) and snapshot.read(_KEEP) is None:
+    if waiting(draft.view):
+        return
+    if (kept := snapshot.read(_KEEP)) is None:
         draft.restore(Record(_KEEP, _KEEP, "placeholder", draft.now), _KEEP_TEXT)
+    elif kept == _KEEP_TEXT:
+        # The verdict that wrote it may not have been committed.
+        draft.include(_KEEP)
 
 
 def changed_since(view: View, proposal: Record) -> list[str]:

@@ -44,3 +44,13 @@ def test_the_inbox_of_a_past_moment_has_what_was_decided_since(store, clock):
     decide(store, "accept")
     days = ("2026-05-31", "2026-06-02", "2026-06-03", None)
     assert [len(store.inbox(known_at=day)["proposals"]) for day in days] == [0, 1, 0, 0]
+
+
+def test_a_later_verdict_commits_the_file_that_keeps_the_inbox(store, git):
+    store.propose([NEW])
+    store.inbox_accept(all=True, commit=False)
+    store.commit()
+    for claim in ("Backups run nightly", "Deploys wait for Tuesday"):
+        store.propose([{**NEW, "claim": claim}])
+        assert decide(store, "reject").commit
+        assert git("status", "--porcelain") == ""
