@@ -139,6 +139,8 @@ class Failures(Base):
             **done.details,
             "summary": done.summary,
             "commit": done.commit,
+            "rivals": [],
+            "dry_run": done.dry_run,
             "warnings": [*dict.fromkeys(done.warnings)],
         }
 

@@ -124,6 +124,7 @@ def test_record_keeps_the_verdicts_once(store, failed, repo, git):
     assert store.review(plan)["passed"]
     assert not list(store.root.glob("journal/*.md"))
     kept = store.review(plan, record=True)
+    assert (kept["rivals"], kept["dry_run"]) == ([], False)
     text = (store.root / "journal" / f"{kept['record']}.md").read_text()
     assert "plan: PLAN.md\n" in text
     assert "{id: NEG-T, stance: rejects, why: No proxy here}" in text
