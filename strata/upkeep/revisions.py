@@ -65,7 +65,10 @@ class Revisions:
             "ls-files", "-z", "--others", "--exclude-standard", *(() if commit else ("--cached",)), "--", self._store
         )
         options = ("--name-only", "-z", "--no-renames", "--no-ext-diff", "--no-relative")
-        return self._ours(_names(new + (run("diff", *options, commit, "--", self._store) if commit else b"")))
+        names = _names(new + (run("diff", *options, commit, "--", self._store) if commit else b""))
+        # No record, but an act writes it, and that act's commit may have failed.
+        keeper = "inbox/README.md"
+        return self._ours(names) + ([keeper] if self.repository.prefix + keeper in names else [])
 
     def unmerged(self) -> list[str]:
         listed = _names(self.repository.run("ls-files", "-z", "--unmerged", "--", self._store))

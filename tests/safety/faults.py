@@ -12,6 +12,7 @@ import subprocess
 import sys
 import traceback
 import warnings
+from collections import defaultdict
 from typing import Any, NamedTuple
 
 import pytest
@@ -62,12 +63,13 @@ def start(function):
     return wait
 
 
-def run(function, at=None, fault="error", seed=0):
+def run(function, at=None, fault="error"):
     """`fault` is `error` (step `at` fails), `full` (so does every later one that needs room) or `exit`."""
 
     def faulty():
         steps = _inject(at, fault)
-        os.urandom = random.Random(seed).randbytes  # The same IDs in every run.
+        sources = defaultdict(lambda: random.Random(0))
+        os.urandom = lambda size: sources[size].randbytes(size)  # The same IDs in every run, whatever else is drawn.
         try:
             return Ended("returned", function(), tuple(steps))
         except StrataError as error:

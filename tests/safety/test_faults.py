@@ -121,7 +121,12 @@ def test_a_large_act(project, monkeypatch):
     sweep = Sweep(project, "file_batch")
     last_git = max(at for at, step in enumerate(sweep.steps) if step == "git update-index")
     half_moved = sweep.steps.index("os.rename store/.strata/stage/50")
-    trials = [(100, "error"), (half_moved, "exit"), (last_git, "exit"), (sweep.steps.index("git read-tree") - 1, "error")]
+    trials = [
+        (100, "error"),
+        (half_moved, "exit"),
+        (last_git, "exit"),
+        (sweep.steps.index("git read-tree") - 1, "error"),
+    ]
     assert [sweep.trial(*each) for each in trials] == [False, True, True, True]
 
 
