@@ -13,9 +13,9 @@ from strata.format.fields import as_text
 from strata.model.entry import Entry, Record, key_of, link_targets
 from strata.model.errors import StrataError, nearest
 from strata.rules.view import View
+from strata.storage.files import INBOX_KEEP as _KEEP
 
 VERDICT = "inbox-verdict"
-_KEEP = "inbox/README.md"
 _KEEP_TEXT = b"Proposals wait here: see `strata inbox`. This file keeps the folder in Git, so that branches merge.\n"
 # The keys of a proposal's or a verdict's file that are not the operation's.
 _OWN_KEYS = ("judged", "position", "transcript", "proposal", "proposed-by", "verdict", "verdict-reason", "stale")

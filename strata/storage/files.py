@@ -18,6 +18,7 @@ RACY_NANOSECONDS = 2_000_000_000
 # The stamp of a file whose content must be looked at, because its size and times prove nothing.
 UNTRUSTED = 0
 
+INBOX_KEEP = "inbox/.gitkeep"
 _SUFFIXES = (".md", ".MD", ".Md")
 _SIDE_FILE = re.compile(r"[._](BACKUP|BASE|LOCAL|REMOTE)[._]\d+\.md$|^readme\.md$", re.IGNORECASE)
 
@@ -83,8 +84,10 @@ def _list(root: Path, folder: str, horizon: int, queue: list[str]) -> Listing:
 
 
 def is_confined(root: Path, path: str) -> bool:
-    """Whether `path` is a Markdown file in a visible folder of the store, reached through no link."""
+    """Whether `path` is a Markdown file in a visible folder of the store, or `INBOX_KEEP`, reached through no link."""
     parts = path.split("/")
+    if path == INBOX_KEEP:
+        return not (os.path.islink(root / parts[0]) or os.path.islink(root / path))
     if len(parts) < 2 or not path.endswith(_SUFFIXES) or "\0" in path:
         return False
     if any(not part or part[0] == "." or "\\" in part or (os.name == "nt" and ":" in part) for part in parts):

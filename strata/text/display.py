@@ -26,6 +26,7 @@ def visible(text: str) -> str:
     """The text without hidden characters. Lines are kept."""
     if text.isascii() and text.replace("\n", "").isprintable():
         return text
+    text = re.sub(r"\x1b\[[0-9;]{0,20}m", "", text)  # A colour code goes whole, or its tail would be left as noise.
     return re.sub(_HIDING, "", re.sub("\r\n?|[\u2028\u2029\x85\x0b\x0c]", "\n", text))
 
 

@@ -44,7 +44,7 @@ def diff(snapshot: Snapshot, view: View, span: str | None) -> dict[str, Any]:
     parsed: dict[tuple[str, bytes], File] = {}
 
     def at(commit: str | None) -> View:
-        paths = [path for path in revisions.files(commit) if path != "strata.toml"] if commit else []
+        paths = [path for path in revisions.files(commit) if path.lower().endswith(".md")] if commit else []
         contents = revisions.contents([(commit or "", path) for path in paths])
         keys = [(path, data or b"") for path, data in zip(paths, contents, strict=True)]
         for key in keys:

@@ -68,7 +68,7 @@ def _resolution(snapshot: Snapshot) -> Resolution:
     revisions = Revisions(snapshot, snapshot.repository) if snapshot.repository else None
     unmerged: list[str] = []
     with suppress(StrataError):
-        unmerged = [path for path in (revisions.unmerged() if revisions else ()) if path != "strata.toml"]
+        unmerged = [path for path in (revisions.unmerged() if revisions else ()) if path.lower().endswith(".md")]
     paths = sorted({*unmerged, *(file.path for file in snapshot.index.unreadable() if file.code == "conflict")})
     files, settled, left, entries = [], [], [], []
     for path in paths:

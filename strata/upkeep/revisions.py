@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from strata.model.entry import RECORD_FOLDERS
 from strata.model.errors import StrataError
-from strata.storage.files import is_ignored
+from strata.storage.files import INBOX_KEEP, is_ignored
 from strata.storage.repository import Repository, literal
 from strata.storage.snapshot import Snapshot
 
@@ -47,7 +47,7 @@ class Revisions:
 
     def _ours(self, names: Sequence[str]) -> list[str]:
         paths = (name.removeprefix(self.repository.prefix) for name in names)
-        return sorted({path for path in paths if path == "strata.toml" or self._is_entry_or_record(path)})
+        return sorted({path for path in paths if path in ("strata.toml", INBOX_KEEP) or self._is_entry_or_record(path)})
 
     def _is_entry_or_record(self, path: str) -> bool:
         folder, *inner = path.split("/")

@@ -138,7 +138,7 @@ def test_an_entry_cannot_forge_a_section_a_label_or_an_escape(store, write):
     assert [line for line in text.splitlines() if line.startswith(("#", "-"))] == [
         "# Strata briefing",
         "## Headstones (dead: do not build on these)",
-        "- A (settled) [DEAD, disproven finding] was believed: Invoice [31m",
+        "- A (settled) [DEAD, disproven finding] was believed: Invoice",
     ]
     assert not {"\x1b", "\u202e"} & set(text)
     assert "hidden-character" in [problem.code for problem in store.check()]
