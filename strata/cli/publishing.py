@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import signal
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
@@ -58,6 +59,8 @@ def site(session: Session, folder: str | None, serve: bool, port: int | None, **
         from strata.site.preview import preview
 
         server = stack.enter_context(preview(Path(built["path"]), port))
+        # Stopped by `kill`, it must not leave a copy of the store among the temporary files.
+        stack.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, signal.default_int_handler))
         with suppress(KeyboardInterrupt):
             session.emit({**built, "url": server.url}, lambda: [f"Serving {entries} at {server.url} until Ctrl-C."])
             server.serve_forever()

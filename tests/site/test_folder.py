@@ -156,7 +156,8 @@ def test_the_preview_is_on_loopback_and_serves_only_the_site(store, write, out):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Ctrl-C cannot be sent to one process on Windows")
-def test_serve_with_no_folder_keeps_nothing(store):
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM"])
+def test_serve_with_no_folder_keeps_nothing(stop, store):
     import signal
 
     # A test run in the background inherits an ignored SIGINT.
@@ -167,7 +168,7 @@ def test_serve_with_no_folder_keeps_nothing(store):
             served = json.loads(process.stdout.readline())
             assert get(int(served["url"].rstrip("/").rpartition(":")[2]), "/")[0] == 200
         finally:
-            process.send_signal(signal.SIGINT)
+            process.send_signal(signal.Signals[stop])
     assert process.returncode == 0
     assert not os.path.exists(served["path"])
 
