@@ -13,6 +13,13 @@ from strata.rules.receipts import probe_hash
 EXAMPLE = Path(__file__).parents[2] / "store"
 # Neighbouring days, so that each is the day before or after a boundary too. The clock stands at noon on 1 June.
 DAYS = ["2026-05-27", "2026-05-28", "2026-05-29", "2026-05-30", "2026-05-31", "2026-06-01", "2026-06-02"]
+# Chromium starts processes for its own toolbar and for each navigation, which cost more than the pages do. This list
+# takes the place of Playwright's, so its last line repeats what keeps the browser off the network.
+UNWANTED = (
+    "RenderDocument,BackForwardCache,ProactivelySwapBrowsingInstance,SpareRendererForSitePerProcess,PaintHolding,"
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton,"
+    "MediaRouter,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,LensOverlay,HttpsUpgrades,Translate"
+)
 PROBE = {"file": "VERSION", "contains": "2"}
 HOSTILE = """
 ---
@@ -151,7 +158,9 @@ def browser():
     if found is None:
         pytest.skip("there is no chromium on the PATH")
     with playwright.sync_playwright() as driver:
-        started = driver.chromium.launch(executable_path=found, args=["--disable-gpu", "--disable-quic"])
+        started = driver.chromium.launch(
+            executable_path=found, args=["--disable-gpu", "--disable-quic", f"--disable-features={UNWANTED}"]
+        )
         yield started
         started.close()
 

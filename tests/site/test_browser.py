@@ -7,14 +7,22 @@ import pytest
 from strata.site.addresses import page_of
 
 ROWS = "() => Object.fromEntries([...document.querySelectorAll('.layer')].map(r => [r.dataset.id, r.dataset.standing]))"
-# Sets each pair of days through the page's own controls, and reads the rows that it then draws.
-SWEEP = f"""(pairs) => pairs.map(([asOf, knownAt]) => {{
+# Sets each pair of days through the page's own controls, and reads the rows that it then draws. Every control that is
+# touched draws the picture again, so only those that must change are.
+SWEEP = f"""(pairs) => {{
     const set = (id, value) => Object.assign(document.getElementById(id), {{value}}).dispatchEvent(new Event('input'));
-    document.getElementById('reset').click();
-    if (knownAt) set('known-at', knownAt);
-    if (asOf) set('as-of', asOf);
-    return ({ROWS})();
-}})"""
+    let held = null;
+    return pairs.map(([asOf, knownAt]) => {{
+        if (!held || (held.asOf && !asOf) || (held.knownAt && !knownAt)) {{
+            document.getElementById('reset').click();
+            held = {{}};
+        }}
+        if (knownAt && knownAt !== held.knownAt) set('known-at', knownAt);
+        if (asOf && asOf !== held.asOf) set('as-of', asOf);
+        held = {{asOf, knownAt}};
+        return ({ROWS})();
+    }});
+}}"""
 
 
 def recorded(rows):

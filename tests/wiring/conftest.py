@@ -2,6 +2,14 @@ import os
 
 import pytest
 
+from strata import Store
+
+
+@pytest.fixture
+def store(repo):
+    """Set-up reads nothing from the store's history, so it needs no first commit."""
+    return Store.init(repo / "store", commit=False)
+
 
 @pytest.fixture
 def tree(repo):
