@@ -230,4 +230,5 @@ ELSEWHERE = {
     "export_jsonl": Verb(("out.jsonl",)),
     "export_okf": Verb(("out",)),
     "export_wiki": Verb(("out",)),
+    "site": Verb(("out",)),
 }
