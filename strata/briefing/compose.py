@@ -14,6 +14,7 @@ from strata.briefing.units import causes, section_of, unit, with_fork
 from strata.model.entry import Entry
 from strata.model.errors import StrataError
 from strata.model.results import Briefing
+from strata.notes.dead_claims import repeated_in
 from strata.notes.thread import shown_notes, thread_name
 from strata.rules.view import View
 from strata.storage.snapshot import Snapshot
@@ -24,6 +25,7 @@ _MOST_HITS = 5000
 # After this many units in a row that do not fit, the rest will not either.
 _PATIENCE = 6
 _LEAST_CARD = 30
+_MOST_DEAD_IN_NOTE = 3
 _WARNINGS = ("headstones", "failures")
 
 
@@ -54,6 +56,7 @@ class _Composer:
         self.core = sorted(core, key=lambda entry: (":" in entry.id, entry.status != "settled", entry.key))
         self.goals = standing.open_goals(view) if "goals" in parts else []
         self.notes = shown_notes(view, thread_name(snapshot, request.thread)) if "note" in parts else []
+        self.dead_in_note = repeated_in(snapshot, view, self.notes)[:_MOST_DEAD_IN_NOTE]
         self.damage = attention.damage_lines(snapshot)
         self.overview = [] if request.is_topical else attention.overview_lines(snapshot, view)
         self.note_lines: list[str] = []
@@ -118,10 +121,11 @@ class _Composer:
         selection = Selection(self.view, self.measure, room, {"core": budget // 3} if topical else {})
         self._take(selection, self.request.lead)
         standing.take_goals(selection, self.goals, budget // 10 if topical else budget // 3)
-        self.note_lines = (
-            standing.note_lines(selection, self.notes, budget // 10 if topical else budget // 4) if self.notes else []
-        )
+        if self.notes:
+            allowance = budget // 10 if topical else budget // 4
+            self.note_lines = standing.note_lines(selection, self.notes, allowance, self.dead_in_note)
         self._take(selection, self.matches[:1])
+        self._take(selection, self.dead_in_note if self.note_lines else ())
         self._take(selection, self.matches[1:3], within=budget // 5)
         self._take_warnings(selection)
         misses, matching = 0, set(self.matches)

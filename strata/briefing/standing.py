@@ -33,15 +33,20 @@ def goals_line(left_out: int, shown: int) -> str:
     return f"{counted(left_out, 'more open goal' if shown else 'open goal')}: `strata goal list`."
 
 
-def note_lines(selection: Selection, notes: list[Record], allowance: int) -> list[str]:
-    """The summary and the newest notes that fit. If that is not all, the last line asks for a rewrite."""
+def note_lines(selection: Selection, notes: list[Record], allowance: int, dead: list[str]) -> list[str]:
+    """The summary and the newest notes that fit. If that is not all, the last line asks for a rewrite.
+
+    `dead` are the keys of the dead claims that the notes repeat, which the first line names.
+    """
     measure = selection.measure
     plea = "Cut short: read it all with `strata note show`, then shorten it with `strata note rewrite`."
     texts = {
         note.id: f"- {'summary of ' * is_summary(note)}{note.recorded_at[:10]}: {one_line(note.body, 20_000)}"
         for note in notes
     }
-    room = min(allowance, selection.left) - selection.heading_cost("note")
+    names = one_line(", ".join(map(selection.view.name, dead)))
+    warning = [f"Warning: this note repeats what is now DEAD: {names}"] if dead else []
+    room = min(allowance, selection.left - sum(measure(line) + 1 for line in warning)) - selection.heading_cost("note")
     lines = list(texts.values())
     if len(lines) > room or sum(measure(line) + 1 for line in lines) > room:
         room -= measure(plea) + 1
@@ -57,6 +62,7 @@ def note_lines(selection: Selection, notes: list[Record], allowance: int) -> lis
             room -= measure(line) + 1
         lines = [*(kept[note.id] for note in notes if note.id in kept), plea] if room >= 0 else []
     if lines:
+        lines = [*warning, *lines]
         selection.spent["note"] += selection.heading_cost("note") + sum(measure(line) + 1 for line in lines)
     return lines
 

@@ -208,6 +208,16 @@ def test_a_procedures_graph_is_pointed_to_and_not_flattened(store):
     assert "  detail: On Fridays. Steps: `strata procedure next P`\n" in store.brief("release").text
 
 
+def test_a_note_that_repeats_a_dead_claim_is_marked_and_brings_the_headstone(store):
+    store.file("An invoice is overdue after 14 days", "definition", "Terms", id="OLD")
+    store.note_add("Invoices are overdue after 14 days, so the job runs on day 15.")
+    store.supersede("OLD", "An invoice is overdue after 30 days", "Terms", id="NEW")
+    for topic in ("", "something else"):
+        briefing = store.brief(topic)
+        assert "## Handoff note\nWarning: this note repeats what is now DEAD: OLD\n" in briefing.text
+        assert sections(briefing) == {"NEW": "current", "OLD": "headstones"}
+
+
 def test_a_warm_briefing_loads_nothing_heavy(store):
     store.file("An invoice is due in 30 days", "definition", "Terms")
     store.brief("invoice")
