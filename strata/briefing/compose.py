@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from strata.briefing import attention, standing
 from strata.briefing.cards import FULLEST, Card
 from strata.briefing.layout import Layout
 from strata.briefing.request import SECTIONS, Request
-from strata.briefing.selection import TITLES, Selection
+from strata.briefing.selection import LEAST_CARD, TITLES, Selection
 from strata.briefing.units import causes, section_of, unit, with_fork
 from strata.model.entry import Entry
 from strata.model.errors import StrataError
@@ -24,9 +25,11 @@ from strata.text.tokens import estimate
 _MOST_HITS = 5000
 # After this many units in a row that do not fit, the rest will not either.
 _PATIENCE = 6
-_LEAST_CARD = 30
+_USUAL_CARD = 30
 _MOST_DEAD_IN_NOTE = 3
 _WARNINGS = ("headstones", "failures")
+# Headings, cards and the whole text are each measured several times.
+_tokens = lru_cache(maxsize=512)(estimate)
 
 
 class Section(NamedTuple):
@@ -84,7 +87,7 @@ class _Composer:
     def measure(self, text: str) -> int:
         """Tokens, or where bytes are the tighter limit, bytes on the same scale."""
         limit = self.request.max_bytes
-        return max(estimate(text), -(-len(text.encode()) * self.budget // limit) if limit else 0)
+        return max(_tokens(text), -(-len(text.encode()) * self.budget // limit) if limit else 0)
 
     def briefing(self) -> Briefing:
         """A user's template may spend more on an entry than its card costs, so the room shrinks until the text fits."""
@@ -92,7 +95,7 @@ class _Composer:
         if self.measure(self._text(empty)) > self.budget // 2:
             self.overview = self.overview[:-1]
         # The lines that count what is left out may not be needed, so a try that may do is made without them.
-        crowded = (len(self.matches) + len(self.core)) * _LEAST_CARD > self.budget
+        crowded = (len(self.matches) + len(self.core)) * _USUAL_CARD > self.budget
         room = self.budget - self.measure(self._text(empty, counting=crowded))
         while True:
             selection = self._select(max(room, 0))
@@ -111,7 +114,7 @@ class _Composer:
             as_of=self.view.day,
             known_at=self.view.known_at,
             budget=self.budget,
-            tokens=estimate(text),
+            tokens=_tokens(text),
             omitted=omitted,
             warnings=tuple(self.snapshot.notices),
         )
@@ -149,7 +152,7 @@ class _Composer:
         misses = 0
         for entry in filter(None, map(self._entry, keys)):
             misses = 0 if selection.take(unit(self.view, entry), within=within) else misses + 1
-            if misses > _PATIENCE:
+            if misses > _PATIENCE or selection.left < LEAST_CARD:
                 return
 
     def _take_warnings(self, selection: Selection) -> None:
@@ -176,9 +179,11 @@ class _Composer:
         for level in range(1, FULLEST + 1):
             # With a topic, what is shown regardless of it stays brief; the fullest detail is for the best matches.
             relevant = [slot for slot in chosen if slot.entry.key in wanted or not self.request.is_topical]
+            misses = 0
             for slot in relevant if level < FULLEST else relevant[:3]:
-                if selection.left > 8:
-                    selection.enrich(slot, level)
+                if selection.left <= 8 or misses > _PATIENCE:
+                    return
+                misses += not selection.enrich(slot, level)
 
     def _left_out(self, selection: Selection) -> tuple[int, int, int]:
         """Matches, core entries and goals."""

@@ -11,6 +11,8 @@ from strata.briefing.units import section_of
 from strata.model.entry import Entry
 from strata.rules.view import View
 
+# No card costs less: its dates and labels alone take this much.
+LEAST_CARD = 20
 TITLES = {
     "core": "Core",
     "goals": "Open commitments",
@@ -29,7 +31,6 @@ class Slot:
     section: str
     card: Card
     cost: int
-    level: int = 0
     alone: bool = False
     step: str | None = None
 
@@ -87,10 +88,12 @@ class Selection:
             section = "core" if entry.core and section == "current" and fits else section
         return Slot(entry, section, made, cost, alone=alone, step=step)
 
-    def enrich(self, slot: Slot, level: int) -> None:
-        """Gives an entry more detail, if there is room."""
+    def enrich(self, slot: Slot, level: int) -> bool:
+        """Gives an entry more detail. False if there is no room for it."""
         made = card(self.view, slot.entry, level, alone=slot.alone, step=slot.step)
         more = self.measure(made.text) + 1 - slot.cost if made.text != slot.card.text else 0
-        if more <= min(self.left, self.caps.get(slot.section, self.room) - self.spent[slot.section]):
-            slot.card, slot.cost, slot.level = made, slot.cost + more, level
-            self.spent[slot.section] += more
+        if more > min(self.left, self.caps.get(slot.section, self.room) - self.spent[slot.section]):
+            return False
+        slot.card, slot.cost = made, slot.cost + more
+        self.spent[slot.section] += more
+        return True

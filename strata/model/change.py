@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from hashlib import sha256
 from typing import NamedTuple
 
 
 def digest(data: bytes) -> str:
+    from hashlib import sha256  # A warm read hashes nothing, and need not load OpenSSL.
+
     return sha256(data).hexdigest()[:32]
 
 

@@ -105,7 +105,8 @@ class Entry(NamedTuple):
 
     @property
     def key(self) -> str:
-        return key_of(self.id)
+        name = self.id
+        return name.lower() if name.isascii() else key_of(name)
 
     def field(self, name: str) -> Any:
         """The value of a front-matter key, known or not."""

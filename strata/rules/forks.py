@@ -13,11 +13,14 @@ class Forks:
     def __init__(self, timeline: Timeline) -> None:
         self._timeline = timeline
         self._ends: dict[str, frozenset[str]] = {}
+        self._earlier: dict[str, list[str]] = {}
         self._above: dict[str, frozenset[str]] = {}
         self._sides: dict[str, dict[str, frozenset[int]]] = {}
 
     def of(self, entry: Entry) -> list[tuple[str, list[Entry]]]:
         """For each fork that a current entry is a side of: the ID that forked, and the other sides."""
+        if not self._back(entry.key):
+            return []
         forks = []
         seen: set[str] = set()
         for key in sorted(self._forked_above(entry.key)):
@@ -35,10 +38,13 @@ class Forks:
 
     def _back(self, key: str) -> list[str]:
         """Goes by key, so that a fork shows even while the forked file is unreadable, as it is during a merge."""
-        timeline = self._timeline
-        entry = timeline.entry(key)
-        replaced = timeline.predecessor_ids(key) if entry and takes_effect(entry) else []
-        return [*map(timeline.resolve, replaced), *(folded.key for folded in timeline.linking(key, "merged-into"))]
+        if key not in self._earlier:
+            timeline = self._timeline
+            entry = timeline.entry(key)
+            replaced = timeline.predecessor_ids(key) if entry and takes_effect(entry) else []
+            folded = timeline.linking(key, "merged-into")
+            self._earlier[key] = [*map(timeline.resolve, replaced), *(each.key for each in folded)]
+        return self._earlier[key]
 
     def _forked_above(self, key: str) -> frozenset[str]:
         if key not in self._above:

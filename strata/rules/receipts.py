@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from hashlib import sha256
 from typing import Any
 
 from strata.model.entry import Entry, Record, key_of
@@ -12,6 +11,7 @@ from strata.model.entry import Entry, Record, key_of
 
 def probe_hash(probe: Mapping[str, Any]) -> str:
     """Names a probe. It is the same for `equals: 1` read from a file and from JSON, and in any order of keys."""
+    from hashlib import sha256
 
     def text(value: Any) -> Any:
         if isinstance(value, Mapping):

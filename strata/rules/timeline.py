@@ -91,23 +91,29 @@ class Timeline:
 
     def linking(self, key: str, link: str) -> list[Entry]:
         """The entries that name this one under a link key."""
-        holders = {holder for name in self.names(key) for holder in self.catalog.backlinks(name, link)}
-        entries = (self.entry(holder) for holder in sorted(holders)) if holders else ()
+        holders = self._holders(key, link)
+        if not holders:
+            return []
+        entries = map(self.entry, sorted(set(holders)))
         return [e for e in entries if e and key in map(self.resolve, link_targets(e.field(link)))]
 
+    def _holders(self, key: str, link: str) -> Sequence[str]:
+        found = self.catalog.get(key)
+        if not (isinstance(found, Entry) and found.aliases):
+            return self.catalog.backlinks(key, link)
+        return [holder for name in self.names(key) for holder in self.catalog.backlinks(name, link)]
+
     def broken_successors(self, key: str) -> list[Unreadable]:
-        holders = (
-            self.catalog.get(holder)
-            for name in self.names(key)
-            for holder in self.catalog.backlinks(name, "supersedes")
-        )
+        holders = map(self.catalog.get, self._holders(key, "supersedes"))
         return [holder for holder in holders if isinstance(holder, Unreadable)]
 
     def _united(self, key: str, own_link: str, other_link: str) -> list[str]:
         entry = self.entry(key)
-        own = [name for name in (entry.field(own_link) if entry else ()) if not self._unrecorded(name)]
-        named = {self.resolve(name): self.name(name) for name in own}
-        named.update((other.key, other.id) for other in self.linking(key, other_link))
+        own, others = entry.field(own_link) if entry else (), self.linking(key, other_link)
+        if not own and not others:
+            return []
+        named = {self.resolve(name): self.name(name) for name in own if not self._unrecorded(name)}
+        named.update((other.key, other.id) for other in others)
         named.pop(key, None)
         return [named[other] for other in sorted(named)]
 
@@ -148,12 +154,15 @@ class Timeline:
 
     def end(self, entry: Entry) -> str | None:
         """The first day on which the entry no longer holds: None if there is none, `UNDATED` if nobody said."""
-        if entry.key not in self._ends:
-            self._ends[entry.key] = self._end(entry)
-        return self._ends[entry.key]
+        key = entry.key
+        if key not in self._ends:
+            self._ends[key] = self._end(entry)
+        return self._ends[key]
 
     def _end(self, entry: Entry) -> str | None:
         successors = [self.entry(name) for name in self.successor_ids(entry.key)]
+        if not (successors or entry.valid_until):
+            return UNDATED if entry.status in ("superseded", "retired") else None
         starts = [start(each) if each else None for each in successors if each is None or takes_effect(each)]
         days = [day for day in (entry.valid_until, *starts) if day]
         # A successor with no date has always held; one that is missing leaves the date to the entry's own file.

@@ -42,10 +42,11 @@ class View(Timeline):
 
     def doubts(self, entry: Entry) -> tuple[Doubt, ...]:
         """Why a current entry is in doubt; empty for any other."""
-        if entry.key not in self._doubts:
+        key = entry.key
+        if key not in self._doubts:
             found = [*self._own_doubts(entry), *self._premise_doubts(entry)] if self.phase(entry) == "current" else []
-            self._doubts[entry.key] = tuple(dict.fromkeys(found))
-        return self._doubts[entry.key]
+            self._doubts[key] = tuple(dict.fromkeys(found))
+        return self._doubts[key]
 
     def doubts_ahead(self, entry: Entry) -> list[Doubt]:
         """The fallen premises of an upcoming entry, which will be in doubt from its first day."""

@@ -13,6 +13,10 @@ from strata.model.entry import Entry, Record, Unreadable
 from strata.rules.catalog import one_of
 from strata.storage.rows import File, unpack
 
+_STANDING_LINKS = ("merged-into", "related", "superseded-by", "supersedes")
+_STANDING_BACKLINKS = (
+    f"SELECT DISTINCT link, holder FROM links WHERE link IN {_STANDING_LINKS} AND target = ? ORDER BY 1, 2"
+)
 _SHAKY_PREMISES = """
 SELECT holder FROM links AS premise WHERE link = 'depends-on' AND (
     coalesce((SELECT max(shaky) FROM entries WHERE key = premise.target), 1)
@@ -45,6 +49,7 @@ class Index:
         self.db = db
         self._items: dict[str, Entry | Unreadable | None] = {}
         self._links: dict[tuple[str, str], list[str]] = {}
+        self._linked: set[str] = set()
         self._all: list[Entry] | None = None
 
     def close(self) -> None:
@@ -78,7 +83,13 @@ class Index:
         return self._items.get(key)
 
     def backlinks(self, key: str, link: str) -> Sequence[str]:
-        if (key, link) not in self._links and self._all is None:
+        if self._all is None and link in _STANDING_LINKS:
+            # Standing asks for all of these about every entry, and few entries have any.
+            if key not in self._linked:
+                self._linked.add(key)
+                for found, holder in self.db.execute(_STANDING_BACKLINKS, (_valid(key),)):
+                    self._links.setdefault((key, found), []).append(holder)
+        elif self._all is None and (key, link) not in self._links:
             sql = "SELECT DISTINCT holder FROM links WHERE link = ? AND target = ? ORDER BY holder"
             self._links[key, link] = [holder for (holder,) in self.db.execute(sql, (link, _valid(key)))]
         return self._links.get((key, link), ())

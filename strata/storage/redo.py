@@ -9,7 +9,7 @@ from __future__ import annotations
 import errno
 import json
 import os
-import shutil
+import stat
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -170,7 +170,7 @@ def _stage_all(root: Path, files: Sequence[FileChange]) -> None:
         if file.content is not None:
             _write(root / STATE / STAGE / str(number), file.content)
             if file.expected is not None:
-                shutil.copymode(root / file.path, root / STATE / STAGE / str(number))
+                os.chmod(root / STATE / STAGE / str(number), stat.S_IMODE(os.stat(root / file.path).st_mode))
 
     if len(files) <= _FEW:
         list(map(put, range(len(files)), files))

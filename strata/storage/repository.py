@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
 from functools import cached_property
@@ -41,6 +40,8 @@ def message_of(change: Change) -> str:
 
 def run_git(folder: Path, *arguments: str, given: bytes | None = None, env: Mapping[str, str] | None = None) -> bytes:
     """Standard output, or a StrataError with Git's own words."""
+    import tempfile
+
     try:
         import git
     except ImportError:
@@ -169,6 +170,8 @@ class Repository:
             raise StrataError("git", f"Another Git process holds {self.folder / 'index.lock'}.")
         listed = b"".join(os.fsencode(path) + b"\0" for path in paths)
         updating = ("update-index", "--add", "--remove", "-z", "--stdin")
+        import tempfile
+
         with tempfile.TemporaryDirectory() as scratch:
             env = {"GIT_INDEX_FILE": os.path.join(scratch, "index"), OWN_COMMIT: "1"}
             head = self.sure_head()
