@@ -126,7 +126,9 @@ def _phrases(index: Searchable, matches: Matches) -> dict[int, float]:
     }
     if not wanted:
         return {}
-    postings = {posting >> SHAPE_BITS: posting for _, posting in best(index, matches.scores, _REREAD)}
+    pairs = [(matches.terms[a].places, matches.terms[b].places) for a, b in wanted]
+    leaders = (posting for _, posting in best(index, matches.scores, _REREAD))
+    postings = {each >> SHAPE_BITS: each for each in leaders if any(each in a and each in b for a, b in pairs)}
     bonus = {}
     for rowid, entry in index.by_rowid(postings).items():
         said = set(pairwise(terms(" ".join(word for word in entry.claim.split() if word.lower() not in _STOP))))
