@@ -32,8 +32,8 @@ def visible(text: str) -> str:
 
 def one_line(text: str, limit: int | None = None) -> str:
     """The text on one line, cut at a word with `…` if it is longer than `limit` characters."""
-    text = text if limit is None else text[: limit * 8]
-    line = " ".join((text if text.isascii() and text.isprintable() else visible(text)).split())
+    start = text if limit is None else text[: limit * 8]
+    line = " ".join((start if start.isascii() and start.isprintable() else visible(start)).split())
     if limit is not None and len(line) <= limit < len(text) / 8:
         line = " ".join(visible(text).split())  # The start was mostly white space, and the rest must not just vanish.
     if limit is None or len(line) <= limit:
