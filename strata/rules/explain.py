@@ -87,7 +87,7 @@ def remedies(view: View, entry: Entry, doubt: Doubt) -> list[tuple[str, str]]:
             return [(command("commit"), "to record the new wording as a supersession (--amend for a typo)")]
         return [(command("check"), "to see what is wrong with the file")]
     if doubt.depth > 1 or ((premise := view.entry(first)) and view.phase(premise) != "dead"):
-        nearest = doubt.chain[-2] if doubt.depth == len(doubt.chain) > 1 and _is_gone(view, root) else root
+        nearest = view.above_root(doubt) if doubt.depth > 1 and _is_gone(view, root) else root
         return [(command("why", nearest), "to settle the cause; this doubt then lifts by itself"), bury]
     return [(_reground(view, entry), "if it still holds"), bury]
 

@@ -30,6 +30,7 @@ class Support:
     def __init__(self, clauses: Callable[[str], Clauses], is_faulty: Callable[[str], bool]) -> None:
         self._clauses = clauses
         self._is_faulty = is_faulty
+        self._above_root: dict[str, str] = {}
         self._falls: dict[str, Fall | None] = {}
 
     def fall(self, node: str) -> Fall | None:
@@ -44,6 +45,16 @@ class Support:
         while node is not None and (fall := self.fall(node)):
             yield node
             node = fall.cause
+
+    def above_root(self, node: str) -> str:
+        """The last node before the root on a fallen node's path. Each step is taken once, however many nodes ask."""
+        passed = []
+        while node not in self._above_root and (fall := self.fall(node)) and fall.cause and fall.depth > 1:
+            passed.append(node)
+            node = fall.cause
+        found = self._above_root.get(node, node)
+        self._above_root.update(dict.fromkeys(passed, found))
+        return found
 
     def _premises(self, node: str) -> list[str]:
         return [premise for clause in self._clauses(node) for premise in clause]

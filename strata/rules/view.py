@@ -58,6 +58,10 @@ class View(Timeline):
             return list(doubt.chain)
         return [self._spelled(key) for key in self._support.path(self.resolve(doubt.chain[0]))]
 
+    def above_root(self, doubt: Doubt) -> str:
+        """Of a doubt that is two or more deep, the entry that rests directly on the root cause."""
+        return self._spelled(self._support.above_root(self.resolve(doubt.chain[0])))
+
     def fork_sides(self, entry: Entry) -> list[Entry]:
         """The other sides of the forks that this entry is in."""
         forks = self._forks.of(entry) if self.phase(entry) == "current" else []

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from strata.format.reader import read_file
 from strata.model.entry import Entry
 from strata.rules.catalog import MemoryCatalog
+from strata.rules.explain import remedies
 from strata.rules.view import View
 
 DEAD = "status: disproven"
@@ -77,6 +78,7 @@ def test_a_chain_of_ten_thousand_is_swept_without_recursion(closed):
     (doubt,) = view.doubts(view.entry(f"N{size}"))
     assert (doubt.depth, len(doubt.chain), doubt.chain[0], doubt.chain[-1]) == (size, 10, f"N{size - 1}", "N0")
     assert len(view.full_chain(doubt)) == size
+    assert remedies(view, view.entry(f"N{size}"), doubt)[0][0] == "strata why N1"
     assert sum(view.standing(entry) == "doubt" for entry in view.entries()) == size
 
 

@@ -62,7 +62,7 @@ def _prepared(lines: list[str], split: Split) -> list[str]:
             opened = number
         elif marker and opened is not None:
             lines[opened:number] = [""] * (number - opened)
-            split.skipped.append((opened + 1, "the block that `strata export agents` keeps"))
+            split.skipped.append((opened + 1, "a block that Strata manages"))
             opened = None
         elif text and opened is None:
             split.skipped.append((number + 1, "an HTML comment"))
