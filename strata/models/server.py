@@ -53,7 +53,7 @@ class ServerModel(Model):
         try:
             import openai
         except ImportError:
-            hint = "Install it with: pip install 'strata-md[llm]'. --model-command needs nothing extra."
+            hint = "Install strata-md[llm] from Strata's clone or Git URL. --model-command needs nothing extra."
             raise StrataError("missing-extra", "--model-url needs the openai package.", hint) from None
         # Everything is explicit: the client would otherwise send OPENAI_API_KEY to whatever address it is given.
         with openai.OpenAI(

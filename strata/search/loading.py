@@ -44,7 +44,7 @@ def open_semantic(settings: Mapping[str, object], cache_dir: Path | None) -> tup
         files = _in_folder(model) if isinstance(model, Path) else _from_hub(model)
         return Semantic(shared_encoder(*files), cache_dir), None
     except ImportError:
-        why = "the semantic extra is not installed. Install strata-md[semantic]."
+        why = "the semantic extra is not installed. Install strata-md[semantic] from Strata's clone or Git URL."
     except StrataError as error:
         why = str(error)
     except Exception as error:  # The runtime, the tokenizer and the hub's client share no narrower base.

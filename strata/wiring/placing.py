@@ -19,7 +19,7 @@ from strata.wiring.contracts import AGENTS
 from strata.wiring.project import Project
 from strata.wiring.settings import wired_hooks
 
-MCP_HINT = 'Install it with `pip install "strata-md[mcp]"`'
+MCP_HINT = "Install strata-md[mcp] from Strata's clone (`pipx install --force '.[mcp]'`) or Git URL"
 
 
 def has_mcp() -> bool:
