@@ -75,7 +75,7 @@ def _last_day(draft: Draft, entry: Entry, status: str, given: str | None) -> str
 def revive(draft: Draft, name: str, reason: str | None) -> Entry:
     entry, reason = draft.require(name), checked_reason(reason)
     view = draft.view
-    living = [] if entry.merged_into else [end for end in view.chain_ends(entry) if view.phase(end) != "dead"]
+    living = [] if entry.merged_into else view.live_ends(entry)
     if living:
         hint = f"Bury {living[0].id} first, or supersede it with the old claim and --despite {entry.id}."
         message = f'{entry.id} was replaced by {living[0].id} ("{one_line(living[0].claim, 120)}"), which is live.'

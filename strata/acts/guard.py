@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from strata.acts.draft import Draft
-from strata.claims import ClaimIndex, Rival, pairs_by_meaning
+from strata.claims import ClaimIndex, Pair, Rival, pairs_by_meaning
 from strata.model.entry import NEVER_TRUE, Entry
 from strata.model.errors import StrataError
 from strata.rules.timeline import start
@@ -33,6 +33,7 @@ class Company:
         self._claim: str | None = None
         self._near: list[Entry] = []
         self._index = ClaimIndex()
+        self._meant: list[Pair] = []
 
     def add(self, entry: Entry) -> None:
         if self._whole is not None:
@@ -48,22 +49,24 @@ class Company:
             near = nearest_claims(self._draft.snapshot, self._draft.before, claim)
             self._near = [entry for entry in near if entry.key != self._without]
             self._claim, self._index = claim, _index([*self._near, *self._added])
+            self._meant = self._alike_in_meaning(claim)
         return self._index
 
     def restating(self, claim: str) -> list[Entry]:
         keys = [*self._around(claim).restated(claim), *(each.key for each in self._by_meaning(claim, "duplicate"))]
         return [self._draft.view.require(key) for key in dict.fromkeys(keys)]
 
-    def _by_meaning(self, claim: str, kind: str) -> list[Rival]:
-        """What only the semantic extra can see among the nearest claims."""
+    def _alike_in_meaning(self, claim: str) -> list[Pair]:
+        """What only the semantic extra can see among the nearest claims. In each pair, `a` is the entry's key."""
         semantic = semantic_of(self._draft.snapshot)
         if semantic is None:
             return []
-        found = []
-        for entry in self._near[:_MOST_BY_MEANING]:
-            pairs = pairs_by_meaning([(entry.key, entry.claim), ("", claim)], semantic.similar_pairs)
-            found += [Rival(entry.key, pair.score, pair.why) for pair in pairs if pair.kind == kind]
-        return found
+        asked = ([(entry.key, entry.claim), ("", claim)] for entry in self._near[:_MOST_BY_MEANING])
+        return [pair for both in asked for pair in pairs_by_meaning(both, semantic.similar_pairs)]
+
+    def _by_meaning(self, claim: str, kind: str) -> list[Rival]:
+        self._around(claim)
+        return [Rival(pair.a, pair.score, pair.why) for pair in self._meant if pair.kind == kind]
 
     def rivals(self, claim: str) -> list[Entry]:
         return [self._draft.view.require(rival.key) for rival in self._around(claim).rivals(claim)]
@@ -154,13 +157,13 @@ def epitaph(view: View, dead: Entry) -> str:
     words = [f'{dead.id} ({view.fate(dead)}{period}): "{one_line(dead.claim, 300)}".']
     if reason := view.reason(dead):
         words.append(f"Why it died: {one_line(reason, 300).rstrip('.')}.")
-    living = [each for each in view.chain_ends(dead) if view.phase(each) != "dead"]
+    living = view.live_ends(dead)
     words += [f'Now {each.id}: "{one_line(each.claim, 300)}".' for each in living[:3]]
     return " ".join(words)
 
 
 def resurrection(view: View, dead: Entry) -> StrataError:
     hint = f"If it has become true again, repeat the command with --despite {dead.id}."
-    if not is_mounted(dead) and not any(view.phase(each) != "dead" for each in view.chain_ends(dead)):
+    if not is_mounted(dead) and not view.live_ends(dead):
         hint += f" If the burial was a mistake, run `{command('revive', dead.id, '--reason', 'WHY')}`."
     return StrataError("dead-claim", f"This claim is buried as {epitaph(view, dead)}", hint)

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from strata.acts.draft import Draft
 from strata.model.entry import LIVE_STATUSES, NEVER_TRUE, Entry
 from strata.model.errors import StrataError
-from strata.rules.components import components
 from strata.rules.history import in_order
+from strata.rules.lineage import cycles, later
 from strata.rules.timeline import start, takes_effect
 from strata.rules.view import View
 from strata.storage.mounts import is_mounted
@@ -29,11 +29,7 @@ def last_live_status(entry: Entry) -> str:
 
 
 def refuse_cycle(view: View, old: Entry, new: Entry) -> None:
-    def later(entry: Entry) -> list[Entry]:
-        names = (*view.successor_ids(entry.key), *([entry.merged_into] if entry.merged_into else ()))
-        return [found for name in names if (found := view.entry(name))]
-
-    if any(entry.key == old.key for entry in view.walk([new], later)):
+    if any(entry.key == old.key for entry in view.walk([new], lambda each: later(view, each))):
         what = "itself" if old.key == new.key else f"{new.id}, which it already replaces"
         hint = "To go back to an earlier claim, supersede the current entry with it (and --despite)."
         raise StrataError("supersession-cycle", f"{old.id} cannot be superseded by {what}: that is a cycle.", hint)
@@ -41,19 +37,8 @@ def refuse_cycle(view: View, old: Entry, new: Entry) -> None:
 
 def in_cycles(view: View, entries: Sequence[Entry]) -> set[str]:
     """The keys that `refuse_cycle` must look at. One pass, since a walk from each entry is quadratic in a chain."""
-
-    def later(key: str) -> list[str]:
-        entry = view.entry(key)
-        merged = [entry.merged_into] if entry and entry.merged_into else []
-        return [view.resolve(name) for name in (*view.successor_ids(key), *merged)]
-
-    done: set[str] = set()
     cyclic = {e.key for e in entries if e.key in map(view.resolve, (*e.supersedes, *e.superseded_by))}
-    for entry in entries:
-        for component in components(entry.key, later, done) if entry.key not in done else ():
-            done.update(component)
-            cyclic.update(component if len(component) > 1 else ())
-    return cyclic
+    return cyclic.union(*cycles(view, entries))
 
 
 def already_superseded(view: View, old: Entry) -> StrataError:

@@ -72,7 +72,7 @@ def _keys(briefing: Briefing) -> list[str]:
 
 def _roomy(snapshot: Snapshot, view: View, agent: Agent, request: Request) -> Briefing:
     """A warning, or a best match, that is too long for a small briefing gets more room, up to that of a full one."""
-    budget, most = request.budget or 1, snapshot.config.budget
+    budget, most = request.budget or 1, min(snapshot.config.budget, agent.most_tokens or snapshot.config.budget)
     while True:
         briefing = _fitted(snapshot, view, agent, request._replace(budget=budget))
         is_short = not set(request.lead) <= set(_keys(briefing)) or (briefing.omitted and not briefing.entries)

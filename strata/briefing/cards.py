@@ -146,8 +146,7 @@ def _schedule_lines(view: View, entry: Entry, standing: str, alone: bool) -> lis
         return [f"only proposed, to replace: {', '.join(map(_word, entry.supersedes[:_MOST_NAMED]))}"]
     if not ends:
         return []
-    coming = view.chain_ends(entry)
-    coming = [each for each in coming if view.phase(each) != "dead"]
+    coming = view.live_ends(entry)
     then = f", then {_named(coming)}" if coming else ""
     return [f"current until {ends}{then}" + (f": {one_line(coming[0].claim, MAX_CLAIM)}" if coming and alone else "")]
 

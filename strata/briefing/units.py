@@ -19,7 +19,7 @@ def section_of(view: View, entry: Entry) -> str:
 
 def latest_headstone(view: View, entry: Entry) -> Entry | None:
     """What the entry, or a duplicate folded into it, replaced last."""
-    folded = view.walk([entry], lambda each: view.linking(each.key, "merged-into"))
+    folded = view.with_duplicates(entry)
     dead = [
         old for each in folded for old in view.predecessors(each) if view.phase(old) == "dead" and not old.merged_into
     ]
@@ -38,7 +38,7 @@ def unit(view: View, hit: Entry) -> list[Entry]:
         if phase == "upcoming":
             found += [old for old in view.predecessors(entry) if view.phase(old) == "current"][:_MOST_PARTS]
         elif view.end(entry):
-            found += [new for new in view.chain_ends(entry) if view.phase(new) != "dead"][:_MOST_PARTS]
+            found += view.live_ends(entry)[:_MOST_PARTS]
         headstone = latest_headstone(view, entry) if entry is hit else None
         return [*found, *([headstone] if headstone else [])]
 

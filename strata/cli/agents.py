@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from strata.cli.session import Session, command, warn
+from strata.cli.session import Session, command
 from strata.model.errors import StrataError
 from strata.text.display import counted, one_line, visible
 from strata.wiring.contracts import AGENTS
@@ -52,9 +52,7 @@ def setup(session: Session, agent: str, **options: Any) -> None:
         if files and not result.dry_run and not options["remove"]:
             yield f"Next: {AGENTS[agent].next_step}\nCommit these files to share them. `strata doctor` checks them."
 
-    session.emit(result, lines)
-    for warning in () if session.json else result.warnings:
-        warn(warning)
+    session.emit(result, lines, result.warnings)
 
 
 @command()

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from strata.cli.output import report
-from strata.cli.session import Session, command, warn
+from strata.cli.session import Session, command
 from strata.text.display import counted, one_line
 
 Item = dict[str, Any]
@@ -48,9 +48,7 @@ def consolidate(
         report(session, result, [f"{counted(left, 'item')} left for you: `strata consolidate`."] if left else [])
     else:
         found = session.store.consolidate(**clocks)
-        session.emit(found, lambda: _queue_lines(found["proposals"], limit))
-        for warning in () if session.json else found["warnings"]:
-            warn(warning)
+        session.emit(found, lambda: _queue_lines(found["proposals"], limit), found["warnings"])
 
 
 def _queue_lines(items: Sequence[Item], limit: int) -> Iterator[str]:

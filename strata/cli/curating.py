@@ -9,7 +9,7 @@ import click
 
 from strata.cli.model_options import model_options, usage_line
 from strata.cli.output import entry_line, report
-from strata.cli.session import Session, command, warn
+from strata.cli.session import Session, command
 from strata.cli.verifying import result_lines
 from strata.model.results import WriteResult
 from strata.text.display import counted, one_line, visible
@@ -167,9 +167,7 @@ def curate(
         found = session.store.curate_prompts(
             transcript, grade, role=role or "curator", evidence=evidence, model=options["model"]
         )
-        session.emit(found, lambda: _prompt_lines(found))
-        for warning in () if session.json else found["warnings"]:
-            warn(warning)
+        session.emit(found, lambda: _prompt_lines(found), found["warnings"])
         return 0
     if role or evidence:
         raise click.UsageError("--role and --evidence go with --print-prompt.", click.get_current_context())

@@ -11,7 +11,7 @@ from strata.cli import completion
 from strata.cli.importing import report_import
 from strata.cli.model_options import model_options, usage_line
 from strata.cli.output import report
-from strata.cli.session import Session, command, group, warn
+from strata.cli.session import Session, command, group
 from strata.text.display import counted, one_line, visible
 
 failure = group("failure", "Record what was tried and failed, so that it is paid for once.\n\n\b\nstrata failure bank")
@@ -103,9 +103,7 @@ def review(session: Session, plan: str, **options: Any) -> int:
         lines.append(f"{'Would be kept' if options['dry_run'] else 'Kept'} in journal/{one_line(found['record'])}.md")
     elif options["record"]:
         lines.append("This review is in the journal already.")
-    session.emit(found, lambda: lines)
-    for warning in () if session.json else found["warnings"]:
-        warn(warning)
+    session.emit(found, lambda: lines, found["warnings"])
     return 0 if found["passed"] else 1
 
 

@@ -11,7 +11,7 @@ import click
 
 from strata.cli import completion
 from strata.cli.output import entry_line, report, write_lines
-from strata.cli.session import Session, command, group, warn
+from strata.cli.session import Session, command, group
 from strata.cli.verifying import result_lines
 from strata.model.errors import StrataError
 from strata.model.results import Fact, WriteResult
@@ -118,9 +118,7 @@ def _goal_lines(fact: Fact) -> Iterator[str]:
 
 def _tell(session: Session, result: WriteResult, lines: Iterable[str]) -> None:
     """What was seen comes first, then what was written."""
-    session.emit(result, lambda: (*lines, *write_lines(replace(result, entries=()))))
-    for warning in () if session.json else result.warnings:
-        warn(warning)
+    session.emit(result, lambda: (*lines, *write_lines(replace(result, entries=()))), result.warnings)
 
 
 @command("check", writes=True, under=goal)

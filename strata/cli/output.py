@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from strata.cli.session import Session, warn
+from strata.cli.session import Session
 from strata.model.entry import LIVE_STATUSES
 from strata.model.results import Fact, WriteResult
 from strata.text.display import counted, one_line
@@ -64,6 +64,4 @@ def write_lines(result: WriteResult) -> Iterator[str]:
 
 def report(session: Session, result: WriteResult, more: Iterable[str] = ()) -> None:
     """Prints what a write did, then `more` lines of the command's own. Warnings go to standard error."""
-    session.emit(result, lambda: (*write_lines(result), *more))
-    for warning in () if session.json else result.warnings:
-        warn(warning)
+    session.emit(result, lambda: (*write_lines(result), *more), result.warnings)

@@ -11,7 +11,7 @@ from click.core import ParameterSource
 
 from strata.cli.model_options import model_options, usage_line
 from strata.cli.output import capped
-from strata.cli.session import Session, command, warn
+from strata.cli.session import Session, command
 from strata.text.display import one_line
 
 _CONDITIONS = ("headstoned", "none", "whole", "unmarked", "hidden", "appended", "rewritten", "no-commitments")
@@ -77,9 +77,7 @@ def _run(session: Session, ask: bool, pass_rate: float, model: Any, **options: A
     # A configured model is not used unasked: a run makes a call for every question.
     chosen = model if ask or model.command or model.url or model.name else None
     data = session.store.selftest(model=chosen, progress=_counter if sys.stderr.isatty() else None, **options)
-    session.emit(data, lambda: [data["text"]] if options["sheet"] else _report_lines(data))
-    for warning in () if session.json else data.get("warnings", ()):
-        warn(warning)
+    session.emit(data, lambda: [data["text"]] if options["sheet"] else _report_lines(data), data.get("warnings", ()))
     return 0 if options["sheet"] or (data["valid"] and data["rate"] >= pass_rate) else 1
 
 
@@ -120,6 +118,4 @@ def compare(session: Session, a: str, b: str) -> None:
     from strata.api.selftesting import Selftesting
 
     data = Selftesting.selftest_compare(a, b)
-    session.emit(data, lambda: _comparison_lines(data))
-    for warning in () if session.json else data["warnings"]:
-        warn(warning)
+    session.emit(data, lambda: _comparison_lines(data), data["warnings"])

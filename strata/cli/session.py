@@ -39,13 +39,19 @@ class Session:
         """Whether a person is there to answer a question."""
         return not self.json and sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
 
-    def emit(self, data: Any, lines: Callable[[], Iterable[str]] = tuple) -> None:
-        """Prints `data` as JSON, or else the lines. Users' text in them must have been through `one_line`."""
+    def emit(self, data: Any, lines: Callable[[], Iterable[str]] = tuple, warnings: Iterable[str] = ()) -> None:
+        """Prints `data` as JSON, or else the lines and the warnings.
+
+        Users' text in the lines must have been through `one_line`.
+        """
         if self.json:
             text = json.dumps(plain(data), ensure_ascii=False, indent=1 if sys.stdout.isatty() else None)
             click.echo(text if text.isascii() or visible(text) == text else json.dumps(plain(data)))
-        elif text := "\n".join(lines()):
+            return
+        if text := "\n".join(lines()):
             click.echo(text)
+        for warning in warnings:
+            warn(warning)
 
     def progress(self, done: int, total: int) -> None:
         if self._bar is None:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import click
 
 from strata.cli import completion
 from strata.cli.output import write_lines
-from strata.cli.session import Session, command, warn
+from strata.cli.session import Session, command
 from strata.model.errors import Problem
 from strata.model.results import WriteResult
 from strata.storage.repository import OWN_COMMIT
@@ -83,7 +83,7 @@ def commit(session: Session, ids: tuple[str, ...], reason: str | None, amend: bo
         yield from ["Not recorded:", *_problem_lines(session, skipped)] if skipped else []
         yield from [] if acts or skipped else ["Nothing to record."]
 
-    _report(session, result, lines)
+    session.emit(result, lines, result.warnings)
     return 1 if skipped else 0
 
 
@@ -99,12 +99,6 @@ def _asked(preview: WriteResult, amend: bool) -> dict[str, Any]:
         for name in act.details.get("buried", ()):
             reasons[name] = click.prompt(f"Why is {one_line(name)} buried?", default="", show_default=False)
     return {"amend": amend or typos, "reason": reasons}
-
-
-def _report(session: Session, result: WriteResult, lines: Callable[[], Iterator[str]]) -> None:
-    session.emit(result, lines)
-    for warning in () if session.json else result.warnings:
-        warn(warning)
 
 
 @command(writes=True)
@@ -125,7 +119,7 @@ def resolve(session: Session, **options: Any) -> int:
         if result.details["staged"] and not left:
             yield "Staged. Finish with `git commit`, or `git rebase --continue`."
 
-    _report(session, result, lines)
+    session.emit(result, lines, result.warnings)
     return 1 if left else 0
 
 

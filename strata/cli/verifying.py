@@ -10,7 +10,7 @@ import click
 
 from strata.cli import completion
 from strata.cli.output import write_lines
-from strata.cli.session import Session, command, warn
+from strata.cli.session import Session, command
 from strata.text.display import one_line
 
 _LABELS = {"match": ("match", "green"), "mismatch": ("MISMATCH", "red"), "error": ("could not run", "yellow")}
@@ -43,7 +43,5 @@ def verify(session: Session, ids: tuple[str, ...], strict: bool, **options: Any)
                 yield from result_lines(each, each["id"])
         yield from write_lines(replace(result, entries=()))
 
-    session.emit(result, lines)
-    for warning in () if session.json else result.warnings:
-        warn(warning)
+    session.emit(result, lines, result.warnings)
     return 1 if result.details["mismatches"] or (strict and result.details["errors"]) else 0

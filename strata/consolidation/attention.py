@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from datetime import date
 
 from strata.consolidation.proposal import SAFE_PART, Proposal
+from strata.format.dates import days_between
 from strata.model.entry import Entry
 from strata.rules.explain import describe, remedies
 from strata.rules.view import View
@@ -38,7 +38,7 @@ def doubts(view: View) -> Iterator[Proposal]:
 def reviews(view: View) -> Iterator[Proposal]:
     for entry in _own(view):
         if entry.review_by and entry.review_by <= view.day:
-            late = _days(entry.review_by, view.day)
+            late = days_between(entry.review_by, view.day)
             why = f"its review was due on {entry.review_by}" if late else "its review is due today"
             choices = ((command("confirm", entry.id), "if it still holds"), _retire(entry))
             yield Proposal("review", (entry.id,), why, choices, _REVIEW_RANK + _share(late))
@@ -51,7 +51,7 @@ def assumptions(view: View, days: int) -> Iterator[Proposal]:
         if entry.status != "assumed" or entry.review_by or entry.category == "commitment":
             continue
         since = max(entry.recorded_at or entry.valid_from or "", entry.verified_at or "")
-        if since and (age := _days(since, view.day)) >= days and not view.doubts(entry):
+        if since and (age := days_between(since, view.day)) >= days and not view.doubts(entry):
             resting = sum(view.phase(each) != "dead" for each in view.dependents(entry))
             why = f"assumed and unchecked for {counted(age, 'day')}"
             why += f", and a premise of {counted(resting, 'entry', 'entries')}" if resting else ""
@@ -70,7 +70,7 @@ def goals(view: View, days: int) -> Iterator[Proposal]:
             continue
         touches = [*(event.at for event in entry.history), *(r.recorded_at for r in view.records(about=entry))]
         since = max([entry.recorded_at or "", entry.valid_from or "", entry.verified_at or "", *touches])
-        if since and (idle := _days(since, view.day)) >= days:
+        if since and (idle := days_between(since, view.day)) >= days:
             choices = (
                 (command("goal", "check", entry.id), "to see whether it is done"),
                 (command("confirm", entry.id), "if it is still the plan"),
@@ -95,7 +95,7 @@ def dead_core(view: View) -> Iterator[Proposal]:
     for entry in view.having("core"):
         if view.phase(entry) == "dead" and not is_mounted(entry):
             why = f"{view.fate(entry)}, but still marked core"
-            ends = [end for end in view.chain_ends(entry) if view.phase(end) != "dead"]
+            ends = view.live_ends(entry)
             if ends and not any(end.core for end in ends):
                 why += f", while {ends[0].id}, which replaces it, is not"
             safe = not (entry.reworded or entry.twin)
@@ -105,10 +105,6 @@ def dead_core(view: View) -> Iterator[Proposal]:
 
 def _retire(entry: Entry) -> tuple[str, str]:
     return command("bury", entry.id, "--as", "retired", "--reason", "No longer holds"), "if it no longer holds"
-
-
-def _days(since: str, until: str) -> int:
-    return (date.fromisoformat(until) - date.fromisoformat(since[:10])).days
 
 
 def _share(days: int) -> float:

@@ -94,13 +94,7 @@ def _records(harvest: Harvest, path: str, label: str) -> Iterator[tuple[int | No
 
 def _masked(harvest: Harvest, raw: Any, label: str, line: int | None) -> Any:
     """Before anything is shortened: half a credential would no longer look like one."""
-
-    def clean(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: clean(item) for key, item in value.items()}
-        return [clean(item) for item in value] if isinstance(value, list) else secrets.mask(value, likely=False)
-
-    if (cleaned := clean(raw)) != raw:
+    if (cleaned := secrets.masked(raw, likely=False)) != raw:
         harvest.note("masked", label, "text shaped like a credential is left out", line)
     return cleaned
 

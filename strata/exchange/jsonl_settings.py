@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import re
 import tomllib
 from collections.abc import Mapping
 from typing import Any
 
 from strata.exchange.jsonl_lines import packed, unpacked
 from strata.format.document import plain_key
-from strata.model.entry import CATEGORIES, FORMAT, RECORD_FOLDERS
+from strata.model.entry import CATEGORIES, FORMAT
 from strata.model.errors import StrataError
-from strata.storage.config import NAME
+from strata.storage.config import NAME, is_category_name, is_prefix
 from strata.storage.saving import opened
 from strata.storage.snapshot import Snapshot
 from strata.storage.tomltext import with_value
@@ -40,10 +39,9 @@ class Settings:
         config = self._snapshot.config
         if name in config.categories:
             return
-        is_name = re.fullmatch(r"[^\W_][\w-]{0,39}", name) and name == plain_key(name)
-        if not is_name or name in (*RECORD_FOLDERS, "templates"):
+        if not is_category_name(name) or name != plain_key(name):
             raise StrataError("unknown-category", f"{name[:60]!r} cannot be the name of a category.")
-        if not isinstance(prefix, str) or not re.fullmatch(r"[^\W_]{1,8}", prefix):
+        if not is_prefix(prefix):
             raise StrataError("unknown-category", f"The prefix of the category {name} is not 1 to 8 letters or digits.")
         for other in self._snapshot.root.iterdir():
             if plain_key(other.name) == name and (other.is_symlink() or not other.is_dir() or any(other.iterdir())):

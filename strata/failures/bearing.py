@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from strata.claims import ClaimIndex
 from strata.claims.passages import passages
+from strata.failures.bank import live_failures
 from strata.failures.record import CATEGORY, RULED_OUT, fields_of, routes_of
 from strata.failures.wording import Word, offered, sought, words
 from strata.model.entry import Entry
@@ -67,7 +68,7 @@ class _Route(NamedTuple):
 
 def bearings(view: View, prose: str, similarity: Similarity | None = None) -> list[Bearing]:
     """In the order of the plan's lines."""
-    failures = [entry for entry in view.of_category(CATEGORY) if view.phase(entry) == "current"]
+    failures = live_failures(view)
     dead = _headstones(view)
     routes = [_Route(entry, "failure", route, words(route)) for entry in failures for route in _wordings(entry)]
     routes += [route for entry in dead if (route := _dead_route(view, entry))]
@@ -106,7 +107,7 @@ def _headstones(view: View) -> list[Entry]:
 def _dead_route(view: View, entry: Entry) -> _Route | None:
     """A plan that follows the replacement shares most words with the dead claim, and must not be stopped for that."""
     own = words(entry.claim)
-    current = {word.term for end in view.chain_ends(entry) if view.phase(end) != "dead" for word in words(end.claim)}
+    current = {word.term for end in view.live_ends(entry) for word in words(end.claim)}
     apart = [at for at, word in enumerate(own) if word.weight and word.term not in current]
     figures = [at for at in apart if own[at].term[0].isdigit()]
     if not current:

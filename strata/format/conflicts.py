@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from strata.format.document import Document, parse_document, split_lines
 from strata.format.editor import edit
-from strata.format.fields import LIST_KEYS
 from strata.format.reader import read_fields
+from strata.model.entry import LIST_KEYS
 from strata.text.decoding import decode
 
 _MARKER = re.compile(r"(<{7,}|\|{7,}|={7,}|>{7,})(?:[ \t].*)?[\r\n]*")

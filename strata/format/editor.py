@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from strata.format.document import Document, is_block_scalar, parse_document
-from strata.format.fields import KNOWN_KEYS, LIST_KEYS, NESTED_KEYS, PROSE_KEYS, convert
+from strata.format.fields import KNOWN_KEYS, NESTED_KEYS, PROSE_KEYS, convert
 from strata.format.reader import ENDING_KEYS, find_heading, first_line, is_tag
 from strata.format.scalars import (
     any_value,
@@ -19,7 +19,7 @@ from strata.format.scalars import (
     split_comment,
 )
 from strata.format.writer import heading, inline, key_lines, quoted, rank, value_lines
-from strata.model.entry import Event
+from strata.model.entry import LIST_KEYS, Event
 from strata.model.errors import FormatError
 from strata.text.decoding import LEGACY, decode
 

@@ -164,7 +164,6 @@ _CONVERTERS: dict[str, Callable[[Any], Any]] = {
 }
 NESTED_KEYS = ("probes", "history")
 PROSE_KEYS = ("source", "reason", "recorded-by", "origin", "origin-set", "evidence", "topics", "aliases", "applies-to")
-LIST_KEYS = ("topics", "supersedes", "superseded-by", "depends-on", "related", "evidence", "aliases", "applies-to")
 KNOWN_KEYS = frozenset(_CONVERTERS) - {"claim"}
 
 

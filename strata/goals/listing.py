@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from datetime import date
-
 from strata import probes
+from strata.format.dates import days_between
 from strata.goals.abandoning import is_abandoned
 from strata.goals.shape import CATEGORY, has_passed, next_step, open_goals, probes_of, receipts_of, steps_left, steps_of
 from strata.model.entry import Entry
@@ -43,7 +42,7 @@ def state_of(view: View, goal: Entry) -> str:
 def _fact(view: View, goal: Entry) -> Fact:
     state, left = state_of(view, goal), steps_left(view, goal)
     touched = max([last_stamp(goal), *(record.recorded_at for record in view.records(about=goal))])
-    idle = max(0, (date.fromisoformat(view.day) - date.fromisoformat(touched[:10])).days) if touched else None
+    idle = max(0, days_between(touched, view.day)) if touched else None
     return view.fact(
         goal,
         state=state,

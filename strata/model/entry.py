@@ -117,6 +117,7 @@ class Entry(NamedTuple):
 _NOT_KEYS = ("id", "path", "body", "extra", "reworded", "twin")
 # Front-matter key to attribute. `claim` counts as a key, since history records amendments under it.
 ATTRIBUTES: Mapping[str, str] = {name.replace("_", "-"): name for name in Entry._fields if name not in _NOT_KEYS}
+LIST_KEYS = ("topics", "supersedes", "superseded-by", "depends-on", "related", "evidence", "aliases", "applies-to")
 LINK_KEYS = ("supersedes", "superseded-by", "depends-on", "related", "merged-into")
 
 

@@ -8,7 +8,7 @@ from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from strata.text.secrets import mask
+from strata.text.secrets import mask, masked
 from strata.text.tokens import estimate
 
 if TYPE_CHECKING:
@@ -36,15 +36,6 @@ def prompt_from(role: str, /, schema: Mapping[str, Any] | None = None, **values:
     context = template.new_context(values)
     parts = (mask("".join(block(context)).strip()) for block in template.blocks.values())
     return Prompt(role, tuple(part for part in parts if part), schema)
-
-
-def masked(value: Any) -> Any:
-    """JSON data without credentials. Once dumped, an escaped line end would hide where one begins."""
-    if isinstance(value, Mapping):
-        return {key: masked(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [masked(item) for item in value]
-    return mask(value) if isinstance(value, str) else value
 
 
 @cache

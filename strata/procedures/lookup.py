@@ -77,7 +77,7 @@ def _procedure_entry(view: View, name: str, by_prefix: bool) -> Entry:
 
 
 def live_ends(view: View, entry: Entry) -> list[Entry]:
-    return [end for end in view.chain_ends(entry) if view.phase(end) != "dead" and end.category == "procedure"]
+    return [end for end in view.live_ends(entry) if end.category == "procedure"]
 
 
 def buried(view: View, entry: Entry) -> StrataError:

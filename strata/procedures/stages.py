@@ -38,7 +38,7 @@ def stage_entries(view: View, names: Iterable[str]) -> list[Entry]:
     def companions(entry: Entry) -> list[Entry]:
         if view.phase(entry) != "dead":
             return view.fork_sides(entry)
-        return [end for end in view.chain_ends(entry) if view.phase(end) != "dead"][:_MOST_ENDS]
+        return view.live_ends(entry)[:_MOST_ENDS]
 
     found = (each for name in names if (entry := view.survivor(name)) for each in view.walk([entry], companions))
     return list({entry.key: entry for entry in found}.values())

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from strata.model.entry import LINK_KEYS, LIVE_STATUSES, Entry, Unreadable, alternatives, link_targets
 from strata.model.errors import nearest
-from strata.rules.components import components
 from strata.rules.history import unheeded_status
+from strata.rules.lineage import cycles
 from strata.rules.timeline import takes_effect
 from strata.rules.view import View
 from strata.text import secrets
@@ -174,23 +174,15 @@ _CHECKS: tuple[Callable[[Context, Entry], Iterator[Finding]], ...] = (
 
 
 def _cycles(view: View, entries: list[Entry]) -> Iterator[Finding]:
-    def later(key: str) -> list[str]:
-        entry = view.entry(key)
-        merged = [entry.merged_into] if entry and entry.merged_into else []
-        return [view.resolve(name) for name in (*view.successor_ids(key), *merged)]
-
-    done: set[str] = set()
-    for entry in entries:
-        for component in components(entry.key, later, done) if entry.key not in done else ():
-            done.update(component)
-            members = [found for key in sorted(component) if (found := view.entry(key))] if component[1:] else []
-            if members:
-                message = f"These entries supersede one another in a cycle: {', '.join(e.id for e in members[:10])}."
-                hint = "Remove the link that points backward, from both of its files."
-                if all(each.merged_into for each in members):
-                    message = f"These entries were merged into one another: {', '.join(e.id for e in members[:10])}."
-                    hint = f"Bring one back: `{command('revive', members[0].id, '--reason', 'Merged both ways')}`."
-                yield Finding("supersession-cycle", "error", members[0].path, "supersedes", message, hint)
+    for cycle in cycles(view, entries):
+        members = [found for key in sorted(cycle) if (found := view.entry(key))]
+        if members:
+            message = f"These entries supersede one another in a cycle: {', '.join(e.id for e in members[:10])}."
+            hint = "Remove the link that points backward, from both of its files."
+            if all(each.merged_into for each in members):
+                message = f"These entries were merged into one another: {', '.join(e.id for e in members[:10])}."
+                hint = f"Bring one back: `{command('revive', members[0].id, '--reason', 'Merged both ways')}`."
+            yield Finding("supersession-cycle", "error", members[0].path, "supersedes", message, hint)
 
 
 def findings(view: View, entries: list[Entry], categories: Collection[str]) -> Iterator[Finding]:

@@ -39,7 +39,7 @@ def _trouble(view: View, name: str) -> str:
     if root is None:
         return "cannot be read" if isinstance(view.catalog.get(view.resolve(name)), Unreadable) else "is missing"
     if view.phase(root) == "dead":
-        ends = [each.id for each in view.chain_ends(root) if view.phase(each) != "dead"]
+        ends = [each.id for each in view.live_ends(root)]
         return f"is dead ({view.fate(root)}" + (f", now {', '.join(ends[:3])})" if ends else ")")
     if root.reworded:
         return "was reworded by hand"

@@ -6,10 +6,9 @@ from collections.abc import Mapping, Sequence
 from functools import reduce
 from typing import Any
 
-from strata.model.entry import ATTRIBUTES, DEAD_STATUSES, LIVE_STATUSES, Entry, Event, key_of
+from strata.model.entry import ATTRIBUTES, DEAD_STATUSES, LIST_KEYS, LIVE_STATUSES, Entry, Event, key_of
 
 _ALIVE = (*LIVE_STATUSES, None)
-_LISTS = ("topics", "supersedes", "superseded-by", "depends-on", "related", "evidence", "aliases", "applies-to")
 
 
 def in_order(history: Sequence[Event]) -> list[Event]:
@@ -100,7 +99,7 @@ def _known_to(event: Event, burials: list[dict[str, Any]], lifted: list[dict[str
 
 
 def _changed(key: str, held: Any, was: Any, new: Any) -> Any:
-    if key not in _LISTS or held == was:
+    if key not in LIST_KEYS or held == was:
         return new
     # Another branch changed the list meanwhile, so only this act's own additions and removals apply.
     gone = {key_of(item) for item in was or ()} - {key_of(item) for item in new or ()}

@@ -1,13 +1,36 @@
-"""`why`: an entry's chain, premises and dependents."""
+"""An entry's chain, premises and dependents, as `why` gives them, and the cycles that chains can make."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from strata.model.entry import Entry, alternatives
+from strata.rules.components import components
 from strata.rules.explain import describe, remedies
 from strata.rules.timeline import start
 from strata.rules.view import View
+
+
+def _later_names(view: View, key: str) -> tuple[str, ...]:
+    entry = view.entry(key)
+    return (*view.successor_ids(key), *([entry.merged_into] if entry and entry.merged_into else ()))
+
+
+def later(view: View, entry: Entry) -> list[Entry]:
+    """What replaces the entry, is proposed to, or took it in by a merge."""
+    return [found for name in _later_names(view, entry.key) if (found := view.entry(name))]
+
+
+def cycles(view: View, entries: Iterable[Entry]) -> Iterator[list[str]]:
+    """The keys of each cycle of two or more that the entries' chains reach, found in one pass."""
+    done: set[str] = set()
+    for entry in entries:
+        if entry.key not in done:
+            for component in components(entry.key, lambda key: map(view.resolve, _later_names(view, key)), done):
+                done.update(component)
+                if len(component) > 1:
+                    yield component
 
 
 def chain_of(view: View, entry: Entry) -> list[Entry]:
@@ -17,13 +40,9 @@ def chain_of(view: View, entry: Entry) -> list[Entry]:
         replaced = [found for name in view.predecessor_ids(each.key) if (found := view.entry(name))]
         return [*replaced, *view.linking(each.key, "merged-into")]
 
-    def later(each: Entry) -> list[Entry]:
-        names = (*view.successor_ids(each.key), *([each.merged_into] if each.merged_into else ()))
-        return [found for name in names if (found := view.entry(name))]
-
-    members = list(view.walk([entry], lambda each: [*earlier(each), *later(each)]))
+    members = list(view.walk([entry], lambda each: [*earlier(each), *later(view, each)]))
     first = [each for each in members if not earlier(each)] or members[:1]
-    steps = {each.key: number for number, each in enumerate(view.walk(first, later))}
+    steps = {each.key: number for number, each in enumerate(view.walk(first, lambda each: later(view, each)))}
     return sorted(
         members, key=lambda each: (start(each) or "", each.recorded_at or "", steps.get(each.key, 0), each.key)
     )

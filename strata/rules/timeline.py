@@ -137,10 +137,13 @@ class Timeline:
         names = self.predecessor_ids(entry.key) if takes_effect(entry) else ()
         return [found for name in names if (found := self.entry(name))]
 
+    def with_duplicates(self, *entries: Entry) -> list[Entry]:
+        """The entries, then every duplicate that was folded into them."""
+        return list(self.walk(entries, lambda each: self.linking(each.key, "merged-into")))
+
     def dependents(self, entry: Entry) -> list[Entry]:
         """The entries that rest on this one, or on a duplicate that was folded into it."""
-        folded = self.walk([entry], lambda each: self.linking(each.key, "merged-into"))
-        found = {e.key: e for premise in folded for e in self.linking(premise.key, "depends-on")}
+        found = {e.key: e for premise in self.with_duplicates(entry) for e in self.linking(premise.key, "depends-on")}
         return [found[key] for key in sorted(found)]
 
     def survivor(self, name: str) -> Entry | None:
@@ -219,6 +222,10 @@ class Timeline:
         ends = self._chain_ends[entry.key] if entry.key in self._chain_ends else self._walk_to_ends(entry)
         self._chain_ends.update(dict.fromkeys(row, ends))
         return list(ends)
+
+    def live_ends(self, entry: Entry) -> list[Entry]:
+        """Those ends of its chains that are current or upcoming."""
+        return [end for end in self.chain_ends(entry) if self.phase(end) != "dead"]
 
     def _walk_to_ends(self, entry: Entry) -> list[Entry]:
         def step(each: Entry) -> list[Entry]:

@@ -72,11 +72,8 @@ class View(Timeline):
 
     def receipts(self, entry: Entry) -> list[Record]:
         """Oldest first. A duplicate brings its probes into a merge, and so their outcomes too."""
-        every = {found.path: found for each in self._with_duplicates(entry) for found in self.records("receipt", each)}
+        every = {found.path: found for each in self.with_duplicates(entry) for found in self.records("receipt", each)}
         return sorted(every.values(), key=lambda record: (record.recorded_at, record.path))
-
-    def _with_duplicates(self, entry: Entry) -> list[Entry]:
-        return list(self.walk([entry], lambda each: self.linking(each.key, "merged-into")))
 
     def _own_doubts(self, entry: Entry) -> list[Doubt]:
         if entry.key not in self._own:
@@ -93,7 +90,7 @@ class View(Timeline):
 
     def _contradictions(self, entry: Entry) -> list[Entry]:
         """Open contradictions; and duplicates that were folded in on one branch, and buried on another."""
-        folded = self._with_duplicates(entry)
+        folded = self.with_duplicates(entry)
         return [each for each in folded[1:] if self.is_buried(each)] + [
             other
             for side in folded

@@ -52,26 +52,11 @@ def last_day(timeline: Timeline, entry: Entry) -> str | None:
 
 
 class SiteView(View):
-    """A site asks about every entry, so the walk along a chain is made once and not from each of its graves."""
+    """A site shows an entry on many pages, so each card is made once."""
 
     def __init__(self, view: View, now: str) -> None:
         super().__init__(view.catalog, view.day, view.known_at, now)
-        self._chain_ends: dict[str, list[Entry]] = {}
         self._cards: dict[str, Card] = {}
-
-    def chain_ends(self, entry: Entry) -> list[Entry]:
-        if self.phase(entry) != "dead":
-            return super().chain_ends(entry)
-        run: dict[str, None] = {}
-        while entry.key not in self._chain_ends and entry.key not in run:
-            run[entry.key] = None
-            onward = self.onward(entry.key)
-            if len(onward) != 1 or self.phase(onward[0]) != "dead" or not self.onward(onward[0].key):
-                break
-            entry = onward[0]
-        ends = self._chain_ends[entry.key] if entry.key in self._chain_ends else super().chain_ends(entry)
-        self._chain_ends.update(dict.fromkeys(run, ends))
-        return ends
 
     def card(self, name: str) -> Card:
         key = self.resolve(name)

@@ -8,7 +8,7 @@ import tomllib
 import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeGuard, TypeVar
 
 from strata.model.entry import CATEGORIES, FORMAT, RECORD_FOLDERS
 from strata.model.errors import StrataError
@@ -114,6 +114,14 @@ def _number(value: Any, name: str, default: Number) -> Number:
     raise _bad(f"{name} is {value!r:.60}", f"Give a number such as {default}.")
 
 
+def is_category_name(name: str) -> bool:
+    return re.fullmatch(r"[^\W_][\w-]{0,39}", name) is not None and name not in (*RECORD_FOLDERS, "templates")
+
+
+def is_prefix(prefix: object) -> TypeGuard[str]:
+    return isinstance(prefix, str) and re.fullmatch(r"[^\W_]{1,8}", prefix) is not None
+
+
 def _categories(given: Any) -> dict[str, str]:
     hint = 'Under [categories], write a name and its ID prefix, such as incident = "INC".'
     if isinstance(given, list) and all(isinstance(name, str) for name in given):
@@ -122,8 +130,8 @@ def _categories(given: Any) -> dict[str, str]:
         raise _bad("categories must be a table", hint)
     extra = _plain_keys(given, NAME)
     for name, prefix in extra.items():
-        if not re.fullmatch(r"[^\W_][\w-]{0,39}", name) or name in (*RECORD_FOLDERS, "templates"):
+        if not is_category_name(name):
             raise _bad(f"{name!r} cannot be the name of a category", hint)
-        if not isinstance(prefix, str) or not re.fullmatch(r"[^\W_]{1,8}", prefix):
+        if not is_prefix(prefix):
             raise _bad(f"the prefix of category {name} must be 1 to 8 letters or digits", hint)
     return {name: prefix.upper() for name, prefix in extra.items()}

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from functools import cache
+from typing import Any
 
 from strata.model.errors import StrataError
 
@@ -80,3 +82,12 @@ def mask(text: str, *, likely: bool = True) -> str:
     for source in _LIKELY if likely else ():
         text = _pattern(source).sub(rf"\1{MASK}", text)
     return text
+
+
+def masked(value: Any, *, likely: bool = True) -> Any:
+    """JSON data without credentials. Once dumped, an escaped line end would hide where one begins."""
+    if isinstance(value, Mapping):
+        return {key: masked(item, likely=likely) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [masked(item, likely=likely) for item in value]
+    return mask(value, likely=likely) if isinstance(value, str) else value

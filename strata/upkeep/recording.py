@@ -208,9 +208,7 @@ class _Recorder:
         by_hand = edit.unexplained(draft.before)
         if by_hand.get("status") not in DEAD_STATUSES or entry.status in DEAD_STATUSES:
             return
-        if living := [
-            end for end in draft.view.chain_ends(entry) if draft.view.phase(end) != "dead" and not entry.merged_into
-        ]:
+        if living := [end for end in draft.view.live_ends(entry) if not entry.merged_into]:
             message = f"{entry.id} was set to {entry.status}, but {living[0].id} replaced it and is live."
             raise StrataError("successor-live", message, f"Bury {living[0].id} first, or set the status back.")
         for successor in draft.view.successors(entry.key):

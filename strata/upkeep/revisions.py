@@ -66,9 +66,7 @@ class Revisions:
         )
         options = ("--name-only", "-z", "--no-renames", "--no-ext-diff", "--no-relative")
         names = _names(new + (run("diff", *options, commit, "--", self._store) if commit else b""))
-        # No record, but an act writes it, and that act's commit may have failed.
-        keeper = "inbox/README.md"
-        return self._ours(names) + ([keeper] if self.repository.prefix + keeper in names else [])
+        return self._ours(names)
 
     def unmerged(self) -> list[str]:
         listed = _names(self.repository.run("ls-files", "-z", "--unmerged", "--", self._store))

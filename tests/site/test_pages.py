@@ -142,7 +142,7 @@ def test_remembered_chain_ends_are_those_of_the_rules(tangle, write, seed):
     def compare(snapshot, view):
         remembering = SiteView(view, snapshot.moment.now)
         for entry in view.entries():
-            assert remembering.chain_ends(remembering.entry(entry.id)) == view.chain_ends(entry), entry.id
+            assert remembering.chain_ends(remembering.entry(entry.id)) == view._walk_to_ends(entry), entry.id
 
     store._read(compare)
 

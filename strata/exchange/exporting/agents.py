@@ -47,7 +47,7 @@ def block(view: View) -> Block:
     marked = [entry for entry in standings.entries if entry.core and not entry.merged_into]
     # One side of a fork never stands alone.
     core = list(view.walk([entry for entry in marked if view.phase(entry) == "current"], view.fork_sides))
-    folded = view.walk(core, lambda entry: view.linking(entry.key, "merged-into"))
+    folded = view.with_duplicates(*core)
     graves = {old.key: old for old in (*marked, *(old for entry in folded for old in view.predecessors(entry)))}
     dead = [old for _, old in sorted(graves.items()) if view.phase(old) == "dead" and not old.merged_into]
     core.sort(key=lambda entry: (standings.status(entry) != "settled", entry.key))

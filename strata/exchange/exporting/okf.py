@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
 from urllib.parse import quote
@@ -100,7 +100,12 @@ def _concept(pages: Pages, entry: Entry) -> str:
     }
     header |= {f"x-strata-{key}": value for key, value in ours.items()}
     header |= {key: value for key, value in entry.extra.items() if not _clashes(key) and key != "origin-hash"}
-    lines = [line for key, value in header.items() if value for line in key_lines(yaml_value(key), _masked(value))]
+    lines = [
+        line
+        for key, value in header.items()
+        if value
+        for line in key_lines(yaml_value(key), secrets.masked(value, likely=False))
+    ]
     text = "\n\n".join(filter(None, (heading(inline(entry.claim)), body_of(entry))))
     return "\n".join(("---", *lines, "---", "", text, ""))
 
@@ -113,14 +118,6 @@ def _is_lost_in_okf(pages: Pages, doubt: Doubt) -> bool:
 
 def _clashes(key: str) -> bool:
     return key in _OKF_KEYS or key.startswith("x-strata")
-
-
-def _masked(value: Any) -> Any:
-    if isinstance(value, Mapping):
-        return {key: _masked(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_masked(item) for item in value]
-    return secrets.mask(value, likely=False) if isinstance(value, str) else value
 
 
 def _index(pages: Pages) -> Iterator[str]:

@@ -86,7 +86,7 @@ def date_from_git(harvest: Harvest, today: str) -> None:
     """A record without a date holds from the day on which it was committed, as log4brains has it."""
     undated = [item for item in harvest.items if not item.valid_from]
     top = repository_of(harvest.folder.root) if undated and shutil.which("git") else None
-    if not top or (repository := Repository(top)).is_shallow():
+    if not top or (repository := Repository(top)).is_shallow:
         return
     inside = harvest.folder.root.relative_to(top)
     days = repository.first_days(inside.as_posix())

@@ -43,7 +43,7 @@ def add_history(harvest: Harvest, today: str) -> None:
         if not revisions:
             harvest.note("skipped", origin, "no history: the file has never been committed")
             continue
-        if repository.is_shallow():
+        if repository.is_shallow:
             harvest.note("skipped", origin, "this clone is shallow; `git fetch --unshallow` gets the older history")
         lives += _lives(_versions(repository, origin, revisions, items, today))
     _bury(harvest, repository, lives, today)

@@ -120,10 +120,10 @@ def _rules(
                 if entry.key not in used:
                     marks = Marks(entry)
                     waiting[tuple(min(marks.of(key), default="") for key in keys)].append(entry)
-            for item in among:
+            for item in (each for each in among if each.key not in found):
                 said = {**prepared[item.key], ESSENCE: item.essence or item.claim}
                 same = waiting.get(tuple(mark(key, said[key]) if key in said else "" for key in keys))
-                if same and item.key not in found:
+                if same:
                     found[item.key] = same.pop()
                     used.add(found[item.key].key)
     for buried in (False, True):

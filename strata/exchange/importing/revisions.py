@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,6 +47,7 @@ class Repository:
     def _text(self, *arguments: str) -> str:
         return (self._run(*arguments) or b"").decode("utf-8", "replace")
 
+    @cached_property
     def is_shallow(self) -> bool:
         return self._text("rev-parse", "--is-shallow-repository").strip() == "true"
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from strata.exchange.importing.harvest import ALTERNATIVE, Harvest, Item
 from strata.model.entry import DEAD_STATUSES, NEVER_TRUE
+from strata.rules.components import components
 
 
 def settle(harvest: Harvest) -> None:
@@ -55,15 +56,14 @@ def _end(item: Item, successors: list[Item]) -> None:
 def _break_cycles(harvest: Harvest, items: dict[str, Item]) -> None:
     """Within a cycle the later record wins, and the links that point the other way become `related`."""
     edges = [(item.key, old) for item in harvest.items for old in item.links["supersedes"]]
-    if not {new for new, _ in edges} & {old for _, old in edges}:
-        return
-    import networkx
-
     place = {item.key: (item.valid_from or "", index) for index, item in enumerate(harvest.items)}
-    groups = [group for group in networkx.strongly_connected_components(networkx.DiGraph(edges)) if len(group) > 1]
-    group_of = {key: number for number, group in enumerate(groups) for key in group}
+    group_of: dict[str, str] = {}
+    for new, _ in edges:
+        if new not in group_of:
+            for group in components(new, lambda key: items[key].links["supersedes"], group_of):
+                group_of |= dict.fromkeys(group, group[0])
     for new, old in edges:
-        if new in group_of and group_of[new] == group_of.get(old) and place[new] < place[old]:
+        if group_of[new] == group_of[old] and place[new] < place[old]:
             items[new].links["supersedes"].remove(old)
             if new in items[old].links["superseded-by"]:
                 items[old].links["superseded-by"].remove(new)
