@@ -26,8 +26,12 @@ def _code_version() -> str:
     """Changes with the code that makes rows, so no release can forget to outdate the index."""
     checksum = 0
     for name in (*_ROW_MAKERS, *_TERM_MAKERS, *(f"format/{module}.py" for module in _READERS)):
-        with suppress(OSError):
+        try:
             checksum = zlib.crc32((_PACKAGE / name).read_bytes(), checksum)
+        except OSError as error:
+            # Not an OSError, which callers take for an index that is out of reach, and work around.
+            remedy = "Reinstall Strata, or if the file was moved, correct the list of the index's source files."
+            raise RuntimeError(f"Cannot read Strata's source file {name}: {error.strerror}. {remedy}") from error
     return f"{checksum:x}/{fulltext.VERSION}"
 
 

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import pytest
 
 from strata import Store
-from strata.storage import files
+from strata.storage import database, files
 
 SECOND = 10**9
 WORDS = ("invoice", "refund", "parcel", "ledger", "courier")
@@ -191,3 +191,10 @@ def test_an_old_file_is_read_again_only_if_its_size_times_or_inode_differ(store,
 def test_swap_and_backup_files_are_ignored(store, write, name):
     write(f"finding/{name}", "# A claim that was buried since")
     assert (store.list(), store.check()) == ([], [])
+
+
+def test_a_missing_source_file_is_an_error_and_not_a_stale_index(filled, tmp_path, monkeypatch):
+    monkeypatch.setattr(database, "_PACKAGE", tmp_path)
+    database._code_version.cache_clear()
+    with pytest.raises(RuntimeError, match=r"\.py.*Reinstall"):
+        Store(filled.root).list()
