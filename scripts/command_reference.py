@@ -29,14 +29,20 @@ Exit status 0 is success, 1 a refusal or a failed check, and 2 bad usage. [pytho
 SHARED = ("--dry-run", "--no-commit", "--as-of", "--known-at")
 
 
-def commands(command: click.Command, path: str) -> Iterator[tuple[str, click.Command]]:
-    if isinstance(command, click.Group) and command.commands:
-        if command.invoke_without_command:
-            yield path, command
-        for name, each in command.commands.items():
-            yield from commands(each, f"{path} {name}")
-    else:
+def commands(command: click.Command, path: str, *, groups: bool = False) -> Iterator[tuple[str, click.Command]]:
+    """The command and those under it. A group that does nothing by itself is included only with `groups`."""
+    if groups or not isinstance(command, click.Group) or command.invoke_without_command:
         yield path, command
+    if isinstance(command, click.Group):
+        context = click.Context(command)
+        # A group that loads its commands lazily has none in `commands`. Others keep the order of definition there.
+        for name in command.commands or command.list_commands(context):
+            if found := command.get_command(context, name):
+                yield from commands(found, f"{path} {name}".strip(), groups=groups)
+
+
+def every_command(*, groups: bool = False) -> list[tuple[str, click.Command]]:
+    return list(commands(cli, "", groups=groups))
 
 
 def section(path: str, command: click.Command) -> Iterator[str]:
@@ -55,13 +61,19 @@ def section(path: str, command: click.Command) -> Iterator[str]:
         yield ""
 
 
+def _has_section(command: click.Command) -> bool:
+    """A group has one only if its help says more than a summary."""
+    return not isinstance(command, click.Group) or "\n\n" in (command.help or "")
+
+
 def reference() -> str:
     lines = [PREFACE]
     for heading, names in GROUPS.items():
         lines.append(f"## {heading}\n")
         for name in names:
-            for path, command in commands(cli.get_command(click.Context(cli), name), name):
-                lines += section(path, command)
+            for path, command in commands(cli.get_command(click.Context(cli), name), name, groups=True):
+                if _has_section(command):
+                    lines += section(path, command)
     return "\n".join(lines).rstrip("\n") + "\n"
 
 
