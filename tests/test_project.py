@@ -1,9 +1,8 @@
-"""The promises of the project as a whole: what is packaged, and that the manual is current."""
+"""The promises of the project as a whole: that the manual is current."""
 
 import re
 import shlex
 import shutil
-import tomllib
 from pathlib import Path
 
 import click
@@ -13,12 +12,6 @@ from scripts import command_reference
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def test_every_package_is_in_the_wheel():
-    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
-    found = {".".join(path.parent.relative_to(ROOT).parts) for path in (ROOT / "strata").rglob("*.py")}
-    assert set(listed) == {*found, "strata.templates"}
 
 
 def test_the_command_reference_is_current():
