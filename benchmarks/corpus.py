@@ -9,9 +9,9 @@ from itertools import accumulate, product
 from pathlib import Path
 from typing import Any
 
-from strata.format.reader import claim_hash
-from strata.format.writer import new_file
-from strata.model.entry import CATEGORIES, Event
+from strata.core.format.reader import claim_hash
+from strata.core.format.writer import new_file
+from strata.core.model.entry import CATEGORIES, Event
 
 _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprtvz" for vowel in "aiou"]
 WORDS = ["".join(parts) for parts in product(_SYLLABLES, repeat=3)]

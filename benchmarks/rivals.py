@@ -15,7 +15,7 @@ from collections.abc import Callable
 from itertools import accumulate
 from pathlib import Path
 
-from strata.claims import ClaimIndex, Pair, pairs_by_meaning
+from strata.core.claims import ClaimIndex, Pair, pairs_by_meaning
 from strata.search import Semantic, open_semantic
 
 

@@ -17,8 +17,8 @@ import subprocess
 import sysconfig
 from pathlib import Path
 
-from strata.model.entry import CATEGORIES
-from strata.text.tokens import estimate
+from strata.core.model.entry import CATEGORIES
+from strata.core.text.tokens import estimate
 
 LANGUAGES = ("ko", "zh_CN", "zh_TW", "ja", "ru", "uk", "el", "ar", "he", "hi", "th", "vi", "de", "fr", "es", "pl", "tr")
 SAMPLE_CHARACTERS = 1500

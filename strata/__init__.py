@@ -10,20 +10,20 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from strata.api.store import Store
-    from strata.model.errors import Problem, StrataError
-    from strata.model.results import Briefing, Doubt, Fact, WriteResult
+    from strata.core.model.errors import Problem, StrataError
+    from strata.core.model.results import Briefing, Doubt, Fact, WriteResult
 
 __version__ = "0.1.0"
 __all__ = ["Briefing", "Doubt", "Fact", "Problem", "Store", "StrataError", "WriteResult", "__version__"]
 
-_HOMES = {"Store": "api.store", "Problem": "model.errors", "StrataError": "model.errors"}
+_HOMES = {"Store": "api.store", "Problem": "core.model.errors", "StrataError": "core.model.errors"}
 
 
 def __getattr__(name: str) -> Any:
     """Names are imported on first use, so that importing a subpackage loads nothing above it."""
     if name not in __all__:
         raise AttributeError(f"module 'strata' has no attribute {name!r}")
-    return getattr(import_module(f"strata.{_HOMES.get(name, 'model.results')}"), name)
+    return getattr(import_module(f"strata.{_HOMES.get(name, 'core.model.results')}"), name)
 
 
 def __dir__() -> list[str]:

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from strata import Store
-from strata.model.entry import CATEGORIES, STATUSES
+from strata.core.model.entry import CATEGORIES, STATUSES
 
 EXAMPLE = Path(__file__).parent.parent / "store"
 

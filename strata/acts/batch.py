@@ -10,13 +10,13 @@ from typing import Any
 from strata.acts.draft import Draft
 from strata.acts.filing import Filing, admit, already_filed, complete_links, filing, has_fields
 from strata.acts.guard import Company
-from strata.acts.json_objects import values_in
 from strata.acts.linking import in_cycles
-from strata.format.dates import second_after
-from strata.format.document import plain_key
-from strata.model.entry import Entry, key_of
-from strata.model.errors import StrataError
-from strata.text.display import counted
+from strata.core.format.dates import second_after
+from strata.core.format.document import plain_key
+from strata.core.format.json_input import values_in
+from strata.core.model.entry import Entry, key_of
+from strata.core.model.errors import StrataError
+from strata.core.text.display import counted
 
 # Past this many lines, reading every claim of the store once costs less than a search for each line.
 _LARGE = 50

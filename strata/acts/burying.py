@@ -9,10 +9,10 @@ from strata.acts.draft import Draft
 from strata.acts.given import checked_reason, converted
 from strata.acts.linking import fix_predecessors, last_live_status, unlink
 from strata.acts.open_goals import refuse_ending_goal
-from strata.model.entry import DEAD_STATUSES, NEVER_TRUE, Entry
-from strata.model.errors import StrataError, nearest
-from strata.rules.history import in_order
-from strata.text.display import command, one_line
+from strata.core.model.entry import DEAD_STATUSES, NEVER_TRUE, Entry
+from strata.core.model.errors import StrataError, nearest
+from strata.core.rules.history import in_order
+from strata.core.text.display import command, one_line
 
 BURIALS = ("disproven", "rejected", "retired")
 

@@ -9,9 +9,9 @@ from strata.acts.draft import STAMP, Draft
 from strata.acts.given import converted, existing_links
 from strata.acts.guard import epitaph
 from strata.acts.linking import fix_predecessors, link
-from strata.model.entry import LIVE_STATUSES, Entry
-from strata.model.errors import StrataError
-from strata.text.display import command
+from strata.core.model.entry import LIVE_STATUSES, Entry
+from strata.core.model.errors import StrataError
+from strata.core.text.display import command
 
 
 def confirm(draft: Draft, name: str, given: Mapping[str, Any], note: str | None = None) -> Entry:

@@ -9,20 +9,20 @@ from typing import Any
 
 from strata.acts.given import checked_category, refuse_unfit_text
 from strata.acts.ids import checked_id, random_suffix, stem_of
-from strata.format.dates import second_after
-from strata.format.editor import edit
-from strata.format.fields import KNOWN_KEYS, as_text
-from strata.format.reader import claim_hash, read_entry, read_record
-from strata.format.writer import new_file
-from strata.model.change import Change, FileChange, digest
-from strata.model.entry import RECORD_FOLDERS, Entry, Event, Record, Unreadable, key_of
-from strata.model.errors import FormatError, StrataError
-from strata.rules.catalog import MemoryCatalog, one_of
-from strata.rules.history import last_stamp, with_values
-from strata.rules.view import View
-from strata.storage.mounts import is_mounted
-from strata.storage.snapshot import Snapshot
-from strata.text.decoding import plain_lines
+from strata.core.format.dates import second_after
+from strata.core.format.editor import edit
+from strata.core.format.fields import KNOWN_KEYS, as_text
+from strata.core.format.reader import claim_hash, read_entry, read_record
+from strata.core.format.writer import new_file
+from strata.core.model.change import Change, FileChange, digest
+from strata.core.model.entry import RECORD_FOLDERS, Entry, Event, Record, Unreadable, key_of
+from strata.core.model.errors import FormatError, StrataError
+from strata.core.rules.catalog import MemoryCatalog, one_of
+from strata.core.rules.history import last_stamp, with_values
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot
+from strata.core.storage.mounts import is_mounted
+from strata.core.text.decoding import plain_lines
 
 # As a value: the act's stamp, which is settled only once all its entries are known.
 STAMP = "9999-12-31T23:59:59Z"

@@ -10,12 +10,12 @@ from strata.acts.given import checked_category, checked_claim, converted, existi
 from strata.acts.guard import Company
 from strata.acts.linking import already_superseded, link, refuse_cycle
 from strata.acts.open_goals import refuse_ending_goal
-from strata.format.fields import as_text
-from strata.model.entry import DEAD_STATUSES, Entry, alternatives, key_of
-from strata.model.errors import StrataError
-from strata.rules.timeline import takes_effect
-from strata.rules.view import View
-from strata.text.decoding import plain_lines
+from strata.core.format.fields import as_text
+from strata.core.model.entry import DEAD_STATUSES, Entry, alternatives, key_of
+from strata.core.model.errors import StrataError
+from strata.core.rules.timeline import takes_effect
+from strata.core.rules.view import View
+from strata.core.text.decoding import plain_lines
 
 
 class Filing(NamedTuple):

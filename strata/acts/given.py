@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from strata.format.document import plain_key
-from strata.format.fields import as_text, convert, tidy
-from strata.model.entry import MAX_CLAIM, alternatives
-from strata.model.errors import FormatError, StrataError, nearest
-from strata.rules.view import View
-from strata.storage.config import Config
-from strata.text import secrets
+from strata.core.format.document import plain_key
+from strata.core.format.fields import as_text, convert, tidy
+from strata.core.model.entry import MAX_CLAIM, alternatives
+from strata.core.model.errors import FormatError, StrataError, nearest
+from strata.core.rules.view import View
+from strata.core.storage.config import Config
+from strata.core.text import secrets
 
 # Other spellings of keys: those of the flags, which are singular.
 _SPELLINGS = {"topic": "topics", "alias": "aliases", "probe": "probes"}

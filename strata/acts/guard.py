@@ -6,16 +6,16 @@ import re
 from collections.abc import Sequence
 
 from strata.acts.draft import Draft
-from strata.claims import ClaimIndex, Pair, Rival, pairs_by_meaning
-from strata.model.entry import NEVER_TRUE, Entry
-from strata.model.errors import StrataError
-from strata.rules.timeline import start
-from strata.rules.view import View
+from strata.core.claims import ClaimIndex, Pair, Rival, pairs_by_meaning
+from strata.core.model.entry import NEVER_TRUE, Entry
+from strata.core.model.errors import StrataError
+from strata.core.rules.timeline import start
+from strata.core.rules.view import View
+from strata.core.storage.mounts import is_mounted
+from strata.core.text.display import command, one_line
+from strata.core.text.terms import terms
+from strata.core.text.wordlists import STOP
 from strata.search.recall import nearest_claims, semantic_of
-from strata.storage.mounts import is_mounted
-from strata.text.display import command, one_line
-from strata.text.terms import terms
-from strata.text.wordlists import STOP
 
 _FOUNDATIONS = ("definition", "assumption", "decision", "finding", "hypothesis", "observation", "context")
 _MOST_ADVICE = 3

@@ -6,8 +6,8 @@ import os
 import re
 import unicodedata
 
-from strata.model.errors import StrataError
-from strata.storage.files import is_ignored
+from strata.core.model.errors import StrataError
+from strata.core.storage.files import is_ignored
 
 _LETTERS = "23456789abcdefghjkmnpqrstvwxyz"
 _SMALL_WORDS = (

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from strata.acts.draft import Draft
-from strata.model.entry import LIVE_STATUSES, NEVER_TRUE, Entry
-from strata.model.errors import StrataError
-from strata.rules.history import in_order
-from strata.rules.lineage import cycles, later
-from strata.rules.timeline import start, takes_effect
-from strata.rules.view import View
-from strata.storage.mounts import is_mounted
-from strata.text.display import one_line
+from strata.core.model.entry import LIVE_STATUSES, NEVER_TRUE, Entry
+from strata.core.model.errors import StrataError
+from strata.core.rules.history import in_order
+from strata.core.rules.lineage import cycles, later
+from strata.core.rules.timeline import start, takes_effect
+from strata.core.rules.view import View
+from strata.core.storage.mounts import is_mounted
+from strata.core.text.display import one_line
 
 
 def with_link(view: View, links: tuple[str, ...], entry: Entry) -> tuple[str, ...]:

@@ -9,11 +9,11 @@ from strata.acts.draft import Draft
 from strata.acts.guard import epitaph
 from strata.acts.linking import fix_predecessors
 from strata.acts.open_goals import is_bound, refuse_ending_goal
-from strata.model.entry import DEAD_STATUSES, Entry, alternatives, key_of
-from strata.model.errors import StrataError
-from strata.rules.view import View
-from strata.storage.mounts import is_mounted
-from strata.text.display import command
+from strata.core.model.entry import DEAD_STATUSES, Entry, alternatives, key_of
+from strata.core.model.errors import StrataError
+from strata.core.rules.view import View
+from strata.core.storage.mounts import is_mounted
+from strata.core.text.display import command
 
 
 def merge(draft: Draft, names: Sequence[str], into: str, *, describe: bool = True) -> Entry:

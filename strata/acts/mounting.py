@@ -9,19 +9,19 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from strata.model.change import Change
-from strata.model.entry import link_targets
-from strata.model.errors import FormatError, StrataError, nearest
-from strata.model.results import WriteResult
-from strata.rules.view import View
-from strata.storage import config, transaction
-from strata.storage.mounts import Mount, allowed_places, is_mount_name, is_mounted, mounts_of, resolved
-from strata.storage.repository import Repository, message_of
-from strata.storage.saving import opened, save_all
-from strata.storage.snapshot import Snapshot
-from strata.storage.tomltext import with_value
-from strata.storage.user import user_config_path, user_settings
-from strata.text.display import command, counted, one_line
+from strata.core.model.change import Change
+from strata.core.model.entry import link_targets
+from strata.core.model.errors import FormatError, StrataError, nearest
+from strata.core.model.results import WriteResult
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot
+from strata.core.storage import config, transaction
+from strata.core.storage.mounts import Mount, allowed_places, is_mount_name, is_mounted, mounts_of, resolved
+from strata.core.storage.outside_files import opened, save_all
+from strata.core.storage.repository import Repository, message_of
+from strata.core.storage.tomltext import with_value
+from strata.core.storage.user import user_config_path, user_settings
+from strata.core.text.display import command, counted, one_line
 
 
 class Edit(NamedTuple):

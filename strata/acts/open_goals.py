@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from strata.model.entry import Entry
-from strata.model.errors import StrataError
-from strata.text.display import command
+from strata.core.model.entry import Entry
+from strata.core.model.errors import StrataError
+from strata.core.text.display import command
 
 
 def is_bound(entry: Entry) -> bool:

@@ -9,17 +9,17 @@ from datetime import datetime
 from pathlib import Path
 
 from strata.acts.draft import Draft
-from strata.model.change import Change
-from strata.model.entry import Entry, key_of
-from strata.model.errors import StrataError
-from strata.model.results import Fact, WriteResult
-from strata.rules.explain import describe
-from strata.storage import transaction
-from strata.storage.clock import moment
-from strata.storage.refresh import Progress
-from strata.storage.repository import Repository
-from strata.storage.snapshot import Snapshot, with_snapshot
-from strata.text.display import one_line
+from strata.core.model.change import Change
+from strata.core.model.entry import Entry, key_of
+from strata.core.model.errors import StrataError
+from strata.core.model.results import Fact, WriteResult
+from strata.core.rules.explain import describe
+from strata.core.snapshot import Snapshot, with_snapshot
+from strata.core.storage import transaction
+from strata.core.storage.clock import moment
+from strata.core.storage.refresh import Progress
+from strata.core.storage.repository import Repository
+from strata.core.text.display import one_line
 
 Act = Callable[[Draft], object]
 

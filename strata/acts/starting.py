@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from strata.model.change import Change
-from strata.model.entry import FORMAT
-from strata.model.errors import StrataError
-from strata.model.results import WriteResult
-from strata.storage import config
-from strata.storage.founding import found_store
-from strata.storage.repository import message_of
+from strata.core.model.change import Change
+from strata.core.model.entry import FORMAT
+from strata.core.model.errors import StrataError
+from strata.core.model.results import WriteResult
+from strata.core.storage import config
+from strata.core.storage.new_store import found_store
+from strata.core.storage.repository import message_of
 
 SETTINGS = f"""\
 # A Strata store: one fact in each Markdown file, in a folder for each category.

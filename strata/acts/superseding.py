@@ -10,10 +10,10 @@ from strata.acts.filing import Filing, admit, complete_links
 from strata.acts.guard import Company
 from strata.acts.linking import already_superseded, fix_predecessors, last_live_status, link, refuse_cycle
 from strata.acts.open_goals import refuse_ending_goal
-from strata.model.entry import LIVE_STATUSES, NEVER_TRUE, Entry
-from strata.model.errors import StrataError
-from strata.rules.timeline import start, takes_effect
-from strata.text.display import command
+from strata.core.model.entry import LIVE_STATUSES, NEVER_TRUE, Entry
+from strata.core.model.errors import StrataError
+from strata.core.rules.timeline import start, takes_effect
+from strata.core.text.display import command
 
 
 def supersede(draft: Draft, name: str, asked: Filing, *, reason: str | None = None, disproven: bool = False) -> Entry:

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 from strata import probes
 from strata.acts.draft import Draft
-from strata.model.entry import Entry, Record
-from strata.model.errors import StrataError
+from strata.core.model.entry import Entry, Record
+from strata.core.model.errors import StrataError
+from strata.core.rules.receipts import heads, probe_hash
+from strata.core.rules.view import View
+from strata.core.storage.mounts import is_mounted
+from strata.core.text.display import counted, one_line
 from strata.probes import ERROR, MATCH, MISMATCH, Outcome
-from strata.rules.receipts import heads, probe_hash
-from strata.rules.view import View
-from strata.storage.mounts import is_mounted
-from strata.text.display import counted, one_line
 
 
 class Observation(NamedTuple):

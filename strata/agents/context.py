@@ -7,12 +7,12 @@ import json
 from strata.agents.told import Told
 from strata.briefing.compose import compose
 from strata.briefing.request import Request
-from strata.model.entry import key_of
-from strata.model.results import Briefing
+from strata.core.model.entry import key_of
+from strata.core.model.results import Briefing
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot
 from strata.notes.dead_claims import repeated_in, revived_by
 from strata.notes.thread import shown_notes, thread_name
-from strata.rules.view import View
-from strata.storage.snapshot import Snapshot
 from strata.wiring.contracts import Agent
 
 MOST_BYTES = 9000

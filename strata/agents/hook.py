@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from strata.agents.payload import Payload, answer
-from strata.model.errors import StrataError
-from strata.text.display import one_line
+from strata.core.model.errors import StrataError
+from strata.core.text.display import one_line
 from strata.wiring.commands import Call, parsed, store_from
 from strata.wiring.contracts import CLAUDE, COMPACT, CURSOR, PROMPT, START, Agent
 
@@ -65,8 +65,8 @@ def _respond(call: Call, payload: Payload) -> str:
 def _context(root: Path, agent: Agent, hook: str, payload: Payload) -> str:
     from strata.agents import context
     from strata.agents.told import Told
-    from strata.storage.clock import moment
-    from strata.storage.snapshot import Snapshot, with_snapshot
+    from strata.core.snapshot import Snapshot, with_snapshot
+    from strata.core.storage.clock import moment
 
     if hook == COMPACT:
         told = Told(root, payload.session)

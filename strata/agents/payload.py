@@ -9,8 +9,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from strata.model.errors import StrataError
-from strata.text.decoding import decode
+from strata.core.model.errors import StrataError
+from strata.core.text.decoding import decode
 from strata.wiring.contracts import AGENTS, CLAUDE, CODEX, CURSOR, GEMINI, PROMPT, Agent
 
 

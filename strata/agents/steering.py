@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
+from strata.core.text.wordlists import STOP
 from strata.search.query import clip
-from strata.text.wordlists import STOP
 
 # Each of these stands in many entries, and a search for nothing else would find them.
 _STEERING = frozenset(STOP) | frozenset(

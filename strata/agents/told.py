@@ -14,9 +14,9 @@ from typing import NamedTuple
 from strata.briefing.cards import card
 from strata.briefing.standing import next_step
 from strata.briefing.units import with_fork
-from strata.model.entry import Entry
-from strata.rules.view import View
-from strata.storage.files import state_folder
+from strata.core.model.entry import Entry
+from strata.core.rules.view import View
+from strata.core.storage.files import state_folder
 
 # For this many prompts an entry counts as just told, and a revived claim as just answered.
 FRESH = 20

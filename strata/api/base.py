@@ -8,11 +8,11 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from strata.model.results import WriteResult
-from strata.rules.view import View
-from strata.storage.clock import moment
-from strata.storage.config import load, locate, store_at
-from strata.storage.snapshot import Snapshot, When, with_snapshot
+from strata.core.model.results import WriteResult
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot, When, with_snapshot
+from strata.core.storage.clock import moment
+from strata.core.storage.config import load, locate, store_at
 
 if TYPE_CHECKING:
     from strata.acts.perform import Act, Writer

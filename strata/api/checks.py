@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from strata.model.errors import Problem
-from strata.rules.checks import Finding
-from strata.rules.view import View
-from strata.storage.snapshot import Snapshot
+from strata.core.model.errors import Problem
+from strata.core.rules.checks import Finding
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot
 
 
 def feature_findings(snapshot: Snapshot, view: View) -> Iterator[Finding | Problem]:

@@ -8,10 +8,10 @@ from dataclasses import replace
 from typing import Any, Literal, overload
 
 from strata.api.base import Base, StrPath
-from strata.model.errors import StrataError
-from strata.model.results import WriteResult
-from strata.rules.view import View
-from strata.storage.snapshot import Snapshot, When
+from strata.core.model.errors import StrataError
+from strata.core.model.results import WriteResult
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot, When
 
 
 class Consolidating(Base):
@@ -58,7 +58,7 @@ class Consolidating(Base):
         Returns `{"matches": [{path, line, text, id, headstone, entry}]}`.
         """
         from strata.consolidation.scanning import scan
-        from strata.text.decoding import read_input
+        from strata.core.text.decoding import read_input
 
         paths = [os.fspath(p) for each in files for p in ([each] if isinstance(each, str | os.PathLike) else each)]
         texts = [(path, read_input(path)) for path in dict.fromkeys(paths)] + ([] if text is None else [("-", text)])
@@ -70,7 +70,7 @@ class Consolidating(Base):
 def _queue(snapshot: Snapshot, view: View) -> dict[str, Any]:
     from strata.briefing.cards import card
     from strata.consolidation.queue import queue
-    from strata.text.tokens import estimate
+    from strata.core.text.tokens import estimate
 
     proposals = queue(snapshot, view, lambda entry: estimate(card(view, entry, 0).text))
     return {"proposals": proposals, "warnings": list(snapshot.notices)}

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from strata.api.base import Base, StrPath, Texts, listed
-from strata.model.results import WriteResult
-from strata.storage.snapshot import When
+from strata.core.model.results import WriteResult
+from strata.core.snapshot import When
 
 if TYPE_CHECKING:
     from strata.models import Choice
@@ -22,11 +22,11 @@ class Curating(Base):
 
         An operation that is refused raises nothing: `details` lists `proposals`, `refused` and `skipped`.
         """
+        from strata.core.text.decoding import read_input
         from strata.curation.grounding import Prober
         from strata.curation.operations import listed_operations, operations_in
         from strata.curation.proposing import propose
         from strata.curation.screening import prepared
-        from strata.text.decoding import read_input
 
         if isinstance(operations, str | os.PathLike):
             given = operations_in(read_input(operations), "standard input" if operations == "-" else str(operations))

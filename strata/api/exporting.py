@@ -7,11 +7,11 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from strata.api.base import Base, StrPath
-from strata.model.errors import StrataError
-from strata.model.results import WriteResult
-from strata.rules.view import View
-from strata.storage.snapshot import Snapshot, When
-from strata.text.display import counted
+from strata.core.model.errors import StrataError
+from strata.core.model.results import WriteResult
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot, When
+from strata.core.text.display import counted
 
 if TYPE_CHECKING:
     from strata.exchange.exporting.standing import Standings
@@ -29,9 +29,9 @@ class Exporting(Base):
 
     def export_jsonl(self, path: StrPath, *, dry_run: bool = False) -> dict[str, Any]:
         """Exports every file of the store without loss, a JSON object a line. For `-`, they are returned as `text`."""
+        from strata.core.storage.outside_files import save_all
         from strata.exchange.exporting.destination import place
         from strata.exchange.exporting.lines import earlier_export, lines
-        from strata.storage.saving import save_all
 
         file = None if path == "-" else earlier_export(place(path))
         made = self._read(lines)
@@ -101,9 +101,9 @@ class Exporting(Base):
 
         The result's `state` says how the block was found: `fresh`, `stale` or `missing`.
         """
+        from strata.core.storage.outside_files import save_all
         from strata.exchange.exporting.agents import block, update
         from strata.exchange.exporting.destination import place
-        from strata.storage.saving import save_all
 
         target = place(path)
         made, warnings = self._read(lambda snapshot, view: (block(view), _damage(snapshot)), as_of, known_at)

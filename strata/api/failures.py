@@ -7,20 +7,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from strata.api.base import Base, StrPath, Texts, listed
-from strata.model.errors import StrataError
-from strata.model.results import WriteResult
-from strata.storage.snapshot import When
+from strata.core.model.errors import StrataError
+from strata.core.model.results import WriteResult
+from strata.core.snapshot import When
 
 if TYPE_CHECKING:
     from strata.acts.draft import Draft
-    from strata.acts.json_objects import Objects
+    from strata.core.format.json_input import Objects
     from strata.models import Choice
 
 
 class Failures(Base):
     def failure_add(self, records: Objects, *, dry_run: bool = False, commit: bool | None = None) -> WriteResult:
         """Files finished attempts, all or nothing: a mapping, several, or a JSON file (`-` for standard input)."""
-        from strata.acts.json_objects import objects_in
+        from strata.core.format.json_input import objects_in
         from strata.failures.filing import file_failures
 
         given = objects_in(records)
@@ -36,8 +36,8 @@ class Failures(Base):
         commit: bool | None = None,
     ) -> WriteResult:
         """Makes one deep record of several rounds. `record` answers the prompt; without it a model is asked."""
-        from strata.acts.accounting import calls_so_far, record_run
-        from strata.acts.json_objects import one_object, placed
+        from strata.acts.model_runs import calls_so_far, record_run
+        from strata.core.format.json_input import one_object, placed
         from strata.failures import distilling
         from strata.models import Asker, connect, usage_of
 
@@ -113,9 +113,9 @@ class Failures(Base):
 
         `entries` are those that bear on it, and `missing` the IDs that lack a stance. `record` journals the verdicts.
         """
+        from strata.core.text.decoding import read_input
         from strata.failures import gate
         from strata.failures.plans import read_plan
-        from strata.text.decoding import read_input
 
         if (plan is None) == (text is None):
             raise StrataError("bad-request", "A review takes one plan.", "Give either its path or `text`.")

@@ -5,18 +5,18 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from strata.api.base import Base, Texts, listed
-from strata.model.errors import StrataError
-from strata.model.results import Fact, WriteResult
-from strata.storage.snapshot import When
+from strata.core.model.errors import StrataError
+from strata.core.model.results import Fact, WriteResult
+from strata.core.snapshot import When
 
 if TYPE_CHECKING:
-    from strata.acts.json_objects import Objects
+    from strata.core.format.json_input import Objects
 
 
 class Goals(Base):
     def goal_add(self, goal: Objects, *, dry_run: bool = False, commit: bool | None = None) -> WriteResult:
         """Admits a goal: a mapping, or a JSON file, of `claim`, `source`, `done_when`, `steps` and `depends_on`."""
-        from strata.acts.json_objects import one_object, placed
+        from strata.core.format.json_input import one_object, placed
         from strata.goals.admission import add_goal, goal_filing
         from strata.goals.shape import TEST
         from strata.goals.trials import run_test
@@ -70,7 +70,7 @@ class Goals(Base):
 
     def predict(self, id: str, expected: Objects, *, dry_run: bool = False, commit: bool | None = None) -> WriteResult:
         """Registers what should be seen if an entry is true: probes or `{probe, expect, action}`, or a JSON file."""
-        from strata.acts.json_objects import objects_in, placed
+        from strata.core.format.json_input import objects_in, placed
         from strata.goals.predictions import expectations_from, predict
 
         expectations = []
@@ -95,8 +95,8 @@ class Goals(Base):
         self, runs: Texts | None = None, *, since: When = None, as_of: When = None, known_at: When = None
     ) -> dict[str, Any]:
         """Whether the recorded model calls and proposals can be trusted: `valid`, and if not the `reasons`."""
-        from strata.acts.accounting import runs_in
-        from strata.format.dates import parse_instant
+        from strata.acts.model_runs import runs_in
+        from strata.core.format.dates import parse_instant
         from strata.goals.auditing import audit_runs, limits_of
 
         try:

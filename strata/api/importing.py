@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from strata.api.base import Base, StrPath
-from strata.model.results import WriteResult
-from strata.storage.clock import moment
+from strata.core.model.results import WriteResult
+from strata.core.storage.clock import moment
 
 if TYPE_CHECKING:
     from strata.exchange.importing.harvest import Harvest

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from strata.api.base import Base, StrPath
-from strata.model.results import WriteResult
+from strata.core.model.results import WriteResult
 
 
 class Mounting(Base):

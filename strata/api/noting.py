@@ -7,8 +7,8 @@ from os import PathLike
 from typing import Any
 
 from strata.api.base import Base, StrPath
-from strata.model.results import WriteResult
-from strata.storage.snapshot import When
+from strata.core.model.results import WriteResult
+from strata.core.snapshot import When
 
 
 class Noting(Base):
@@ -45,9 +45,9 @@ class Noting(Base):
         known_at: When = None,
     ) -> dict[str, Any]:
         """Whether each event is `kept`, `dropped` by a rewrite or `never_written`. `events` is a file, or a list."""
+        from strata.core.text.decoding import read_input
         from strata.notes.coverage import coverage, events_in, events_of
         from strata.notes.thread import thread_name
-        from strata.text.decoding import read_input
 
         if isinstance(events, str | PathLike):
             found = events_in(read_input(events), "standard input" if events == "-" else str(events))

@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from strata.api.base import Base, StrPath, Texts, listed
-from strata.model.errors import StrataError
-from strata.model.results import WriteResult
-from strata.storage.snapshot import When
+from strata.core.model.errors import StrataError
+from strata.core.model.results import WriteResult
+from strata.core.snapshot import When
 
 if TYPE_CHECKING:
     from strata.models import Choice
@@ -26,7 +26,7 @@ class Procedures(Base):
         commit: bool | None = None,
     ) -> WriteResult:
         """Files `{claim, source, nodes, edges}`, given as a mapping or a JSON file (`-` for standard input)."""
-        from strata.acts.json_objects import one_object
+        from strata.core.format.json_input import one_object
         from strata.procedures.adding import add
 
         _, given = one_object(procedure)
@@ -109,7 +109,7 @@ class Procedures(Base):
         Without `edits`, a model proposes them. A refused candidate is recorded, and then raised as a `StrataError`.
         `print_prompt` only gives the refiner's prompt, as `details["prompt"]`.
         """
-        from strata.acts.json_objects import one_object
+        from strata.core.format.json_input import one_object
         from strata.models import connect, is_set
         from strata.procedures.adding import with_known_entries
         from strata.procedures.refining import begin

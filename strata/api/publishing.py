@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from strata.api.base import Base, StrPath
-from strata.storage.snapshot import When
+from strata.core.snapshot import When
 
 
 class Publishing(Base):

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from strata.api.base import Base, StrPath, Texts, listed
-from strata.model.results import Briefing, Fact
-from strata.rules.view import View
-from strata.storage.snapshot import Snapshot, When
+from strata.core.model.results import Briefing, Fact
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot, When
 
 
 def _within(top: Path, path: str) -> str:
@@ -86,7 +86,7 @@ class Reading(Base):
         """A list has no place to say what it may lack, so that is raised as a warning."""
         import warnings
 
-        from strata.briefing.attention import damage_lines
+        from strata.core.snapshot import damage_lines
 
         def use(snapshot: Snapshot, view: View) -> tuple[builtins.list[Fact], builtins.list[str]]:
             return find(snapshot, view), [*snapshot.notices, *damage_lines(snapshot)]
@@ -120,7 +120,7 @@ class Reading(Base):
 
     def why(self, id: str, *, as_of: When = None, known_at: When = None) -> dict[str, Any]:
         """`entry`, its `chain`, `premises` and `dependents`, and its `doubts` in full with what settles each."""
-        from strata.rules.lineage import lineage
+        from strata.core.rules.lineage import lineage
 
         return self._read(lambda _, view: lineage(view, view.require(id, by_prefix=True)), as_of, known_at)
 

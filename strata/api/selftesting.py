@@ -6,11 +6,11 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from strata.api.base import Base, StrPath, Texts, listed
-from strata.model.errors import StrataError
-from strata.storage.snapshot import When
+from strata.core.model.errors import StrataError
+from strata.core.snapshot import When
 
 if TYPE_CHECKING:
-    from strata.acts.json_objects import Objects
+    from strata.core.format.json_input import Objects
     from strata.models import Choice
 
 
@@ -39,7 +39,7 @@ class Selftesting(Base):
         `sheet` gives the questions alone. `questions` and `answers` are JSON Lines files, or lists of mappings.
         `out` gets the results as JSON Lines. `progress(done, total)` is called as the model answers.
         """
-        from strata.acts.json_objects import objects_in
+        from strata.core.format.json_input import objects_in
         from strata.models import connect
         from strata.selftest import answering, running
         from strata.selftest.own import answers_in
@@ -69,7 +69,7 @@ class Selftesting(Base):
     @staticmethod
     def selftest_compare(a: Objects, b: Objects) -> dict[str, Any]:
         """Pairs two runs: `rate_a`, `rate_b`, `gained`, `lost` and the exact McNemar `p`, overall and in `kinds`."""
-        from strata.acts.json_objects import objects_in
+        from strata.core.format.json_input import objects_in
         from strata.selftest.comparing import compare
 
         return compare(objects_in(a), objects_in(b))

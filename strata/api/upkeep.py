@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from strata.api.base import Base, Texts, listed
-from strata.model.entry import key_of
-from strata.model.errors import Problem
-from strata.model.results import WriteResult
-from strata.rules.view import View
-from strata.storage.snapshot import Snapshot, When
+from strata.core.model.entry import key_of
+from strata.core.model.errors import Problem
+from strata.core.model.results import WriteResult
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot, When
 
 
 class Upkeep(Base):

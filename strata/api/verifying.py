@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from strata.api.base import Base, Texts, listed
-from strata.model.results import WriteResult
+from strata.core.model.results import WriteResult
 
 
 class Verifying(Base):

@@ -7,9 +7,9 @@ from os import PathLike
 from typing import Any
 
 from strata.api.base import Base, StrPath, Texts, listed
-from strata.model.errors import StrataError
-from strata.model.results import WriteResult
-from strata.storage.snapshot import When
+from strata.core.model.errors import StrataError
+from strata.core.model.results import WriteResult
+from strata.core.snapshot import When
 
 
 def _given(fields: Mapping[str, Any] | None, **named: Any) -> dict[str, Any]:
@@ -61,7 +61,7 @@ class Writing(Base):
     ) -> WriteResult:
         """Files many, all or nothing: a JSON Lines file (`-` for standard input), or mappings with the same keys."""
         from strata.acts.batch import batch_items, file_batch, filings
-        from strata.text.decoding import read_input
+        from strata.core.text.decoding import read_input
 
         items: Iterable[tuple[str, Mapping[str, Any]]]
         if isinstance(entries, str | PathLike):

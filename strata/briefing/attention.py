@@ -6,25 +6,14 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from strata.model.entry import Entry, key_of
-from strata.rules.view import View
-from strata.storage.snapshot import Snapshot
-from strata.text.display import counted, one_line
+from strata.core.model.entry import Entry, key_of
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot
+from strata.core.text.display import counted, one_line
 
 # Counting stops here, so that a neglected store costs a briefing no more than a tidy one.
 _ENOUGH = 50
 _TOPICS = 12
-
-
-def damage_lines(snapshot: Snapshot) -> list[str]:
-    lines = []
-    if unreadable := snapshot.catalog.unreadable():
-        files = counted(len(unreadable), "file")
-        lines.append(f"Warning: {files} could not be read, so facts may be missing. Run `strata check`.")
-    if snapshot.problems:
-        names = ", ".join(one_line(problem.message.split("`")[1], 40) for problem in snapshot.problems[:5])
-        lines.append(f"Warning: {counted(len(snapshot.problems), 'mount')} not read ({names}). Run `strata check`.")
-    return lines
 
 
 def overview_lines(snapshot: Snapshot, view: View) -> list[str]:

@@ -12,15 +12,15 @@ from strata.briefing.layout import Layout
 from strata.briefing.request import SECTIONS, Request
 from strata.briefing.selection import LEAST_CARD, TITLES, Selection
 from strata.briefing.units import causes, section_of, unit, with_fork
-from strata.model.entry import Entry
-from strata.model.errors import StrataError
-from strata.model.results import Briefing
+from strata.core.model.entry import Entry
+from strata.core.model.errors import StrataError
+from strata.core.model.results import Briefing
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot
+from strata.core.text.display import counted, one_line
+from strata.core.text.tokens import estimate
 from strata.notes.dead_claims import repeated_in
 from strata.notes.thread import shown_notes, thread_name
-from strata.rules.view import View
-from strata.storage.snapshot import Snapshot
-from strata.text.display import counted, one_line
-from strata.text.tokens import estimate
 
 _MOST_HITS = 5000
 # After this many units in a row that do not fit, the rest will not either.
@@ -70,7 +70,7 @@ class _Composer:
         request, view = self.request, self.view
         keys = list(request.lead)
         if request.paths:
-            from strata.rules.globs import applies
+            from strata.core.rules.globs import applies
 
             scoped = view.having("applies-to")
             keys += [

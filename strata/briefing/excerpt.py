@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from strata.model.entry import Entry
-from strata.text.display import command, one_line
+from strata.core.model.entry import Entry
+from strata.core.text.display import command, one_line
 
 
 def excerpt(entry: Entry, room: int) -> str:

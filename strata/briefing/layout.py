@@ -5,23 +5,18 @@ from __future__ import annotations
 import os
 import zlib
 from collections.abc import Mapping
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from strata.model.errors import StrataError
-from strata.text.decoding import read_text
-from strata.text.display import visible
+from strata.core.model.errors import StrataError
+from strata.core.text.decoding import read_text
+from strata.core.text.display import visible
+from strata.core.text.templates import shipped
 
 NAME = "briefing.md.j2"
 # Importing Jinja takes a fifth of a briefing's time, so the template with this checksum, which is Strata's own as it
 # ships, is laid out by `_plain`. A test holds the two to the same bytes.
 PLAIN_CHECKSUM = 0xD61F4ADD
-
-
-def shipped(name: str) -> Path:
-    """One of Strata's own templates."""
-    return Path(next(iter(import_module("strata.templates").__path__)), name)
 
 
 def _plain(values: Mapping[str, Any]) -> str:

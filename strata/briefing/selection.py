@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from strata.briefing.cards import Card, card
 from strata.briefing.units import section_of
-from strata.model.entry import Entry
-from strata.rules.view import View
+from strata.core.model.entry import Entry
+from strata.core.rules.view import View
 
 # No card costs less: its dates and labels alone take this much.
 LEAST_CARD = 20

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from strata.briefing.selection import Selection
 from strata.briefing.units import with_fork
-from strata.model.entry import Entry, Record
+from strata.core.model.entry import Entry, Record
+from strata.core.rules.view import View
+from strata.core.text.display import counted, one_line
 from strata.notes.thread import is_summary
-from strata.rules.view import View
-from strata.text.display import counted, one_line
 
 
 def open_goals(view: View) -> list[Entry]:

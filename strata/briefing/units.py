@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from strata.model.entry import Entry
-from strata.rules.timeline import start
-from strata.rules.view import View
+from strata.core.model.entry import Entry
+from strata.core.rules.timeline import start
+from strata.core.rules.view import View
 
 # Of a deliberate split into many parts, this many stand for the rest, which the headstone counts.
 _MOST_PARTS = 5

@@ -10,8 +10,8 @@ from typing import Any
 import click
 
 from strata.cli.session import Session, command
-from strata.model.errors import StrataError
-from strata.text.display import counted, one_line, visible
+from strata.core.model.errors import StrataError
+from strata.core.text.display import counted, one_line, visible
 from strata.wiring.contracts import AGENTS
 
 _COLOURS = {"ok": "green", "absent": None, "warning": "yellow", "broken": "red"}
@@ -62,7 +62,7 @@ def doctor(session: Session) -> int:
     \b
     strata doctor
     """
-    from strata.storage.config import locate
+    from strata.core.storage.config import locate
     from strata.wiring.doctor import examine
     from strata.wiring.placing import existing_store
 

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from strata.cli.session import Session, command
-from strata.model.errors import StrataError
+from strata.core.model.errors import StrataError
 
 Completer = Callable[[click.Context, click.Parameter, str], list[str]]
 
@@ -26,8 +26,8 @@ def _completer(words: Callable[[Any], Iterable[str]]) -> Completer:
 
 
 def _ids(store: Any) -> Iterable[str]:
-    from strata.storage.config import load
-    from strata.storage.files import is_ignored
+    from strata.core.storage.config import load
+    from strata.core.storage.files import is_ignored
 
     for category in load(store.root).categories:
         for _, _, names in os.walk(store.root / category):
@@ -35,7 +35,7 @@ def _ids(store: Any) -> Iterable[str]:
 
 
 def _categories(store: Any) -> Iterable[str]:
-    from strata.storage.config import load
+    from strata.core.storage.config import load
 
     return load(store.root).categories
 

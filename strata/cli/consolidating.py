@@ -11,7 +11,7 @@ import click
 
 from strata.cli.output import report
 from strata.cli.session import Session, command
-from strata.text.display import counted, one_line
+from strata.core.text.display import counted, one_line
 
 Item = dict[str, Any]
 _MOST_CLAIMS = 4

@@ -10,11 +10,11 @@ from typing import Any
 
 import click
 
-from strata.format.document import plain_key
-from strata.format.reader import read_document, read_entry, read_fields
-from strata.format.writer import new_file
-from strata.model.errors import FormatError, StrataError
-from strata.model.results import WriteResult
+from strata.core.format.document import plain_key
+from strata.core.format.reader import read_document, read_entry, read_fields
+from strata.core.format.writer import new_file
+from strata.core.model.errors import FormatError, StrataError
+from strata.core.model.results import WriteResult
 
 _PLACEHOLDER = "The claim, in one sentence"
 _GUIDE = b"# Fill this in and save. Any other key may be added. To give up, leave the claim as it is.\n"

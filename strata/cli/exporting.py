@@ -11,8 +11,8 @@ import click
 from strata.cli import completion
 from strata.cli.output import capped
 from strata.cli.session import Session, command, group, warn
-from strata.text import display
-from strata.text.display import counted, one_line
+from strata.core.text import display
+from strata.core.text.display import counted, one_line
 
 export = group(
     "export",

@@ -12,7 +12,7 @@ from strata.cli.importing import report_import
 from strata.cli.model_options import model_options, usage_line
 from strata.cli.output import report
 from strata.cli.session import Session, command, group
-from strata.text.display import counted, one_line, visible
+from strata.core.text.display import counted, one_line, visible
 
 failure = group("failure", "Record what was tried and failed, so that it is paid for once.\n\n\b\nstrata failure bank")
 

@@ -13,9 +13,9 @@ from strata.cli import completion
 from strata.cli.output import entry_line, report, write_lines
 from strata.cli.session import Session, command, group
 from strata.cli.verifying import result_lines
-from strata.model.errors import StrataError
-from strata.model.results import Fact, WriteResult
-from strata.text.display import counted, one_line
+from strata.core.model.errors import StrataError
+from strata.core.model.results import Fact, WriteResult
+from strata.core.text.display import counted, one_line
 
 goal = group("goal", "Goals that stay in every briefing until their test passes.\n\n\b\nstrata goal list")
 
@@ -53,7 +53,7 @@ def add(session: Session, given: str | None, dry_run: bool, commit: bool | None,
      "done_when": [{"file": "terms.py", "contains": "NET_DAYS = 30"}],
      "steps": [{"action": "edit", "target": "terms.py"}], "depends_on": ["DEF-OVERDUE-30"]}
     """
-    from strata.acts.json_objects import one_object
+    from strata.core.format.json_input import one_object
 
     options["done_when"] = [
         *({"path": path, "exists": True} for path in options.pop("exists")),
@@ -78,7 +78,7 @@ def add(session: Session, given: str | None, dry_run: bool, commit: bool | None,
 
 
 def _probe(text: str) -> Any:
-    from strata.format.scalars import nested
+    from strata.core.format.scalars import nested
 
     try:
         return nested([text.strip() if text.lstrip().startswith("{") else f"{{{text}}}"])

@@ -9,9 +9,9 @@ import click
 
 from strata.cli.output import report
 from strata.cli.session import Session, command, common_options
-from strata.model.errors import nearest
-from strata.model.results import WriteResult
-from strata.text.display import one_line
+from strata.core.model.errors import nearest
+from strata.core.model.results import WriteResult
+from strata.core.text.display import one_line
 
 # Format to `module.attribute` under strata.cli: a command, which is imported only when it is run or listed.
 FORMATS = {

@@ -9,8 +9,8 @@ import click
 
 from strata.cli.output import report
 from strata.cli.session import Session, command, group
-from strata.model.results import WriteResult
-from strata.text.display import counted, one_line
+from strata.core.model.results import WriteResult
+from strata.core.text.display import counted, one_line
 
 mount = group(
     "mount",

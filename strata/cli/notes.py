@@ -10,8 +10,8 @@ import click
 
 from strata.cli.output import report
 from strata.cli.session import Session, command, common_options
-from strata.text.decoding import read_input
-from strata.text.display import one_line
+from strata.core.text.decoding import read_input
+from strata.core.text.display import one_line
 
 
 class _Notes(click.Group):

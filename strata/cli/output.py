@@ -8,9 +8,9 @@ from typing import Any
 import click
 
 from strata.cli.session import Session
-from strata.model.entry import LIVE_STATUSES
-from strata.model.results import Fact, WriteResult
-from strata.text.display import counted, one_line
+from strata.core.model.entry import LIVE_STATUSES
+from strata.core.model.results import Fact, WriteResult
+from strata.core.text.display import counted, one_line
 
 _MOST_LISTED = 20
 _STANDINGS = {

@@ -10,8 +10,8 @@ from strata.cli import completion
 from strata.cli.model_options import model_options, usage_line
 from strata.cli.output import report
 from strata.cli.session import Session, command, group
-from strata.model.errors import StrataError
-from strata.text.display import one_line
+from strata.core.model.errors import StrataError
+from strata.core.text.display import one_line
 
 procedure = group(
     "procedure",

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from strata.cli.session import Session, command, warn
-from strata.text.display import counted, one_line
+from strata.core.text.display import counted, one_line
 
 
 @command(clocks=True)

@@ -11,9 +11,9 @@ import click
 from strata.cli import completion
 from strata.cli.output import capped, entry_line
 from strata.cli.session import Callback, Session, command, warn
-from strata.model.entry import NEVER_TRUE, STANDINGS, STATUSES
-from strata.model.results import Fact
-from strata.text.display import counted, one_line, visible
+from strata.core.model.entry import NEVER_TRUE, STANDINGS, STATUSES
+from strata.core.model.results import Fact
+from strata.core.text.display import counted, one_line, visible
 
 
 def _filters(function: Callback) -> Callback:

@@ -12,8 +12,8 @@ import click
 from strata import __version__
 from strata.cli.session import Session, common_options, warn
 from strata.cli.table import COMMANDS, GROUPS
-from strata.model.errors import StrataError, nearest
-from strata.text.display import visible
+from strata.core.model.errors import StrataError, nearest
+from strata.core.text.display import visible
 
 
 class _Root(click.Group):

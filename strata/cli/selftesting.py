@@ -12,7 +12,7 @@ from click.core import ParameterSource
 from strata.cli.model_options import model_options, usage_line
 from strata.cli.output import capped
 from strata.cli.session import Session, command
-from strata.text.display import one_line
+from strata.core.text.display import one_line
 
 _CONDITIONS = ("headstoned", "none", "whole", "unmarked", "hidden", "appended", "rewritten", "no-commitments")
 

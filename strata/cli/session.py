@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from strata.model.results import plain
-from strata.text.display import visible
+from strata.core.model.results import plain
+from strata.core.text.display import visible
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -11,10 +11,10 @@ import click
 from strata.cli import completion
 from strata.cli.output import write_lines
 from strata.cli.session import Session, command
-from strata.model.errors import Problem
-from strata.model.results import WriteResult
-from strata.storage.repository import OWN_COMMIT
-from strata.text.display import counted, one_line
+from strata.core.model.errors import Problem
+from strata.core.model.results import WriteResult
+from strata.core.storage.repository import OWN_COMMIT
+from strata.core.text.display import counted, one_line
 
 
 @command(clocks=True)

@@ -11,7 +11,7 @@ import click
 from strata.cli import completion
 from strata.cli.output import write_lines
 from strata.cli.session import Session, command
-from strata.text.display import one_line
+from strata.core.text.display import one_line
 
 _LABELS = {"match": ("match", "green"), "mismatch": ("MISMATCH", "red"), "error": ("could not run", "yellow")}
 

@@ -10,8 +10,8 @@ import click
 from strata.cli import completion
 from strata.cli.output import report
 from strata.cli.session import Callback, Session, command
-from strata.model.entry import LIVE_STATUSES
-from strata.model.results import WriteResult
+from strata.core.model.entry import LIVE_STATUSES
+from strata.core.model.results import WriteResult
 
 _LIVE = completion.among(LIVE_STATUSES)
 

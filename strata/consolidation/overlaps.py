@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable, Iterator, Sequence
 
-from strata.claims import ClaimIndex, Pair, exact_form, pairs_by_meaning
-from strata.claims.likeness import SimilarPairs
 from strata.consolidation.proposal import Proposal
-from strata.model.entry import Entry
-from strata.rules.timeline import start
-from strata.rules.view import View
-from strata.storage.mounts import is_mounted
-from strata.text.display import command
+from strata.core.claims import ClaimIndex, Pair, exact_form, pairs_by_meaning
+from strata.core.claims.likeness import SimilarPairs
+from strata.core.model.entry import Entry
+from strata.core.rules.timeline import start
+from strata.core.rules.view import View
+from strata.core.storage.mounts import is_mounted
+from strata.core.text.display import command
 
 _RIVAL_RANK, _DUPLICATE_RANK = 80, 70
 _ASSERT_NOTHING = ("question", "contradiction")

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 from strata.consolidation import attention
 from strata.consolidation.overlaps import overlaps
 from strata.consolidation.proposal import Proposal
-from strata.model.entry import Entry
-from strata.rules.view import View
+from strata.core.model.entry import Entry
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot
+from strata.core.text.display import counted
 from strata.search.recall import semantic_of
-from strata.storage.snapshot import Snapshot
-from strata.text.display import counted
 
 if TYPE_CHECKING:
     from strata.acts.draft import Draft

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from strata.acts.guard import epitaph
-from strata.claims import ClaimIndex, Mention
-from strata.model.entry import Entry
-from strata.rules.view import View
-from strata.text.decoding import plain_lines
+from strata.core.claims import ClaimIndex, Mention
+from strata.core.model.entry import Entry
+from strata.core.rules.view import View
+from strata.core.text.decoding import plain_lines
 
 _OPENS = re.compile(r"#+ Strata briefing$|<!--\s*(?:strata\W+(?:begin|start)|(?:begin|start)\W+strata)", re.I)
 _CLOSES = re.compile(r"End of Strata briefing\.$|<!--\s*(?:strata\W+end|end\W+strata|/strata)", re.I)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from strata.text.tokens import estimate
+from strata.core.text.tokens import estimate
 
 
 def chunks(texts: Iterable[str], tokens: int) -> list[str]:

@@ -10,8 +10,13 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from strata.acts.accounting import calls_so_far, record_run
 from strata.acts.draft import Draft
+from strata.acts.model_runs import calls_so_far, record_run
+from strata.core.model.errors import StrataError
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot
+from strata.core.text.decoding import read_input
+from strata.core.text.display import counted, one_line
 from strata.curation.chunking import chunks
 from strata.curation.curator import ROLE, Curator, curator_prompt
 from strata.curation.distilling import cost_of, distill, distiller_prompts, evidence_in, task_of
@@ -22,12 +27,7 @@ from strata.curation.proposing import put_in_inbox, tally
 from strata.curation.screening import Item, report_on, screened
 from strata.curation.transcripts import Turn, turns_of
 from strata.curation.verdicts import enact
-from strata.model.errors import StrataError
 from strata.models import Asker, Model, Prompt, usage_of
-from strata.rules.view import View
-from strata.storage.snapshot import Snapshot
-from strata.text.decoding import read_input
-from strata.text.display import counted, one_line
 
 T = TypeVar("T")
 

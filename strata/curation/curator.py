@@ -9,15 +9,15 @@ from functools import cache, partial
 from typing import Any
 
 from strata import probes
-from strata.acts.accounting import Attempt
+from strata.acts.model_runs import Attempt
+from strata.core.model.errors import StrataError
+from strata.core.text.display import one_line
 from strata.curation.grounding import Prober
 from strata.curation.memory import Memory
 from strata.curation.operations import Operation, listed_operations
 from strata.curation.reply_schema import reply_schema
 from strata.curation.screening import Item, prepared
-from strata.model.errors import StrataError
 from strata.models import Asker, Prompt, json_in, prompt_from
-from strata.text.display import one_line
 
 ROLE = "curator"
 # These have commands of their own, which admit them by stricter rules.

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
+from strata.core.model.errors import StrataError
+from strata.core.text.secrets import mask
+from strata.core.text.tokens import estimate
 from strata.curation.chunking import chunks
 from strata.curation.transcripts import Turn
-from strata.model.errors import StrataError
 from strata.models import Asker, Prompt, json_in, prompt_from
-from strata.text.secrets import mask
-from strata.text.tokens import estimate
 
 MAX_ITEMS = 12
 # What one item is expected to cost, from which the number to ask for follows.

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from strata import probes
+from strata.core.model.errors import StrataError
+from strata.core.rules.receipts import probe_hash
 from strata.curation.operations import Operation
-from strata.model.errors import StrataError
 from strata.probes import MISMATCH, Outcome, Probe
-from strata.rules.receipts import probe_hash
 
 
 class Prober:

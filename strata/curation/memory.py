@@ -6,15 +6,15 @@ from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
+from strata.core.model.entry import Entry
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot
+from strata.core.text.display import one_line
+from strata.core.text.terms import terms
+from strata.core.text.tokens import estimate
 from strata.curation.proposals import state_of
 from strata.curation.rejections import binding, rejection_json
-from strata.model.entry import Entry
-from strata.rules.view import View
 from strata.search.recall import nearest_claims
-from strata.storage.snapshot import Snapshot
-from strata.text.display import one_line
-from strata.text.terms import terms
-from strata.text.tokens import estimate
 
 MAX_ENTRIES = 20
 MAX_REJECTIONS = 8

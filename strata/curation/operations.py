@@ -11,17 +11,17 @@ from strata.acts.burying import bury
 from strata.acts.draft import Draft
 from strata.acts.filing import file_entry, filing
 from strata.acts.given import checked_claim, converted, refuse_unfit_text
-from strata.acts.json_objects import values_in
 from strata.acts.superseding import supersede, supersede_by
-from strata.claims import same_text
+from strata.core.claims import same_text
+from strata.core.format.document import plain_key
+from strata.core.format.json_input import values_in
+from strata.core.format.reader import claim_hash
+from strata.core.model.entry import Entry
+from strata.core.model.errors import StrataError, nearest
+from strata.core.rules.globs import applies
+from strata.core.text.display import one_line
 from strata.failures.filing import file_failure
 from strata.failures.record import BOUNDS, VOCABULARIES
-from strata.format.document import plain_key
-from strata.format.reader import claim_hash
-from strata.model.entry import Entry
-from strata.model.errors import StrataError, nearest
-from strata.rules.globs import applies
-from strata.text.display import one_line
 
 # Checked, with keys in their plain spelling and values as entries hold them. `target` is the entry that it judges.
 Operation: TypeAlias = dict[str, Any]

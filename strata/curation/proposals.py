@@ -8,12 +8,12 @@ from hashlib import sha256
 from typing import Any
 
 from strata.acts.draft import Draft
+from strata.core.format.fields import as_text
+from strata.core.model.entry import Entry, Record, key_of, link_targets
+from strata.core.model.errors import StrataError, nearest
+from strata.core.rules.view import View
+from strata.core.storage.files import INBOX_KEEP as _KEEP
 from strata.curation.operations import Operation, summary
-from strata.format.fields import as_text
-from strata.model.entry import Entry, Record, key_of, link_targets
-from strata.model.errors import StrataError, nearest
-from strata.rules.view import View
-from strata.storage.files import INBOX_KEEP as _KEEP
 
 VERDICT = "inbox-verdict"
 _KEEP_TEXT = b"Proposals wait here: see `strata inbox`. This file keeps the folder in Git, so that branches merge.\n"

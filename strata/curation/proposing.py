@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from strata.acts.accounting import record_run
 from strata.acts.draft import Draft
+from strata.acts.model_runs import record_run
+from strata.core.format.fields import as_text
+from strata.core.model.entry import NOTHING, Record
+from strata.core.text.display import counted
 from strata.curation.grounding import Prober
 from strata.curation.operations import summary
 from strata.curation.proposals import add_proposal, changed_since, operation_of, proposal_json, waiting
 from strata.curation.screening import Item, report_on, screened
-from strata.format.fields import as_text
-from strata.model.entry import NOTHING, Record
-from strata.text.display import counted
 
 
 def propose(draft: Draft, items: Sequence[Item], prober: Prober) -> None:

@@ -6,15 +6,15 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from strata.claims import ClaimIndex, exact_form, same_text
+from strata.core.claims import ClaimIndex, exact_form, same_text
+from strata.core.model.entry import Record, link_targets
+from strata.core.model.errors import StrataError
+from strata.core.rules.receipts import probe_hash
+from strata.core.rules.view import View
+from strata.core.text.display import one_line
 from strata.curation.grounding import Prober
 from strata.curation.operations import Operation, summary
 from strata.curation.proposals import VERDICT, operation_of, short_id
-from strata.model.entry import Record, link_targets
-from strata.model.errors import StrataError
-from strata.rules.receipts import probe_hash
-from strata.rules.view import View
-from strata.text.display import one_line
 
 
 def rejections(view: View) -> list[Record]:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from strata.core.model.entry import MAX_CLAIM
 from strata.failures.record import BOUNDS, VOCABULARIES
-from strata.model.entry import MAX_CLAIM
 
 _MOST_OPERATIONS = 8
 

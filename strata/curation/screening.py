@@ -6,15 +6,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from strata.acts.accounting import Attempt
 from strata.acts.draft import Draft
 from strata.acts.guard import Company
+from strata.acts.model_runs import Attempt
+from strata.core.model.errors import StrataError
+from strata.core.snapshot import Snapshot
+from strata.core.text.secrets import mask
 from strata.curation.grounding import Prober, grounded
 from strata.curation.operations import Operation, carry_out, checked, name_of, prove_writable
 from strata.curation.rejections import refuse_rejected
-from strata.model.errors import StrataError
-from strata.storage.snapshot import Snapshot
-from strata.text.secrets import mask
 
 
 class Item(NamedTuple):

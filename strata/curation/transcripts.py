@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from strata.model.errors import StrataError
-from strata.text.secrets import mask, masked
+from strata.core.model.errors import StrataError
+from strata.core.text.secrets import mask, masked
 
 # A tool's long output is mostly listing; what it showed is nearly always at its start or its end.
 MAX_TOOL_TEXT = 4000

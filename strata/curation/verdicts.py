@@ -8,6 +8,10 @@ from typing import Any
 from strata.acts.draft import Draft
 from strata.acts.given import checked_reason
 from strata.acts.verifying import write_receipt
+from strata.core.model.entry import Entry, Record
+from strata.core.model.errors import StrataError
+from strata.core.rules.view import View
+from strata.core.text.display import command, counted
 from strata.curation.grounding import Prober, grounded
 from strata.curation.operations import Operation, carry_out, checked, prove_writable, summary
 from strata.curation.proposals import (
@@ -20,10 +24,6 @@ from strata.curation.proposals import (
     short_id,
     waiting,
 )
-from strata.model.entry import Entry, Record
-from strata.model.errors import StrataError
-from strata.rules.view import View
-from strata.text.display import command, counted
 
 
 def chosen(view: View, names: Sequence[str], everything: bool) -> list[Record]:

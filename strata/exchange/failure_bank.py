@@ -14,16 +14,16 @@ from pathlib import Path
 from typing import Any
 
 from strata.acts.batch import json_lines
-from strata.acts.json_objects import objects_in
+from strata.core.format.document import plain_key
+from strata.core.format.fields import as_text
+from strata.core.format.json_input import objects_in
+from strata.core.model.entry import MAX_CLAIM
+from strata.core.model.errors import StrataError
+from strata.core.text import secrets
+from strata.core.text.decoding import read_input
+from strata.core.text.display import one_line
 from strata.exchange.importing.harvest import Folder, Harvest, Item
 from strata.failures import record as shape
-from strata.format.document import plain_key
-from strata.format.fields import as_text
-from strata.model.entry import MAX_CLAIM
-from strata.model.errors import StrataError
-from strata.text import secrets
-from strata.text.decoding import read_input
-from strata.text.display import one_line
 
 _HEADINGS = {
     shape.ROUTE: "Route",

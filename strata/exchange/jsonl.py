@@ -11,6 +11,14 @@ from typing import NamedTuple
 
 from strata.acts.draft import Draft
 from strata.acts.perform import Writer, conclude
+from strata.core.model.change import Change
+from strata.core.model.errors import StrataError
+from strata.core.model.results import WriteResult
+from strata.core.snapshot import Snapshot
+from strata.core.storage.config import NAME
+from strata.core.storage.outside_files import opened, save_all
+from strata.core.text.decoding import read_input
+from strata.core.text.display import counted, one_line
 from strata.exchange.importing.folders import name_folder
 from strata.exchange.importing.harvest import NOTICE_KINDS, Folder, Notice
 from strata.exchange.importing.report import OUTCOMES
@@ -19,14 +27,6 @@ from strata.exchange.jsonl_parsing import Line, parsed, refuse_credentials
 from strata.exchange.jsonl_plain import import_plain
 from strata.exchange.jsonl_restoring import Restoring
 from strata.exchange.jsonl_settings import Settings
-from strata.model.change import Change
-from strata.model.errors import StrataError
-from strata.model.results import WriteResult
-from strata.storage.config import NAME
-from strata.storage.saving import opened, save_all
-from strata.storage.snapshot import Snapshot
-from strata.text.decoding import read_input
-from strata.text.display import counted, one_line
 
 _STANDARD_INPUT = "stdin"
 _LISTED = 20

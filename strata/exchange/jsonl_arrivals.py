@@ -11,20 +11,20 @@ from typing import Any, NamedTuple
 from strata.acts.draft import Draft
 from strata.acts.given import refuse_unfit_text
 from strata.acts.ids import checked_id
+from strata.core.format.dates import second_after
+from strata.core.format.document import plain_key
+from strata.core.format.editor import edit
+from strata.core.format.reader import claim_hash, id_of, read_document, read_entry, read_file, read_record
+from strata.core.format.writer import new_file
+from strata.core.model.entry import RECORD_FOLDERS, Entry, Event, Record, Unreadable
+from strata.core.model.errors import StrataError
+from strata.core.rules.history import earliest, last_stamp
+from strata.core.storage.files import is_confined, is_ignored
+from strata.core.text import secrets
+from strata.core.text.display import one_line
 from strata.exchange.jsonl_lines import File, edits_of, is_same, unpacked, value_of
 from strata.exchange.jsonl_parsing import Line
 from strata.exchange.jsonl_settings import Settings
-from strata.format.dates import second_after
-from strata.format.document import plain_key
-from strata.format.editor import edit
-from strata.format.reader import claim_hash, id_of, read_document, read_entry, read_file, read_record
-from strata.format.writer import new_file
-from strata.model.entry import RECORD_FOLDERS, Entry, Event, Record, Unreadable
-from strata.model.errors import StrataError
-from strata.rules.history import earliest, last_stamp
-from strata.storage.files import is_confined, is_ignored
-from strata.text import secrets
-from strata.text.display import one_line
 
 
 class Arrival(NamedTuple):

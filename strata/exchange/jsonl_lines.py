@@ -12,12 +12,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from strata.acts.given import checked_claim, converted
-from strata.format.document import plain_key
-from strata.format.fields import as_text, convert
-from strata.model.entry import ATTRIBUTES, Entry, Record, Unreadable
-from strata.model.errors import StrataError
-from strata.model.results import plain
-from strata.text.decoding import LEGACY, decode, plain_lines
+from strata.core.format.document import plain_key
+from strata.core.format.fields import as_text, convert
+from strata.core.model.entry import ATTRIBUTES, Entry, Record, Unreadable
+from strata.core.model.errors import StrataError
+from strata.core.model.results import plain
+from strata.core.text.decoding import LEGACY, decode, plain_lines
 
 File = Entry | Record | Unreadable
 _ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", LEGACY)

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 from strata.acts.draft import Draft
 from strata.acts.linking import last_live_status, link
+from strata.core.format.fields import KNOWN_KEYS
+from strata.core.format.reader import claim_hash, read_entry
+from strata.core.model.entry import DEAD_STATUSES, Entry, Event
+from strata.core.rules.history import earliest, in_order
+from strata.core.rules.timeline import start
 from strata.exchange.jsonl_arrivals import Arrival, with_edits
 from strata.exchange.jsonl_lines import is_same, value_of
-from strata.format.fields import KNOWN_KEYS
-from strata.format.reader import claim_hash, read_entry
-from strata.model.entry import DEAD_STATUSES, Entry, Event
-from strata.rules.history import earliest, in_order
-from strata.rules.timeline import start
 
 _LIFE = ("status", "valid-until", "reason", "superseded-by", "merged-into", "split")
 _INHERITED = ("category", "source", "topics", "core", "applies-to", "depends-on", "related", "confidence")

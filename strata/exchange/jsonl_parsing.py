@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from strata.model.errors import StrataError
-from strata.text import secrets
+from strata.core.model.errors import StrataError
+from strata.core.text import secrets
 
 # What may stand between objects: `cat` leaves a BOM in the middle, and a model its code fence.
 _GAP = re.compile(r"(?:[\s\ufeff\x1a\x1e,]|```[a-zA-Z]*)*+")

@@ -10,6 +10,12 @@ from strata.acts.draft import Draft
 from strata.acts.given import checked_category, converted
 from strata.acts.ids import stem_of
 from strata.acts.linking import link, refuse_cycle
+from strata.core.format.dates import parse_day
+from strata.core.format.document import plain_key
+from strata.core.format.fields import as_text, tidy
+from strata.core.format.reader import claim_hash
+from strata.core.model.entry import MAX_CLAIM, STATUSES, Entry, alternatives, key_of
+from strata.core.model.errors import StrataError
 from strata.exchange.importing.engine import import_harvests
 from strata.exchange.importing.folders import harmless
 from strata.exchange.importing.harvest import ALTERNATIVE, LINKS, Folder, Harvest, Item
@@ -17,12 +23,6 @@ from strata.exchange.importing.pairing import Wording, pair
 from strata.exchange.importing.prose import clip
 from strata.exchange.importing.vocabulary import status_of
 from strata.exchange.jsonl_parsing import Line
-from strata.format.dates import parse_day
-from strata.format.document import plain_key
-from strata.format.fields import as_text, tidy
-from strata.format.reader import claim_hash
-from strata.model.entry import MAX_CLAIM, STATUSES, Entry, alternatives, key_of
-from strata.model.errors import StrataError
 
 _CLAIM_KEYS = ("claim", "fact", "statement", "memory", "title", "text", "content")
 _SPELLINGS = {"topic": "topics", "tags": "topics", "created": "valid-from", "created-at": "valid-from"}

@@ -7,17 +7,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from strata.acts.draft import Draft
+from strata.core.format.document import MAX_FILE
+from strata.core.model.entry import DEAD_STATUSES, RECORD_FOLDERS, Entry, Record, Unreadable, key_of, link_targets
+from strata.core.model.errors import StrataError
+from strata.core.storage.mounts import is_mounted
+from strata.core.text.display import command
 from strata.exchange.importing.harvest import Notice
 from strata.exchange.jsonl_arrivals import Arrival, arrival
 from strata.exchange.jsonl_lines import File
 from strata.exchange.jsonl_merging import is_same_entry, merge
 from strata.exchange.jsonl_parsing import Line
 from strata.exchange.jsonl_settings import Settings
-from strata.format.document import MAX_FILE
-from strata.model.entry import DEAD_STATUSES, RECORD_FOLDERS, Entry, Record, Unreadable, key_of, link_targets
-from strata.model.errors import StrataError
-from strata.storage.mounts import is_mounted
-from strata.text.display import command
 
 # No line is skipped for these: the whole import is refused.
 _FATAL = ("credential", "newer-format")

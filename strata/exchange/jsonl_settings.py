@@ -6,15 +6,15 @@ import tomllib
 from collections.abc import Mapping
 from typing import Any
 
+from strata.core.format.document import plain_key
+from strata.core.model.entry import CATEGORIES, FORMAT
+from strata.core.model.errors import StrataError
+from strata.core.snapshot import Snapshot
+from strata.core.storage.config import NAME, is_category_name, is_prefix
+from strata.core.storage.outside_files import opened
+from strata.core.storage.tomltext import with_value
+from strata.core.text.decoding import decode, plain_lines
 from strata.exchange.jsonl_lines import packed, unpacked
-from strata.format.document import plain_key
-from strata.model.entry import CATEGORIES, FORMAT
-from strata.model.errors import StrataError
-from strata.storage.config import NAME, is_category_name, is_prefix
-from strata.storage.saving import opened
-from strata.storage.snapshot import Snapshot
-from strata.storage.tomltext import with_value
-from strata.text.decoding import decode, plain_lines
 
 
 def settings_line(snapshot: Snapshot) -> dict[str, Any] | None:

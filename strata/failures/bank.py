@@ -5,6 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from strata.core.model.entry import MAX_CLAIM, Entry, key_of
+from strata.core.model.errors import StrataError
+from strata.core.rules.explain import describe
+from strata.core.rules.view import View
+from strata.core.text.display import counted, one_line
+from strata.core.text.tokens import estimate
 from strata.failures.record import (
     ALTERNATIVE,
     CATEGORY,
@@ -17,12 +23,6 @@ from strata.failures.record import (
     text_of,
     to_json,
 )
-from strata.model.entry import MAX_CLAIM, Entry, key_of
-from strata.model.errors import StrataError
-from strata.rules.explain import describe
-from strata.rules.view import View
-from strata.text.display import counted, one_line
-from strata.text.tokens import estimate
 
 _HEADING = "# Tried and failed"
 

@@ -12,14 +12,14 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from strata.claims import ClaimIndex
-from strata.claims.passages import passages
+from strata.core.claims import ClaimIndex
+from strata.core.claims.passages import passages
+from strata.core.model.entry import Entry
+from strata.core.rules.view import View
+from strata.core.text.display import one_line
 from strata.failures.bank import live_failures
 from strata.failures.record import CATEGORY, RULED_OUT, fields_of, routes_of
 from strata.failures.wording import Word, offered, sought, words
-from strata.model.entry import Entry
-from strata.rules.view import View
-from strata.text.display import one_line
 
 Similarity = Callable[[str, str], float]
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from strata.core.rules.checks import Finding
+from strata.core.rules.view import View
+from strata.core.storage.mounts import is_mounted
 from strata.failures.record import CATEGORY, VOCABULARIES, faults, fields_of
-from strata.rules.checks import Finding
-from strata.rules.view import View
-from strata.storage.mounts import is_mounted
 
 
 def failure_findings(view: View) -> Iterator[Finding]:

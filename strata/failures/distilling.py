@@ -7,6 +7,10 @@ from typing import Any
 
 from strata.acts.draft import Draft
 from strata.acts.guard import epitaph
+from strata.core.model.entry import Entry
+from strata.core.model.errors import StrataError
+from strata.core.rules.view import View
+from strata.core.text.display import one_line
 from strata.failures.filing import file_failure
 from strata.failures.record import (
     BOUNDS,
@@ -24,11 +28,7 @@ from strata.failures.record import (
     to_json,
     validate,
 )
-from strata.model.entry import Entry
-from strata.model.errors import StrataError
 from strata.models import Asker, Prompt, json_in, prompt_from
-from strata.rules.view import View
-from strata.text.display import one_line
 
 ROLE = "failure-distiller"
 

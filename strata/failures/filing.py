@@ -8,12 +8,12 @@ from typing import Any
 from strata.acts.draft import Draft
 from strata.acts.filing import Filing, admit, already_filed, complete_links, filing
 from strata.acts.guard import Company
-from strata.acts.json_objects import placed
+from strata.core.format.document import plain_key
+from strata.core.format.json_input import placed
+from strata.core.model.entry import Entry
+from strata.core.model.errors import StrataError
+from strata.core.text.display import counted
 from strata.failures.record import CATEGORY, ROUTE, Failure, claim_of, source_of, validate
-from strata.format.document import plain_key
-from strata.model.entry import Entry
-from strata.model.errors import StrataError
-from strata.text.display import counted
 
 # A record that `failure bank --json` printed carries its standing, which is computed and never stored.
 _NOT_KEPT = ("standing",)

@@ -8,18 +8,18 @@ from typing import Any, NamedTuple
 
 from strata.acts.draft import Draft
 from strata.acts.guard import epitaph
+from strata.core.format.writer import inline
+from strata.core.model.errors import nearest
+from strata.core.rules.receipts import heads
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot
+from strata.core.text.display import counted, one_line
+from strata.core.text.secrets import mask
 from strata.failures.bank import lesson_lines, live_failures
 from strata.failures.bearing import Bearing, bearings
 from strata.failures.plans import Plan, Stance
 from strata.failures.record import fields_of, is_deep
-from strata.format.writer import inline
-from strata.model.errors import nearest
-from strata.rules.receipts import heads
-from strata.rules.view import View
 from strata.search.recall import semantic_of
-from strata.storage.snapshot import Snapshot
-from strata.text.display import counted, one_line
-from strata.text.secrets import mask
 
 KIND = "review"
 

@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from strata.format.document import parse_document
-from strata.format.fields import link_name, tidy
-from strata.format.scalars import nested, scalar
-from strata.model.errors import FormatError
-from strata.text.decoding import plain_lines
+from strata.core.format.document import parse_document
+from strata.core.format.fields import link_name, tidy
+from strata.core.format.scalars import nested, scalar
+from strata.core.model.errors import FormatError
+from strata.core.text.decoding import plain_lines
 
 STANCES = ("adopts", "rejects")
 _FRONT = re.compile(r"\A\s*---+[ \t]*\n(.*?\n)??(?:---+|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)

@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from strata.format.document import plain_key
-from strata.format.fields import as_text, tidy
-from strata.model.entry import MAX_CLAIM, Entry
-from strata.model.errors import StrataError, nearest
-from strata.text.display import one_line
+from strata.core.format.document import plain_key
+from strata.core.format.fields import as_text, tidy
+from strata.core.model.entry import MAX_CLAIM, Entry
+from strata.core.model.errors import StrataError, nearest
+from strata.core.text.display import one_line
 
 CATEGORY = "negative-knowledge"
 ROUTE, OBSERVATION, ALTERNATIVE = "attempted-route", "observation", "recommended-alternative"

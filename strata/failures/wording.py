@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from strata.claims.thesaurus import SYNONYMS
-from strata.text.terms import pieces, stem, terms, tokens_of
-from strata.text.wordlists import EVERYDAY, GENERAL, HAN_STOP, KOREAN_STOP, STOP
+from strata.core.claims.thesaurus import SYNONYMS
+from strata.core.text.terms import pieces, stem, terms, tokens_of
+from strata.core.text.wordlists import EVERYDAY, GENERAL, HAN_STOP, KOREAN_STOP, STOP
 
 _CLAUSE = re.compile(r"[,;:()—，；。]|\.\s|\s\+\s|\s-\s|\bbut\b")
 _DENIAL = re.compile(

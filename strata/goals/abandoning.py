@@ -7,13 +7,13 @@ from collections.abc import Mapping, Sequence
 from strata.acts.draft import Draft
 from strata.acts.given import checked_reason
 from strata.acts.linking import fix_predecessors
-from strata.format.fields import link_name
+from strata.core.format.fields import link_name
+from strata.core.model.entry import Entry, key_of
+from strata.core.model.errors import StrataError
+from strata.core.rules.history import in_order, last_stamp
+from strata.core.rules.view import View
+from strata.core.text.display import command
 from strata.goals.shape import CATEGORY, admissions, has_passed, probes_of, receipts_of
-from strata.model.entry import Entry, key_of
-from strata.model.errors import StrataError
-from strata.rules.history import in_order, last_stamp
-from strata.rules.view import View
-from strata.text.display import command
 
 ACT = "goal-abandon"
 _MOST_CONTEMPORARIES = 200

@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from strata.model.errors import StrataError, nearest
-from strata.text.display import one_line
+from strata.core.model.errors import StrataError, nearest
+from strata.core.text.display import one_line
 
 if TYPE_CHECKING:
-    from strata.acts.accounting import Attempt, Run
+    from strata.acts.model_runs import Attempt, Run
+    from strata.core.storage.config import Config
     from strata.models import Call
-    from strata.storage.config import Config
 
 
 class Limits(NamedTuple):

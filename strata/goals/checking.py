@@ -5,7 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from strata import probes
-from strata.claims import ClaimIndex
+from strata.core.claims import ClaimIndex
+from strata.core.model.entry import LIVE_STATUSES, Entry
+from strata.core.model.errors import StrataError
+from strata.core.rules.checks import Finding
+from strata.core.rules.receipts import heads
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot
+from strata.core.storage.mounts import is_mounted
+from strata.core.text.display import command
 from strata.goals.abandoning import is_abandoned
 from strata.goals.admission import most_open
 from strata.goals.completion import restoring
@@ -24,14 +32,6 @@ from strata.goals.shape import (
     receipts_of,
     step_from,
 )
-from strata.model.entry import LIVE_STATUSES, Entry
-from strata.model.errors import StrataError
-from strata.rules.checks import Finding
-from strata.rules.receipts import heads
-from strata.rules.view import View
-from strata.storage.mounts import is_mounted
-from strata.storage.snapshot import Snapshot
-from strata.text.display import command
 
 
 def goal_findings(snapshot: Snapshot, view: View) -> Iterator[Finding]:

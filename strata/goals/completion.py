@@ -9,7 +9,15 @@ from typing import Any
 
 from strata.acts.draft import STAMP, Draft
 from strata.acts.linking import link
-from strata.format.writer import inline
+from strata.core.format.writer import inline
+from strata.core.model.entry import Entry, Record
+from strata.core.model.errors import StrataError
+from strata.core.rules.explain import describe
+from strata.core.rules.history import in_order
+from strata.core.rules.receipts import heads
+from strata.core.rules.view import View
+from strata.core.storage.mounts import is_mounted
+from strata.core.text.display import command, one_line
 from strata.goals.abandoning import require_goal
 from strata.goals.shape import (
     CATEGORY,
@@ -23,15 +31,7 @@ from strata.goals.shape import (
     receipts_of,
 )
 from strata.goals.trials import Trial, run_test, write_receipt
-from strata.model.entry import Entry, Record
-from strata.model.errors import StrataError
 from strata.probes import ERROR, MATCH
-from strata.rules.explain import describe
-from strata.rules.history import in_order
-from strata.rules.receipts import heads
-from strata.rules.view import View
-from strata.storage.mounts import is_mounted
-from strata.text.display import command, one_line
 
 ACT = "goal-check"
 _WORDS = {

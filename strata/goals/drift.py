@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from strata.acts.draft import Draft
+from strata.core.model.entry import Record
+from strata.core.model.errors import StrataError
+from strata.core.rules.receipts import heads
+from strata.core.rules.view import View
+from strata.core.text.display import one_line
 from strata.goals.abandoning import require_goal
 from strata.goals.shape import CATEGORY, STEP_KIND, STEPS, next_step, step_from, steps_left, steps_of
 from strata.goals.targets import resolved, same_action, same_target
-from strata.model.entry import Record
-from strata.model.errors import StrataError
-from strata.rules.receipts import heads
-from strata.rules.view import View
-from strata.text.display import one_line
 
 VERDICTS = ("aligned", "bind", "abandon")
 _LONGEST = 1000

@@ -10,17 +10,17 @@ from strata.acts.burying import bury
 from strata.acts.confirming import confirm
 from strata.acts.draft import Draft
 from strata.acts.guard import epitaph
-from strata.format.document import plain_key
-from strata.format.fields import as_text
+from strata.core.format.document import plain_key
+from strata.core.format.fields import as_text
+from strata.core.model.entry import Entry, Record, key_of
+from strata.core.model.errors import StrataError
+from strata.core.rules.receipts import heads, probe_hash
+from strata.core.rules.view import View
+from strata.core.storage.config import Config
+from strata.core.storage.mounts import is_mounted
+from strata.core.text.display import command, counted, one_line
 from strata.goals.shape import items_of
-from strata.model.entry import Entry, Record, key_of
-from strata.model.errors import StrataError
 from strata.probes import MATCH, MISMATCH, Outcome
-from strata.rules.receipts import heads, probe_hash
-from strata.rules.view import View
-from strata.storage.config import Config
-from strata.storage.mounts import is_mounted
-from strata.text.display import command, counted, one_line
 
 KIND = "prediction"
 _EXPECTS = {"match": MATCH, "true": MATCH, "pass": MATCH, "mismatch": MISMATCH, "false": MISMATCH, "fail": MISMATCH}

@@ -10,10 +10,10 @@ from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from typing import Any, NamedTuple
 
-from strata.model.entry import Entry, Record
-from strata.rules.receipts import heads, probe_hash
-from strata.rules.view import View
-from strata.text.display import command, counted
+from strata.core.model.entry import Entry, Record
+from strata.core.rules.receipts import heads, probe_hash
+from strata.core.rules.view import View
+from strata.core.text.display import command, counted
 
 CATEGORY = "commitment"
 TEST, STEPS = "done-when", "steps"

@@ -7,9 +7,9 @@ import posixpath
 import re
 from pathlib import Path
 
-from strata.format.fields import tidy
-from strata.rules.view import View
-from strata.storage.snapshot import Snapshot
+from strata.core.format.fields import tidy
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot
 
 
 def same_action(first: str, second: str) -> bool:

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 from strata import probes
 from strata.acts.draft import Draft
+from strata.core.model.entry import Entry, Record
+from strata.core.rules.receipts import heads
+from strata.core.text.display import one_line
 from strata.goals.shape import hash_of, receipts_of
-from strata.model.entry import Entry, Record
 from strata.probes import ERROR, MATCH, MISMATCH
-from strata.rules.receipts import heads
-from strata.text.display import one_line
 
 
 class Trial(NamedTuple):

@@ -7,12 +7,12 @@ import secrets
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
-from strata.model.errors import StrataError
+from strata.core.model.errors import StrataError
+from strata.core.text.secrets import mask
+from strata.core.text.tokens import estimate
 from strata.models.connection import Model, Reply
 from strata.models.prompts import Prompt
 from strata.models.replies import cut_off, without_thinking
-from strata.text.secrets import mask
-from strata.text.tokens import estimate
 
 T = TypeVar("T")
 

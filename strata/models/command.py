@@ -9,10 +9,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from strata.model.errors import StrataError
+from strata.core.model.errors import StrataError
+from strata.core.storage.programs import arguments, run_program
+from strata.core.text.secrets import mask
 from strata.models.connection import CONTEXT, SECONDS, Model, Reply, count_in
-from strata.storage.programs import arguments, run_program
-from strata.text.secrets import mask
 
 # Set for the program, so that Strata's hooks can tell that an agent was started as a model and stay silent.
 INSIDE_CALL = "STRATA_MODEL_CALL"

@@ -8,8 +8,8 @@ from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from strata.text.secrets import mask, masked
-from strata.text.tokens import estimate
+from strata.core.text.secrets import mask, masked
+from strata.core.text.tokens import estimate
 
 if TYPE_CHECKING:
     from jinja2 import Template

@@ -6,7 +6,7 @@ import json
 import re
 from typing import Any
 
-from strata.model.errors import StrataError
+from strata.core.model.errors import StrataError
 
 _THINKING = re.compile(r"\A\s*<(think|thinking)>(?:.*?</\1>|(?P<unfinished>.*))", re.DOTALL)
 # Brackets in a sentence, such as [1] or [], are not the start of an answer.

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 from urllib.parse import urlsplit
 
-from strata.model.errors import StrataError
+from strata.core.model.errors import StrataError
+from strata.core.text.secrets import mask
 from strata.models.connection import CONTEXT, SECONDS, Model, Reply, count_in
-from strata.text.secrets import mask
 
 RETRIES = 3
 MAX_PAUSE = 30.0

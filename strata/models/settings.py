@@ -7,11 +7,11 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from strata.model.errors import StrataError, nearest
+from strata.core.model.errors import StrataError, nearest
+from strata.core.storage.user import user_settings
 from strata.models.command import CommandModel
 from strata.models.connection import CONTEXT, SECONDS, Model
 from strata.models.server import ServerModel
-from strata.storage.user import user_settings
 
 MIN_CONTEXT = 4096
 _VARIABLES = {

@@ -9,13 +9,13 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from strata.acts.batch import json_lines
-from strata.claims.passages import passages
-from strata.model.entry import Record
-from strata.model.errors import StrataError
+from strata.core.claims.passages import passages
+from strata.core.model.entry import Record
+from strata.core.model.errors import StrataError
+from strata.core.rules.view import View
+from strata.core.text.terms import terms
+from strata.core.text.wordlists import STOP
 from strata.notes.thread import all_notes, shown_notes
-from strata.rules.view import View
-from strata.text.terms import terms
-from strata.text.wordlists import STOP
 
 STATES = ("kept", "dropped", "never_written")
 _KEYS = ("text", "event", "claim", "fact", "description", "summary", "content")

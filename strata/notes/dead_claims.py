@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from strata.model.entry import Record
-from strata.rules.view import View
-from strata.storage.snapshot import Snapshot
+from strata.core.model.entry import Record
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot
 
 _CANDIDATES = 200
 
@@ -23,7 +23,7 @@ def revived_by(snapshot: Snapshot, view: View, text: str) -> list[str]:
     dead = {entry.key: entry for entry in near if not entry.merged_into and view.phase(entry) == "dead"}
     if not dead:
         return []
-    from strata.claims import ClaimIndex
+    from strata.core.claims import ClaimIndex
 
     mentions = ClaimIndex((key, entry.claim) for key, entry in dead.items()).mentions(text)
     if not mentions:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from strata.text.display import one_line, visible
+from strata.core.text.display import one_line, visible
 
 
 def note_lines(thread: Mapping[str, Any]) -> Iterator[str]:

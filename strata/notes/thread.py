@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from strata.model.entry import Record, key_of
+from strata.core.model.entry import Record, key_of
+from strata.core.rules.receipts import in_sequence
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot
+from strata.core.text.tokens import estimate
 from strata.notes.dead_claims import headstones
-from strata.rules.receipts import in_sequence
-from strata.rules.view import View
-from strata.storage.snapshot import Snapshot
-from strata.text.tokens import estimate
 
 # What a briefing spends on a note's date and dash.
 _FRAME = 10

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from strata.model.errors import StrataError
+from strata.core.model.errors import StrataError
+from strata.core.rules.checks import Finding
+from strata.core.rules.view import View
+from strata.core.storage.mounts import is_mounted
 from strata.probes.shape import validate
-from strata.rules.checks import Finding
-from strata.rules.view import View
-from strata.storage.mounts import is_mounted
 
 
 def probe_findings(view: View) -> Iterator[Finding]:

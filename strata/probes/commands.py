@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from strata.core.storage.programs import run_program
 from strata.probes.comparing import holds
 from strata.probes.outcome import CannotRun, Outcome, judged
 from strata.probes.shape import Probe
-from strata.storage.programs import run_program
 
 SECONDS = 120.0
 

@@ -9,7 +9,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from strata.model.errors import StrataError
+from strata.core.model.errors import StrataError
 from strata.probes.outcome import CannotRun
 
 if TYPE_CHECKING:

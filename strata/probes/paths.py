@@ -8,7 +8,7 @@ import re
 import stat
 from pathlib import Path
 
-from strata.model.errors import StrataError
+from strata.core.model.errors import StrataError
 from strata.probes.outcome import CannotRun
 
 MAX_FILE = 16 << 20

@@ -8,12 +8,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from strata.model.errors import StrataError
+from strata.core.model.errors import StrataError
+from strata.core.storage.programs import run_program
 from strata.probes.comparing import holds, shown
 from strata.probes.outcome import CannotRun, Outcome, judged
 from strata.probes.paths import locate, status
 from strata.probes.shape import Probe
-from strata.storage.programs import run_program
 
 # Starting Python on a busy machine is not the query's fault.
 _START_UP = 5.0

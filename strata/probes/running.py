@@ -6,15 +6,15 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from strata.model.errors import StrataError
+from strata.core.model.errors import StrataError
+from strata.core.storage.user import user_settings
+from strata.core.text.secrets import mask
 from strata.probes.commands import observe_command
 from strata.probes.files import observe_file
 from strata.probes.keys import observe_key
 from strata.probes.outcome import ERROR, CannotRun, Outcome
 from strata.probes.queries import observe_query
 from strata.probes.shape import kind_of, validate
-from strata.storage.user import user_settings
-from strata.text.secrets import mask
 
 SECONDS = 5.0
 MAX_OBSERVED = 200

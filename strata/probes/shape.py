@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import TypeAlias
 
-from strata.model.errors import StrataError, nearest
+from strata.core.model.errors import StrataError, nearest
 from strata.probes.comparing import compiled, number, truth
 from strata.probes.paths import parts_of
 

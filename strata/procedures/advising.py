@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from strata.model.errors import StrataError
+from strata.core.model.errors import StrataError
+from strata.core.text.display import one_line
 from strata.models import Asker, Model, Prompt, json_in, prompt_from, usage_of
-from strata.text.display import one_line
 
 RECENT_STEPS = 3
 _LONGEST = 1500

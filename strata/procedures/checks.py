@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from strata.model.errors import Problem
+from strata.core.model.errors import Problem
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot
+from strata.core.storage.mounts import is_mounted
+from strata.core.text.display import one_line
 from strata.procedures.graph import named
 from strata.procedures.lookup import first_body_line, problems_in
 from strata.procedures.markdown import parse
 from strata.procedures.structure import faults
-from strata.rules.view import View
-from strata.storage.mounts import is_mounted
-from strata.storage.snapshot import Snapshot
-from strata.text.display import one_line
 
 
 def graph_problems(snapshot: Snapshot, view: View) -> Iterator[Problem]:

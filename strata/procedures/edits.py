@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from strata.model.errors import StrataError
+from strata.core.model.errors import StrataError
+from strata.core.text.display import one_line
 from strata.procedures.given import edge_of, fields_of, items_of, name_of, node_of
 from strata.procedures.graph import Edge, Graph, Node, named, node_key
 from strata.procedures.structure import sound
-from strata.text.display import one_line
 
 
 class Edits(NamedTuple):

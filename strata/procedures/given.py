@@ -6,10 +6,10 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
-from strata.model.errors import StrataError, nearest
+from strata.core.model.errors import StrataError, nearest
+from strata.core.text.decoding import plain_lines
+from strata.core.text.display import one_line, visible
 from strata.procedures.graph import EDGE_TEXTS, RELATIONS, Edge, Graph, Node
-from strata.text.decoding import plain_lines
-from strata.text.display import one_line, visible
 
 MAX_NAME = 100
 

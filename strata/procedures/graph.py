@@ -6,9 +6,9 @@ import json
 from hashlib import sha256
 from typing import Any, NamedTuple
 
-from strata.model.entry import key_of
-from strata.model.errors import nearest
-from strata.text.display import one_line
+from strata.core.model.entry import key_of
+from strata.core.model.errors import nearest
+from strata.core.text.display import one_line
 
 RELATIONS = ("leads_to", "triggers", "provides_input_for", "converges_to")
 EDGE_TEXTS = ("condition", "guidance", "pitfalls")

@@ -7,16 +7,16 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from strata.acts.guard import epitaph
-from strata.model.entry import Entry
-from strata.model.errors import Problem, StrataError
+from strata.core.model.entry import Entry
+from strata.core.model.errors import Problem, StrataError
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot
+from strata.core.storage.mounts import is_mounted
+from strata.core.text.decoding import decode, plain_lines
+from strata.core.text.display import command, one_line
 from strata.procedures.graph import Graph
 from strata.procedures.markdown import Parsed, parse
 from strata.procedures.structure import Fault, naming_faults
-from strata.rules.view import View
-from strata.storage.mounts import is_mounted
-from strata.storage.snapshot import Snapshot
-from strata.text.decoding import decode, plain_lines
-from strata.text.display import command, one_line
 
 
 class Procedure(NamedTuple):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from strata.core.text.display import one_line
 from strata.procedures.graph import RELATIONS, Graph
-from strata.text.display import one_line
 
 _LONGEST = 120
 _ARROWS = dict(zip(RELATIONS, ("-->", "==>", "-.->", "-->"), strict=True))

@@ -9,14 +9,17 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from strata.acts.accounting import Attempt, calls_so_far, record_run
 from strata.acts.draft import Draft
 from strata.acts.filing import Filing
 from strata.acts.given import refuse_unfit_text
 from strata.acts.ids import checked_id
 from strata.acts.linking import already_superseded
+from strata.acts.model_runs import Attempt, calls_so_far, record_run
 from strata.acts.superseding import supersede
-from strata.model.errors import StrataError
+from strata.core.model.errors import StrataError
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot
+from strata.core.text.display import counted, one_line
 from strata.models import Asker, Call, Model, Prompt, json_in, prompt_from, usage_of
 from strata.procedures.adding import body_of, warn_of_loose_nodes
 from strata.procedures.edits import Edits, applied, edits_of
@@ -25,9 +28,6 @@ from strata.procedures.lookup import Procedure, to_act_on
 from strata.procedures.rejections import Rejection, rejection, rejections_of, remember
 from strata.procedures.runs import Run, runs_of
 from strata.procedures.scoring import Scorer
-from strata.rules.view import View
-from strata.storage.snapshot import Snapshot
-from strata.text.display import counted, one_line
 
 ROLE = "refiner"
 # What `audit` allows one render, less the canaries and a correction.

@@ -8,13 +8,13 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from strata.acts.draft import Draft
-from strata.model.entry import Entry, Record
-from strata.model.errors import StrataError
+from strata.core.model.entry import Entry, Record
+from strata.core.model.errors import StrataError
+from strata.core.rules.receipts import heads, in_sequence
+from strata.core.rules.view import View
 from strata.procedures.edits import Edits
 from strata.procedures.lookup import Procedure
 from strata.procedures.runs import number_in
-from strata.rules.receipts import heads, in_sequence
-from strata.rules.view import View
 
 KIND = "procedure-rejection"
 

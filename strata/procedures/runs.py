@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from strata.acts.draft import Draft
-from strata.model.entry import Entry, Record, key_of
-from strata.model.errors import StrataError
+from strata.core.model.entry import Entry, Record, key_of
+from strata.core.model.errors import StrataError
+from strata.core.rules.receipts import heads
+from strata.core.rules.view import View
+from strata.core.text.display import counted, one_line
 from strata.procedures.graph import named
 from strata.procedures.lookup import Procedure, to_act_on
-from strata.rules.receipts import heads
-from strata.rules.view import View
-from strata.text.display import counted, one_line
 
 KIND = "procedure-run"
 OUTCOMES = ("success", "failure")

@@ -7,14 +7,14 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from strata.model.entry import Entry
-from strata.model.errors import StrataError
+from strata.core.model.entry import Entry
+from strata.core.model.errors import StrataError
+from strata.core.storage.programs import run_program
+from strata.core.text.display import one_line
+from strata.core.text.secrets import mask
 from strata.models.command import user_command
 from strata.procedures.graph import Graph
 from strata.procedures.runs import number_in
-from strata.storage.programs import run_program
-from strata.text.display import one_line
-from strata.text.secrets import mask
 
 SECONDS = 600.0
 _UNJUDGED = "The graph is unchanged, and the candidate is not held to be rejected."

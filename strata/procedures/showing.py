@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from strata.model.errors import StrataError
+from strata.core.model.errors import StrataError
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot
+from strata.core.text.display import counted, one_line, visible
 from strata.procedures.graph import EDGE_TEXTS, Edge, Graph, Node, named
 from strata.procedures.lookup import Procedure, buried, to_read
 from strata.procedures.mermaid import mermaid
 from strata.procedures.rejections import rejections_of
 from strata.procedures.runs import runs_of, tally
 from strata.procedures.stages import shown, stage_facts
-from strata.rules.view import View
-from strata.storage.snapshot import Snapshot
-from strata.text.display import counted, one_line, visible
 
 _MOST_REJECTIONS = 5
 

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from strata.acts.guard import epitaph
-from strata.model.entry import Entry
-from strata.rules.explain import describe
-from strata.rules.timeline import start
-from strata.rules.view import View
-from strata.text.display import one_line
+from strata.core.model.entry import Entry
+from strata.core.rules.explain import describe
+from strata.core.rules.timeline import start
+from strata.core.rules.view import View
+from strata.core.text.display import one_line
 
 _MOST_ENDS = 5
 

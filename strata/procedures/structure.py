@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from strata.model.errors import StrataError
+from strata.core.model.errors import StrataError
 from strata.procedures.graph import Edge, Graph, Node, named
 
 _MOST_NAMED = 12

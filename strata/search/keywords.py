@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
+from strata.core.storage import fulltext
+from strata.core.storage.fulltext import COLUMNS, SHAPE_BITS, SHAPE_MASK
 from strata.search.query import Known, Query, Word, parse
 from strata.search.results import Searchable
 from strata.search.variants import variants
-from strata.storage import fulltext
-from strata.storage.fulltext import COLUMNS, SHAPE_BITS, SHAPE_MASK
 
 # Where an entry holds a term: one bit for each column, and one to say that it holds only a similar term.
 CLAIM, TOPIC, NAME, THEME, DETAIL, SOURCE, SIMILAR = (1 << bit for bit in range(len(COLUMNS) + 1))

@@ -5,14 +5,14 @@ from __future__ import annotations
 from itertools import islice
 from typing import NamedTuple
 
-from strata.format.document import plain_key
-from strata.model.entry import STANDINGS, STATUSES, Entry, key_of
-from strata.model.errors import StrataError, nearest
-from strata.model.results import Fact
-from strata.rules.explain import describe, remedies
-from strata.rules.view import View
+from strata.core.format.document import plain_key
+from strata.core.model.entry import STANDINGS, STATUSES, Entry, key_of
+from strata.core.model.errors import StrataError, nearest
+from strata.core.model.results import Fact
+from strata.core.rules.explain import describe, remedies
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot
 from strata.search.recall import hits
-from strata.storage.snapshot import Snapshot
 
 
 class Filters(NamedTuple):

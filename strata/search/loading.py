@@ -12,7 +12,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from strata.model.errors import StrataError
+from strata.core.model.errors import StrataError
 from strata.search.semantic import Semantic
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"

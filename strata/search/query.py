@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from strata.text.terms import Token, joined, korean_stem, pairs, pieces, stem, tokens_of
-from strata.text.wordlists import (
+from strata.core.text.terms import Token, joined, korean_stem, pairs, pieces, stem, tokens_of
+from strata.core.text.wordlists import (
     CALENDAR,
     EVERYDAY,
     GENERAL,

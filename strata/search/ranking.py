@@ -7,14 +7,14 @@ import re
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from strata.model.entry import key_of
+from strata.core.model.entry import key_of
+from strata.core.storage.fulltext import SHAPE_BITS
+from strata.core.text.terms import terms
+from strata.core.text.wordlists import STOP
 from strata.search.keywords import HEAD, Matches, match
 from strata.search.query import clip
 from strata.search.results import Hit, Searchable, best
 from strata.search.strength import Judge
-from strata.storage.fulltext import SHAPE_BITS
-from strata.text.terms import terms
-from strata.text.wordlists import STOP
 
 if TYPE_CHECKING:
     from strata.search.semantic import Semantic

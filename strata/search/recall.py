@@ -6,14 +6,14 @@ import re
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
-from strata.model.entry import Entry
-from strata.rules.view import View
+from strata.core.model.entry import Entry
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot
+from strata.core.storage import database, rows
+from strata.core.storage.files import state_folder
+from strata.core.storage.index import Index
 from strata.search.ranking import find, neighbours
 from strata.search.results import Hit
-from strata.storage import database, rows
-from strata.storage.files import state_folder
-from strata.storage.index import Index
-from strata.storage.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from strata.search.semantic import Semantic

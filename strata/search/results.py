@@ -8,8 +8,8 @@ import sqlite3
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple, Protocol
 
-from strata.model.entry import Entry
-from strata.storage.fulltext import SHAPE_BITS, SHAPE_MASK
+from strata.core.model.entry import Entry
+from strata.core.storage.fulltext import SHAPE_BITS, SHAPE_MASK
 
 
 class Searchable(Protocol):

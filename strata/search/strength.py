@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import math
 
+from strata.core.storage.fulltext import lengths
 from strata.search.keywords import CLAIM, HEAD, SIMILAR, THEME, TOPIC, Matches, Term
 from strata.search.query import TELLING
-from strata.storage.fulltext import lengths
 
 # The part of a word's best score that leads, and the part when another word of the query narrows it.
 LEAD = 0.55

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import sqlite3
 
+from strata.core.storage import fulltext
 from strata.search.query import TELLING, Word, weight_of
-from strata.storage import fulltext
 
 _MOST = 4
 

@@ -6,7 +6,7 @@ import json
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from strata.model.errors import StrataError
+from strata.core.model.errors import StrataError
 from strata.models import Asker, Call, Model, json_in, prompt_from
 from strata.selftest.conditions import Memory
 from strata.selftest.grading import LONGEST

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from strata.acts.json_objects import placed
-from strata.model.errors import StrataError
+from strata.core.format.json_input import placed
+from strata.core.model.errors import StrataError
+from strata.core.text.display import counted, one_line
 from strata.selftest.own import Items
-from strata.text.display import counted, one_line
 
 _TRUTH = {"true": True, "1": True, "1.0": True, "false": False, "0": False, "0.0": False}
 

@@ -9,15 +9,15 @@ from strata.acts.linking import last_live_status
 from strata.briefing.cards import FULLEST, card
 from strata.briefing.compose import compose
 from strata.briefing.request import Request
-from strata.model.entry import Entry, Record
-from strata.model.errors import StrataError, nearest
+from strata.core.model.entry import Entry, Record
+from strata.core.model.errors import StrataError, nearest
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot
+from strata.core.text.display import one_line
+from strata.core.text.tokens import estimate
 from strata.notes.thread import all_notes, is_summary
-from strata.rules.view import View
 from strata.search.recall import hits
 from strata.selftest.question import Question
-from strata.storage.snapshot import Snapshot
-from strata.text.display import one_line
-from strata.text.tokens import estimate
 
 CONDITIONS = {
     "headstoned": "the ordinary briefing",

@@ -13,9 +13,9 @@ from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from strata.model.entry import MAX_CLAIM, Entry
-from strata.text.display import one_line
-from strata.text.wordlists import STOP
+from strata.core.model.entry import MAX_CLAIM, Entry
+from strata.core.text.display import one_line
+from strata.core.text.wordlists import STOP
 
 if TYPE_CHECKING:
     import regex

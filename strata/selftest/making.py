@@ -8,13 +8,13 @@ from functools import cached_property
 from hashlib import sha256
 from itertools import islice
 
-from strata.model.entry import NEVER_TRUE, Entry, link_targets
+from strata.core.model.entry import NEVER_TRUE, Entry, link_targets
+from strata.core.rules.timeline import start
+from strata.core.rules.view import View
+from strata.core.text.display import one_line
 from strata.notes.thread import all_notes, is_summary, shown_notes
-from strata.rules.timeline import start
-from strata.rules.view import View
 from strata.selftest.gaps import Gap, Vocabulary, shown_claim, telling
 from strata.selftest.question import FALSE_PREMISE, Need, Question
-from strata.text.display import one_line
 
 # Each with the stem of its subject. One is asked only if no file holds that stem.
 _ABSENT = (

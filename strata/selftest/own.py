@@ -6,14 +6,14 @@ from collections.abc import Collection, Mapping
 from hashlib import sha256
 from typing import Any
 
-from strata.acts.json_objects import placed
-from strata.format.dates import parse_day
-from strata.format.document import plain_key
-from strata.model.errors import StrataError, nearest
-from strata.rules.view import View
+from strata.core.format.dates import parse_day
+from strata.core.format.document import plain_key
+from strata.core.format.json_input import placed
+from strata.core.model.errors import StrataError, nearest
+from strata.core.rules.view import View
+from strata.core.text.display import one_line
 from strata.selftest.gaps import shown_claim
 from strata.selftest.question import FALSE_PREMISE, Need, Question
-from strata.text.display import one_line
 
 Items = list[tuple[str, Mapping[str, Any]]]
 _EXAMPLE = (

@@ -8,11 +8,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from strata.format.document import plain_key
-from strata.model.errors import StrataError, nearest
+from strata.core.format.document import plain_key
+from strata.core.model.errors import StrataError, nearest
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot
+from strata.core.storage.config import Config
+from strata.core.text.display import counted, one_line
 from strata.models import usage_of
 from strata.notes.thread import thread_name
-from strata.rules.view import View
 from strata.selftest.answering import Answered, Case
 from strata.selftest.conditions import Memories, checked_condition
 from strata.selftest.evidence import missing
@@ -20,9 +23,6 @@ from strata.selftest.grading import graded
 from strata.selftest.making import Maker
 from strata.selftest.own import Items, own_questions
 from strata.selftest.question import KINDS
-from strata.storage.config import Config
-from strata.storage.snapshot import Snapshot
-from strata.text.display import counted, one_line
 
 _CHECKED = {
     "evidence": "No model answered. This checked only that each briefing holds the evidence for its question.",

@@ -6,8 +6,8 @@ import re
 from hashlib import sha256
 from urllib.parse import urlencode
 
-from strata.model.entry import key_of
-from strata.text.display import visible
+from strata.core.model.entry import key_of
+from strata.core.text.display import visible
 
 _PLAIN = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,99}")
 # Windows has devices of these names in every folder, and hosts serve `index` for the folder itself.

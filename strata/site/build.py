@@ -12,11 +12,14 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from strata.briefing.layout import shipped
-from strata.model.entry import Entry, key_of
-from strata.model.results import plain
-from strata.rules.history import last_stamp
-from strata.rules.view import View
+from strata.core.model.entry import Entry, key_of
+from strata.core.model.results import plain
+from strata.core.rules.history import last_stamp
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot
+from strata.core.storage.mounts import is_mounted
+from strata.core.text.display import counted, one_line, visible
+from strata.core.text.templates import shipped
 from strata.site.addresses import chosen, numbered, page_of
 from strata.site.cards import STANDING_WORDS, SiteView, last_day
 from strata.site.entry_page import EntryPages, shown_extra
@@ -24,9 +27,6 @@ from strata.site.epochs import epochs
 from strata.site.folder import rehearse_site, write_site
 from strata.site.overview import Noted, concerns, damage, next_change, overview
 from strata.site.prose import is_web_address, with_code
-from strata.storage.mounts import is_mounted
-from strata.storage.snapshot import Snapshot
-from strata.text.display import counted, one_line, visible
 
 PAGE_LENGTH = 100
 _ASSETS = ("site.css", "layers.css", "icon.svg", "page.js", "search.js", "standing.js", "layers.js")

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from strata.model.entry import NEVER_TRUE, Entry, Unreadable
-from strata.rules.timeline import Timeline, start
-from strata.rules.view import View
+from strata.core.model.entry import NEVER_TRUE, Entry, Unreadable
+from strata.core.rules.timeline import Timeline, start
+from strata.core.rules.view import View
+from strata.core.storage.mounts import is_mounted
+from strata.core.text.display import one_line
 from strata.site.addresses import page_of
-from strata.storage.mounts import is_mounted
-from strata.text.display import one_line
 
 STANDING_WORDS = {"live": "Live", "doubt": "In doubt", "upcoming": "Upcoming", "dead": "Dead"}
 LONGEST_CLAIM = 400

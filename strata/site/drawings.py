@@ -11,8 +11,8 @@ from datetime import date
 from functools import cache
 from typing import NamedTuple
 
-from strata.model.entry import Entry, alternatives
-from strata.rules.lineage import chain_of
+from strata.core.model.entry import Entry, alternatives
+from strata.core.rules.lineage import chain_of
 from strata.site.cards import Card, SiteView
 
 _EITHER_SIDE = 5

@@ -8,10 +8,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
-from strata.model.entry import Entry, Event, Record, key_of
-from strata.model.results import plain
-from strata.rules.explain import describe, remedies
-from strata.rules.history import in_order
+from strata.core.model.entry import Entry, Event, Record, key_of
+from strata.core.model.results import plain
+from strata.core.rules.explain import describe, remedies
+from strata.core.rules.history import in_order
 from strata.site.cards import Card, SiteView
 from strata.site.drawings import Drawings
 from strata.site.prose import Prose

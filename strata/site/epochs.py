@@ -10,14 +10,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from strata.model.entry import LINK_KEYS, NEVER_TRUE, Entry, alternatives, key_of
-from strata.rules.catalog import links_of
-from strata.rules.timeline import start
-from strata.rules.view import View
+from strata.core.model.entry import LINK_KEYS, NEVER_TRUE, Entry, alternatives, key_of
+from strata.core.rules.catalog import links_of
+from strata.core.rules.timeline import start
+from strata.core.rules.view import View
+from strata.core.storage.mounts import is_mounted
+from strata.core.text.display import one_line
 from strata.site.addresses import page_of
 from strata.site.cards import LONGEST_CLAIM, last_day
-from strata.storage.mounts import is_mounted
-from strata.text.display import one_line
 
 # An entry that is dead on this day is dead on every day.
 _BEFORE_ALL = "0000-00-00"

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from strata.model.errors import StrataError
+from strata.core.model.errors import StrataError
 
 MANIFEST = ".strata-site.json"
 _SUBFOLDERS = ("assets", "entry")

@@ -7,15 +7,15 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from strata.model.entry import Entry, key_of
-from strata.rules.explain import describe
-from strata.rules.history import in_order, last_stamp
-from strata.rules.timeline import start
+from strata.core.model.entry import Entry, key_of
+from strata.core.rules.explain import describe
+from strata.core.rules.history import in_order, last_stamp
+from strata.core.rules.timeline import start
+from strata.core.snapshot import Snapshot
+from strata.core.storage.mounts import is_mounted
+from strata.core.text.display import counted, one_line
 from strata.site.cards import Card, SiteView
 from strata.site.drawings import Layer, layers
-from strata.storage.mounts import is_mounted
-from strata.storage.snapshot import Snapshot
-from strata.text.display import counted, one_line
 
 _TOPICS = 12
 _LAYERS = 14

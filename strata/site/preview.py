@@ -10,7 +10,7 @@ from pathlib import Path
 from socketserver import TCPServer
 from typing import Any
 
-from strata.model.errors import StrataError
+from strata.core.model.errors import StrataError
 from strata.site.folder import own_files
 
 HOST = "127.0.0.1"

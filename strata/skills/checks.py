@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from strata.acts.guard import epitaph
-from strata.model.errors import Problem, StrataError
+from strata.core.model.errors import Problem, StrataError
+from strata.core.rules.explain import describe
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot
+from strata.core.text.display import command, one_line
 from strata.procedures.lookup import live_ends, opened
-from strata.rules.explain import describe
-from strata.rules.view import View
 from strata.skills.installed import Skill, installed, source_version
-from strata.storage.snapshot import Snapshot
-from strata.text.display import command, one_line
 
 _NOW = {"live": "is live now", "doubt": "is in doubt now", "upcoming": "does not hold yet"}
 

@@ -10,21 +10,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 from strata.acts.draft import Draft
-from strata.model.entry import Entry
-from strata.model.errors import StrataError
+from strata.core.model.entry import Entry
+from strata.core.model.errors import StrataError
+from strata.core.rules.explain import describe
+from strata.core.rules.timeline import start
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot
+from strata.core.text.decoding import read_text
+from strata.core.text.display import command, counted
+from strata.core.text.secrets import refuse
+from strata.core.text.tokens import estimate
 from strata.procedures.lookup import Procedure, to_act_on
 from strata.procedures.runs import runs_of, tally
 from strata.procedures.structure import sound
-from strata.rules.explain import describe
-from strata.rules.timeline import start
-from strata.rules.view import View
 from strata.skills.document import MAX_NAME, name_for, skill_text
 from strata.skills.installed import FILE, FOLDERS, KIND, installed, is_inside, read_skill, recorded_paths, store_place
-from strata.storage.snapshot import Snapshot
-from strata.text.decoding import read_text
-from strata.text.display import command, counted
-from strata.text.secrets import refuse
-from strata.text.tokens import estimate
 
 # What the Agent Skills specification recommends for one SKILL.md.
 _MOST_TOKENS = 5000

@@ -8,15 +8,15 @@ from hashlib import sha256
 from importlib.resources import files
 from typing import Any
 
-from strata.format.writer import quoted
-from strata.model.entry import Entry
+from strata.core.format.writer import quoted
+from strata.core.model.entry import Entry
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot
+from strata.core.text.display import command, one_line, visible
 from strata.procedures.lookup import Procedure
 from strata.procedures.stages import stage_entries, stated
-from strata.rules.view import View
 from strata.search.recall import hits
 from strata.skills.installed import sealed, source_version
-from strata.storage.snapshot import Snapshot
-from strata.text.display import command, one_line, visible
 
 MAX_NAME = 64
 _MOST_FAILURES = 8

@@ -9,12 +9,12 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
-from strata.format.document import MAX_FILE
-from strata.model.errors import StrataError
+from strata.core.format.document import MAX_FILE
+from strata.core.model.errors import StrataError
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot
+from strata.core.text.decoding import read_text
 from strata.procedures.lookup import Procedure
-from strata.rules.view import View
-from strata.storage.snapshot import Snapshot
-from strata.text.decoding import read_text
 
 KIND = "skill"
 FILE = "SKILL.md"

@@ -6,15 +6,15 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from strata.format.reader import read_file
-from strata.model.entry import DEAD_STATUSES, Entry
-from strata.rules.catalog import Catalog, MemoryCatalog
-from strata.rules.explain import describe
-from strata.rules.view import View
-from strata.storage.mounts import MountedCatalog, is_mounted
-from strata.storage.rows import File
-from strata.storage.snapshot import Snapshot
-from strata.text.display import one_line
+from strata.core.format.reader import read_file
+from strata.core.model.entry import DEAD_STATUSES, Entry
+from strata.core.rules.catalog import Catalog, MemoryCatalog
+from strata.core.rules.explain import describe
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot
+from strata.core.storage.mounts import MountedCatalog, is_mounted
+from strata.core.storage.rows import File
+from strata.core.text.display import one_line
 from strata.upkeep.revisions import Revisions, repository_of
 
 _TITLES = {

@@ -7,18 +7,18 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from strata.acts.draft import Draft
-from strata.format.reader import find_heading, first_line, read_document
-from strata.model.entry import RECORD_FOLDERS
-from strata.model.errors import FormatError, Problem, StrataError, nearest
-from strata.rules.checks import Finding, findings
-from strata.rules.view import View
-from strata.storage import redo
-from strata.storage.files import is_ignored, read_bytes
-from strata.storage.mounts import is_mounted
-from strata.storage.snapshot import Snapshot
-from strata.text import secrets
-from strata.text.decoding import plain_lines
-from strata.text.display import command, first_hidden
+from strata.core.format.reader import find_heading, first_line, read_document
+from strata.core.model.entry import RECORD_FOLDERS
+from strata.core.model.errors import FormatError, Problem, StrataError, nearest
+from strata.core.rules.checks import Finding, findings
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot
+from strata.core.storage import redo
+from strata.core.storage.files import is_ignored, read_bytes
+from strata.core.storage.mounts import is_mounted
+from strata.core.text import secrets
+from strata.core.text.decoding import plain_lines
+from strata.core.text.display import command, first_hidden
 from strata.upkeep.committing import baseline
 from strata.upkeep.edits import edit_findings
 from strata.upkeep.recording import hold_against_the_dead

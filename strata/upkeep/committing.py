@@ -8,16 +8,16 @@ from dataclasses import replace
 
 from strata.acts.draft import Draft
 from strata.acts.perform import conclude
-from strata.format.reader import claim_hash, read_file
-from strata.model.change import Change, FileChange
-from strata.model.entry import LINK_KEYS, Entry, key_of
-from strata.model.errors import Problem, StrataError
-from strata.model.results import WriteResult
-from strata.rules.history import last_stamp, unheeded_status
-from strata.rules.view import View, id_in
-from strata.storage.mounts import is_mounted
-from strata.storage.snapshot import Snapshot
-from strata.text.display import counted
+from strata.core.format.reader import claim_hash, read_file
+from strata.core.model.change import Change, FileChange
+from strata.core.model.entry import LINK_KEYS, Entry, key_of
+from strata.core.model.errors import Problem, StrataError
+from strata.core.model.results import WriteResult
+from strata.core.rules.history import last_stamp, unheeded_status
+from strata.core.rules.view import View, id_in
+from strata.core.snapshot import Snapshot
+from strata.core.storage.mounts import is_mounted
+from strata.core.text.display import counted
 from strata.upkeep.edits import Edit, Edits, Version, edits_since
 from strata.upkeep.mending import as_new, with_its_record
 from strata.upkeep.recording import Answers, is_one_sided, record_edits

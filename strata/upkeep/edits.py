@@ -6,13 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from strata.format.fields import KNOWN_KEYS, as_text
-from strata.format.reader import claim_hash, read_file
-from strata.model.entry import LINK_KEYS, Entry, Event, alternatives, key_of
-from strata.rules.checks import Finding
-from strata.rules.history import earliest, in_order, replay, unheeded_status
-from strata.rules.view import View
-from strata.storage.snapshot import Snapshot
+from strata.core.format.fields import KNOWN_KEYS, as_text
+from strata.core.format.reader import claim_hash, read_file
+from strata.core.model.entry import LINK_KEYS, Entry, Event, alternatives, key_of
+from strata.core.rules.checks import Finding
+from strata.core.rules.history import earliest, in_order, replay, unheeded_status
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot
 from strata.upkeep.revisions import Revisions
 
 _TRACKED = sorted(KNOWN_KEYS - {"history", "claim-hash", "recorded-at", "recorded-by"})

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from strata.format.dates import parse_instant
-from strata.model.entry import Entry
-from strata.model.errors import StrataError
-from strata.storage.mounts import is_mounted
-from strata.storage.repository import literal
-from strata.storage.snapshot import Snapshot
+from strata.core.format.dates import parse_instant
+from strata.core.model.entry import Entry
+from strata.core.model.errors import StrataError
+from strata.core.snapshot import Snapshot
+from strata.core.storage.mounts import is_mounted
+from strata.core.storage.repository import literal
 from strata.upkeep.revisions import repository_of
 
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from strata.format.editor import edit as edit_lines
-from strata.format.reader import read_document, read_entry, read_fields
-from strata.model.entry import Entry, key_of
+from strata.core.format.editor import edit as edit_lines
+from strata.core.format.reader import read_document, read_entry, read_fields
+from strata.core.model.entry import Entry, key_of
 from strata.upkeep.edits import Edit, Version
 
 # What is true of one entry alone, and so not of a copy that still says the same.

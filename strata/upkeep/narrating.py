@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from strata.acts.draft import Draft
-from strata.model.entry import DEAD_STATUSES, Entry
-from strata.text.display import counted
+from strata.core.model.entry import DEAD_STATUSES, Entry
+from strata.core.text.display import counted
 from strata.upkeep.edits import Edit
 
 

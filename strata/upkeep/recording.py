@@ -11,17 +11,17 @@ from strata.acts.given import checked_category
 from strata.acts.guard import Company
 from strata.acts.linking import fix_predecessors, in_cycles, last_live_status, link, refuse_cycle, unlink
 from strata.acts.open_goals import refuse_ending_goal
-from strata.claims import same_text
-from strata.format.editor import edit as edit_lines
-from strata.format.reader import claim_hash, read_document, read_entry
-from strata.model.entry import DEAD_STATUSES, LINK_KEYS, Entry, alternatives, key_of
-from strata.model.errors import StrataError
-from strata.rules.catalog import MemoryCatalog
-from strata.rules.view import View
-from strata.storage.mounts import is_mounted
-from strata.text import secrets
-from strata.text.decoding import decode
-from strata.text.display import command, one_line
+from strata.core.claims import same_text
+from strata.core.format.editor import edit as edit_lines
+from strata.core.format.reader import claim_hash, read_document, read_entry
+from strata.core.model.entry import DEAD_STATUSES, LINK_KEYS, Entry, alternatives, key_of
+from strata.core.model.errors import StrataError
+from strata.core.rules.catalog import MemoryCatalog
+from strata.core.rules.view import View
+from strata.core.storage.mounts import is_mounted
+from strata.core.text import secrets
+from strata.core.text.decoding import decode
+from strata.core.text.display import command, one_line
 from strata.upkeep.edits import Edit, Version
 from strata.upkeep.narrating import act_of, describe
 

@@ -9,21 +9,21 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from strata.acts.perform import Writer
-from strata.format.conflicts import Sides, Version, combine, is_list, marked, sides_of, united
-from strata.format.editor import edit
-from strata.format.reader import claim_hash, read_entry, read_file
-from strata.model.change import Change, FileChange, digest
-from strata.model.entry import DEAD_STATUSES, Entry, Unreadable
-from strata.model.errors import FormatError, Problem, StrataError
-from strata.model.results import WriteResult
-from strata.rules.catalog import MemoryCatalog
-from strata.rules.history import graver
-from strata.rules.view import View
-from strata.storage.files import read_bytes
-from strata.storage.repository import Repository
-from strata.storage.snapshot import Snapshot
-from strata.text.decoding import decode
-from strata.text.display import counted
+from strata.core.format.conflicts import Sides, Version, combine, is_list, marked, sides_of, united
+from strata.core.format.editor import edit
+from strata.core.format.reader import claim_hash, read_entry, read_file
+from strata.core.model.change import Change, FileChange, digest
+from strata.core.model.entry import DEAD_STATUSES, Entry, Unreadable
+from strata.core.model.errors import FormatError, Problem, StrataError
+from strata.core.model.results import WriteResult
+from strata.core.rules.catalog import MemoryCatalog
+from strata.core.rules.history import graver
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot
+from strata.core.storage.files import read_bytes
+from strata.core.storage.repository import Repository
+from strata.core.text.decoding import decode
+from strata.core.text.display import counted
 from strata.upkeep.revisions import Revisions
 
 _EARLIER = ("valid-from", "valid-until", "recorded-at", "review-by")

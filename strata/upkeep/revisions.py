@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 
-from strata.model.entry import RECORD_FOLDERS
-from strata.model.errors import StrataError
-from strata.storage.files import INBOX_KEEP, is_ignored
-from strata.storage.repository import Repository, literal
-from strata.storage.snapshot import Snapshot
+from strata.core.model.entry import RECORD_FOLDERS
+from strata.core.model.errors import StrataError
+from strata.core.snapshot import Snapshot
+from strata.core.storage.files import INBOX_KEEP, is_ignored
+from strata.core.storage.repository import Repository, literal
 
 
 def repository_of(snapshot: Snapshot) -> Repository:

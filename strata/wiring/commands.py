@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from strata.model.errors import StrataError
-from strata.storage.config import locate, store_at
+from strata.core.model.errors import StrataError
+from strata.core.storage.config import locate, store_at
 from strata.wiring.contracts import WORKSPACE
 
 _PROGRAM = re.compile(r"(?:.*[/\\])?strata(?:-md)?(?:\.exe|\[.*|[@=].*)?", re.IGNORECASE)

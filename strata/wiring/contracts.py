@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from strata.model.errors import StrataError, nearest
+from strata.core.model.errors import StrataError, nearest
 
 START, PROMPT, COMPACT = "session-start", "prompt", "compact"
 # Cursor puts the project's folder in place of this, in an MCP entry.

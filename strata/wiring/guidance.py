@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from strata.briefing.layout import shipped
-from strata.text.decoding import read_text
-from strata.text.managed import block_of, line_end, with_block, without_block
+from strata.core.text.decoding import read_text
+from strata.core.text.managed import block_of, line_end, with_block, without_block
+from strata.core.text.templates import shipped
 from strata.wiring.contracts import CLAUDE, CODEX, CURSOR, Agent
 from strata.wiring.project import Project
 from strata.wiring.settings import read_json

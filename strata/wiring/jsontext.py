@@ -7,8 +7,8 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from strata.model.errors import FormatError
-from strata.text.managed import line_end
+from strata.core.model.errors import FormatError
+from strata.core.text.managed import line_end
 
 Place = Sequence[str | int]
 _STRING_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*"|//[^\r\n]*|/\*.*?\*/', re.DOTALL)

@@ -11,9 +11,9 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
-from strata.model.errors import StrataError
-from strata.storage.config import NAME, locate, store_at
-from strata.storage.repository import Repository
+from strata.core.model.errors import StrataError
+from strata.core.storage.config import NAME, locate, store_at
+from strata.core.storage.repository import Repository
 from strata.wiring.commands import store_from
 from strata.wiring.contracts import AGENTS
 from strata.wiring.project import Project

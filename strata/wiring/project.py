@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from strata.model.errors import FormatError, StrataError
-from strata.storage.saving import TextFile, opened, save_all
+from strata.core.model.errors import FormatError, StrataError
+from strata.core.storage.outside_files import TextFile, opened, save_all
 
 
 class Project:

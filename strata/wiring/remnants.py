@@ -10,8 +10,8 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from strata.model.errors import StrataError
-from strata.storage.files import STATE, state_folder
+from strata.core.model.errors import StrataError
+from strata.core.storage.files import STATE, state_folder
 from strata.wiring.jsontext import JsonText
 from strata.wiring.project import Project
 

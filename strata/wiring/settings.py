@@ -9,9 +9,9 @@ import tomllib
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from strata.model.errors import StrataError
-from strata.storage.programs import arguments
-from strata.storage.tomltext import with_value
+from strata.core.model.errors import StrataError
+from strata.core.storage.programs import arguments
+from strata.core.storage.tomltext import with_value
 from strata.wiring.commands import Call, split_call
 from strata.wiring.contracts import CLAUDE, CURSOR, WORKSPACE, Agent
 from strata.wiring.jsontext import JsonText, Place

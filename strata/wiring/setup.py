@@ -6,9 +6,9 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from strata.model.errors import StrataError
-from strata.model.results import WriteResult
-from strata.storage.programs import arguments
+from strata.core.model.errors import StrataError
+from strata.core.model.results import WriteResult
+from strata.core.storage.programs import arguments
 from strata.wiring import guidance, placing, remnants, settings
 from strata.wiring.commands import split_call
 from strata.wiring.contracts import AGENTS, CURSOR, Agent, agent_named

@@ -69,7 +69,7 @@ def test_a_batch_that_replaces_a_proposal_does_not_put_it_into_effect(limit):
 def test_a_read_takes_an_entrys_path_and_a_fault_gives_no_traceback(limit, cli, monkeypatch):
     assert cli("show", "store/finding/A.md", "--json").json["id"] == "A"
     monkeypatch.delenv("STRATA_DEBUG")
-    monkeypatch.setattr("strata.rules.view.View.fact", None)
+    monkeypatch.setattr("strata.core.rules.view.View.fact", None)
     ran = cli("show", "A", "--json")
     assert (ran.status, ran.json["error"]["code"]) == (1, "internal")
 

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from strata import Store
-from strata.text.tokens import estimate
+from strata.core.text.tokens import estimate
 
 FILES = {
     "claude": ".claude/settings.json",

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from strata.text.tokens import estimate
+from strata.core.text.tokens import estimate
 
 OLD, NEW = "An invoice is overdue 14 days after issue", "An invoice is overdue 30 days after issue"
 ASKED = "When is an invoice overdue?"

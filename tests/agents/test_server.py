@@ -11,7 +11,7 @@ from mcp import Client, StdioServerParameters
 from mcp.types import Implementation
 
 from strata.agents.serving.server import build, tools_for
-from strata.text.tokens import estimate
+from strata.core.text.tokens import estimate
 
 OLD, NEW = "An invoice is overdue 14 days after issue", "An invoice is overdue 30 days after issue"
 FACT = {"claim": OLD, "category": "definition", "source": "Terms", "id": "DEF-14", "valid_from": "2026-01-01"}

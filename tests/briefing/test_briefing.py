@@ -7,8 +7,8 @@ import pytest
 
 from strata import StrataError
 from strata.briefing import layout
-from strata.rules.globs import applies
-from strata.text.tokens import estimate
+from strata.core.rules.globs import applies
+from strata.core.text.tokens import estimate
 
 
 def lines_of(store, items):

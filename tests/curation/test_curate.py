@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from strata.acts.accounting import runs_in
-from strata.text.tokens import estimate
+from strata.acts.model_runs import runs_in
+from strata.core.text.tokens import estimate
 
 SCRIPT = """
 import json, pathlib, subprocess, sys

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from strata.core.model.errors import StrataError
+from strata.core.text.tokens import estimate
 from strata.curation.chunking import chunks
 from strata.curation.distilling import cost_of, distill
 from strata.curation.transcripts import Turn, turns_of
-from strata.model.errors import StrataError
 from strata.models import Asker, Model, Reply
-from strata.text.tokens import estimate
 
 BRIEFING = "# Strata briefing: billing\n\n## Current\n- Net 14 applies\n\nEnd of Strata briefing."
 TOKEN = "ghp_" + "a1B2" * 9

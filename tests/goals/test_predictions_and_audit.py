@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from strata import StrataError
-from strata.acts.accounting import Attempt
+from strata.acts.model_runs import Attempt
 from strata.goals import audit
 from strata.models import Call
 

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from strata.model.errors import StrataError
+from strata.core.model.errors import StrataError
 from strata.models import Asker, Call, Model, Prompt, Reply, json_in, usage_of
 
 PROMPT = Prompt("curator", ("rules", "evidence"), {"type": "object"})

@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from strata.model.errors import StrataError
+from strata.core.model.errors import StrataError
 from strata.models import ModelChoice, Reply, connect, is_set
 from strata.models.server import ServerModel
 

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from strata import probes
-from strata.model.errors import StrataError
+from strata.core.model.errors import StrataError
 
 TERMS = "# Payment terms\nNET_DAYS = 30\nCURRENCY = 'EUR'\n"
 

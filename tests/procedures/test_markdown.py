@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from strata.format.reader import read_entry
-from strata.format.writer import new_file
+from strata.core.format.reader import read_entry
+from strata.core.format.writer import new_file
 from strata.procedures.graph import RELATIONS, Edge, Graph, Node
 from strata.procedures.markdown import parse, written
 from strata.procedures.mermaid import mermaid

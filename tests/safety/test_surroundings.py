@@ -14,8 +14,8 @@ from pathlib import Path
 import pytest
 
 from strata import Store, StrataError
-from strata.model.change import digest
-from strata.storage import database, redo
+from strata.core.model.change import digest
+from strata.core.storage import database, redo
 from tests.safety.faults import needs_fork, start
 from tests.safety.verbs import git, save
 

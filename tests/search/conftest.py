@@ -2,8 +2,8 @@ import sqlite3
 
 import pytest
 
-from strata.model.entry import Entry
-from strata.storage import fulltext
+from strata.core.model.entry import Entry
+from strata.core.storage import fulltext
 
 # ID | topics | claim | body, for a fictional parcel service.
 PARCELS = """

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from strata.model.entry import Entry
+from strata.core.model.entry import Entry
 from strata.search import find, neighbours
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from strata import Store
-from strata.rules.receipts import probe_hash
+from strata.core.rules.receipts import probe_hash
 
 EXAMPLE = Path(__file__).parents[2] / "store"
 # Neighbouring days, so that each is the day before or after a boundary too. The clock stands at noon on 1 June.

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from strata.model.errors import FormatError
+from strata.core.model.errors import FormatError
 from strata.wiring.jsontext import JsonText
 
 LEAVES = st.none() | st.integers(0, 9) | st.sampled_from(["", "a // b", '"},[', "é/*"])

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from strata.model.errors import StrataError, nearest
+from strata.core.model.errors import StrataError, nearest
 
 # Every token here is paid for in every conversation, so the schemas are written out rather than generated.
 _SCHEMAS: Mapping[type, dict[str, Any]] = {

@@ -6,8 +6,8 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from strata.model.results import plain
-from strata.text.display import visible
+from strata.core.model.results import plain
+from strata.core.text.display import visible
 
 # Claude Code cuts a result at 25,000 tokens.
 _MOST_BYTES = 40_000

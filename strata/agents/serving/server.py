@@ -19,8 +19,8 @@ from strata.agents.serving import reading, writing
 from strata.agents.serving.replies import as_text
 from strata.agents.serving.tool import Tool
 from strata.api.store import Store
-from strata.model.errors import StrataError, nearest
-from strata.text.display import visible
+from strata.core.model.errors import StrataError, nearest
+from strata.core.text.display import visible
 from strata.wiring.commands import store_from
 from strata.wiring.contracts import AGENTS
 

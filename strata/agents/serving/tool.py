@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from strata.agents.serving.arguments import Shape
 from strata.api.store import Store
-from strata.model.errors import StrataError, nearest
+from strata.core.model.errors import StrataError, nearest
 
 Run = Callable[..., Any]
 

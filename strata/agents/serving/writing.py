@@ -9,10 +9,10 @@ from typing import Any
 from strata.agents.serving.arguments import Shape
 from strata.agents.serving.tool import Command, Run, Tool, grouped
 from strata.api.store import Store
+from strata.core.model.entry import CATEGORIES
+from strata.core.model.errors import StrataError
+from strata.core.model.results import WriteResult
 from strata.failures.record import VOCABULARIES
-from strata.model.entry import CATEGORIES
-from strata.model.errors import StrataError
-from strata.model.results import WriteResult
 
 _OTHER_KEYS = ("confidence", "review_by")
 _ENTRY: Mapping[str, type] = {

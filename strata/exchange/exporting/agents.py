@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from strata.core.model.entry import MAX_CLAIM, Entry
+from strata.core.model.errors import FormatError
+from strata.core.rules.view import View
+from strata.core.storage.mounts import is_mounted
+from strata.core.storage.outside_files import TextFile, opened
+from strata.core.text.display import counted
+from strata.core.text.managed import block_of, with_block
 from strata.exchange.exporting.destination import not_ours
 from strata.exchange.exporting.markup import inline
 from strata.exchange.exporting.standing import Standings
-from strata.model.entry import MAX_CLAIM, Entry
-from strata.model.errors import FormatError
-from strata.rules.view import View
-from strata.storage.mounts import is_mounted
-from strata.storage.saving import TextFile, opened
-from strata.text.display import counted
-from strata.text.managed import block_of, with_block
 
 BLOCK = "core"
 # Codex reads this much of all its AGENTS.md files together, and drops the rest.

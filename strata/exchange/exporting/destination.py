@@ -9,14 +9,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from strata.format.document import plain_key
-from strata.model.change import digest
-from strata.model.entry import CATEGORIES, RECORD_FOLDERS
-from strata.model.errors import StrataError
-from strata.storage import config
-from strata.storage.files import STATE
-from strata.storage.saving import TextFile, opened, save_all
-from strata.text.decoding import plain_lines
+from strata.core.format.document import plain_key
+from strata.core.model.change import digest
+from strata.core.model.entry import CATEGORIES, RECORD_FOLDERS
+from strata.core.model.errors import StrataError
+from strata.core.storage import config
+from strata.core.storage.files import STATE
+from strata.core.storage.outside_files import TextFile, opened, save_all
+from strata.core.text.decoding import plain_lines
 
 # Lists the files of a folder that an export made. One line a file, so that it survives a merge in Git.
 MANIFEST = ".strata-export"

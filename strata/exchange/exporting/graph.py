@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from strata.core.model.entry import Entry, Unreadable, alternatives, link_targets
+from strata.core.rules.timeline import takes_effect
+from strata.core.rules.view import View
 from strata.exchange.exporting.standing import Standings
-from strata.model.entry import Entry, Unreadable, alternatives, link_targets
-from strata.rules.timeline import takes_effect
-from strata.rules.view import View
 
 
 class Node(NamedTuple):

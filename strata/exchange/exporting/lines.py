@@ -7,18 +7,18 @@ from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from strata.core.format.document import MAX_FILE
+from strata.core.model.entry import Entry, Unreadable
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot
+from strata.core.storage.files import is_confined
+from strata.core.storage.outside_files import TextFile, opened
+from strata.core.text import secrets
+from strata.core.text.decoding import plain_lines
+from strata.core.text.display import visible
 from strata.exchange.exporting.destination import not_ours
 from strata.exchange.jsonl_lines import File, is_exported, line_of
 from strata.exchange.jsonl_settings import settings_line
-from strata.format.document import MAX_FILE
-from strata.model.entry import Entry, Unreadable
-from strata.rules.view import View
-from strata.storage.files import is_confined
-from strata.storage.saving import TextFile, opened
-from strata.storage.snapshot import Snapshot
-from strata.text import secrets
-from strata.text.decoding import plain_lines
-from strata.text.display import visible
 
 # Strata could not get at these files' bytes, as opposed to making no sense of them.
 _OUT_OF_REACH = ("not-a-file", "unreadable-file", "unreadable-folder")

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from strata.text import secrets
-from strata.text.display import one_line
+from strata.core.text import secrets
+from strata.core.text.display import one_line
 
 _PIECE = re.compile(r"(?P<span>(?<!`)(?P<ticks>`+)(?!`).+?(?<!`)(?P=ticks)(?!`))|`+|[^`]+")
 _ACTIVE = re.compile(r"[\[\]*~]|\\(?=\W|_|$)|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|<(?=[^\s\d=])|<$|`")

@@ -7,16 +7,16 @@ from itertools import groupby
 from typing import Any
 from urllib.parse import quote
 
+from strata.core.format.writer import heading, key_lines
+from strata.core.format.writer import inline as yaml_value
+from strata.core.model.entry import Entry, alternatives
+from strata.core.model.results import Doubt
+from strata.core.rules.timeline import start
+from strata.core.text import secrets
 from strata.exchange.exporting.markup import inline, shown
 from strata.exchange.exporting.pages import Pages, body_of
 from strata.exchange.exporting.standing import Standings
 from strata.exchange.exporting.wiki import sections
-from strata.format.writer import heading, key_lines
-from strata.format.writer import inline as yaml_value
-from strata.model.entry import Entry, alternatives
-from strata.model.results import Doubt
-from strata.rules.timeline import start
-from strata.text import secrets
 
 _ACTOR = "process:strata"
 _AS_THEY_ARE = (

@@ -7,12 +7,12 @@ import re
 from typing import NamedTuple
 from urllib.parse import quote
 
+from strata.core.model.entry import MAX_CLAIM, Entry, key_of
+from strata.core.rules.history import in_order
+from strata.core.text import secrets
+from strata.core.text.display import visible
 from strata.exchange.exporting.markup import inline, shown
 from strata.exchange.exporting.standing import Standings
-from strata.model.entry import MAX_CLAIM, Entry, key_of
-from strata.rules.history import in_order
-from strata.text import secrets
-from strata.text.display import visible
 
 _RESERVED = re.compile(r"(?i)(index|log|con|prn|aux|nul|com\d|lpt\d)(\..*)?")
 

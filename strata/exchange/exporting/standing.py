@@ -6,12 +6,12 @@ from collections import defaultdict, deque
 from functools import cached_property
 
 from strata.acts.linking import last_live_status
-from strata.model.entry import NEVER_TRUE, Entry
-from strata.model.results import Doubt
-from strata.rules.explain import describe
-from strata.rules.timeline import start
-from strata.rules.view import View
-from strata.storage.mounts import is_mounted
+from strata.core.model.entry import NEVER_TRUE, Entry
+from strata.core.model.results import Doubt
+from strata.core.rules.explain import describe
+from strata.core.rules.timeline import start
+from strata.core.rules.view import View
+from strata.core.storage.mounts import is_mounted
 
 _MOST_ENDS = 5
 _MARKS = {"live": "", "doubt": "IN DOUBT, ", "upcoming": "NOT YET, ", "dead": "DEAD, "}

@@ -7,6 +7,8 @@ import shutil
 from collections import Counter
 from pathlib import Path, PurePosixPath
 
+from strata.core.model.entry import DEAD_STATUSES
+from strata.core.model.errors import StrataError
 from strata.exchange.importing import decisions
 from strata.exchange.importing.documents import INDEX_NAMES, Document, documents
 from strata.exchange.importing.folders import name_folder, origin_of, repository_of
@@ -20,8 +22,6 @@ from strata.exchange.importing.references import Catalogue, number_of, own_numbe
 from strata.exchange.importing.relations import relate
 from strata.exchange.importing.revisions import Repository
 from strata.exchange.importing.vocabulary import day_in, day_of, is_empty
-from strata.model.entry import DEAD_STATUSES
-from strata.model.errors import StrataError
 
 _DATE_KEYS = ("decision-date", "date-decided", "decided", "date-accepted", "date", "created", "creation-date")
 _LATER_DATE_KEYS = ("date-created", "date-proposed", "last-updated", "updated")

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from strata.core.model.entry import MAX_CLAIM
 from strata.exchange.importing.blocks import Block, descend
 from strata.exchange.importing.documents import Document, Section
 from strata.exchange.importing.prose import clip, joined, plain, sentences, telling
 from strata.exchange.importing.references import own_number
-from strata.model.entry import MAX_CLAIM
 
 _DECISION = (
     r"(the-|final-|our-|architecture-)?decisions?(-outcomes?|-made|-taken|-summary|-statement|-and-\w+)?",

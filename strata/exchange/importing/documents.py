@@ -9,13 +9,13 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
+from strata.core.model.errors import StrataError
 from strata.exchange.importing import blocks, markup
 from strata.exchange.importing.blocks import Block
 from strata.exchange.importing.folders import origin_of, read_source, walk
 from strata.exchange.importing.harvest import Harvest
 from strata.exchange.importing.headers import normal, split_header, text_of
 from strata.exchange.importing.prose import plain, unwrap_shortcodes
-from strata.model.errors import StrataError
 
 INDEX_NAMES = frozenset({"readme", "index", "_index"})
 # The end of the origin of a record that shares its file with others.

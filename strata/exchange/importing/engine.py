@@ -12,6 +12,11 @@ from typing import Any
 from strata.acts.draft import Draft
 from strata.acts.ids import checked_id
 from strata.acts.linking import refuse_cycle, unlink
+from strata.core.model.entry import DEAD_STATUSES, LIVE_STATUSES, NEVER_TRUE, Entry, Unreadable, alternatives, key_of
+from strata.core.model.errors import StrataError
+from strata.core.storage.mounts import is_mounted
+from strata.core.text import secrets
+from strata.core.text.display import command
 from strata.exchange.importing import following, marks
 from strata.exchange.importing.following import Update, claim_change, first_marks
 from strata.exchange.importing.harvest import ALTERNATIVE, LINKS, Harvest, Item, Notice
@@ -20,11 +25,6 @@ from strata.exchange.importing.matching import buried_by_hand, match
 from strata.exchange.importing.preparing import prepare
 from strata.exchange.importing.report import report
 from strata.exchange.importing.succession import settle
-from strata.model.entry import DEAD_STATUSES, LIVE_STATUSES, NEVER_TRUE, Entry, Unreadable, alternatives, key_of
-from strata.model.errors import StrataError
-from strata.storage.mounts import is_mounted
-from strata.text import secrets
-from strata.text.display import command
 
 
 def import_harvests(draft: Draft, form: str, harvests: Sequence[Harvest]) -> None:

@@ -9,12 +9,12 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
+from strata.core.model.errors import StrataError
+from strata.core.text import secrets
+from strata.core.text.decoding import decode, plain_lines
+from strata.core.text.display import visible
 from strata.exchange.importing.harvest import Folder, Harvest
 from strata.exchange.importing.prose import word_set
-from strata.model.errors import StrataError
-from strata.text import secrets
-from strata.text.decoding import decode, plain_lines
-from strata.text.display import visible
 
 MAX_SOURCE = 4 << 20
 _TOOL_FOLDERS = frozenset({"node_modules", "__pycache__", "site-packages", "venv"})

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from strata.core.format.fields import as_text
+from strata.core.model.entry import ATTRIBUTES, DEAD_STATUSES, LINK_KEYS, Entry
 from strata.exchange.importing import marks as marking
 from strata.exchange.importing.marks import ESSENCE, Marks
-from strata.format.fields import as_text
-from strata.model.entry import ATTRIBUTES, DEAD_STATUSES, LINK_KEYS, Entry
 
 LIFE = ("status", "valid-until", "reason", "split")
 _BY_OWN_RULES = (*LIFE, *LINK_KEYS, "claim", "body", "valid-from", "source", marking.KEY)

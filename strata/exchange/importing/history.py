@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from strata.core.model.errors import StrataError
 from strata.exchange.importing.folders import repository_of
 from strata.exchange.importing.harvest import Harvest, Item
 from strata.exchange.importing.instructions import read_instructions
 from strata.exchange.importing.pairing import Wording, pair
 from strata.exchange.importing.prose import sentences, words
 from strata.exchange.importing.revisions import Repository, Revision
-from strata.model.errors import StrataError
 
 
 @dataclass(eq=False)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 from typing import Any
 
+from strata.core.model.entry import CATEGORIES, DEAD_STATUSES
 from strata.exchange.importing import blocks
 from strata.exchange.importing.harvest import Item, Notice
 from strata.exchange.importing.headers import list_of, normal, split_header, text_of
@@ -15,7 +16,6 @@ from strata.exchange.importing.prose import clip, plain, slug
 from strata.exchange.importing.rules import split_rules
 from strata.exchange.importing.vocabulary import status_of
 from strata.exchange.importing.wording import Rule, is_directive
-from strata.model.entry import CATEGORIES, DEAD_STATUSES
 
 INDEX_LINE = re.compile(r"\s*[-*+]\s+\**\[[^\]]+\]\((?P<target>[^):#]+\.md)\)\**\s*[-—–:]*\s*(?P<hint>.*)")
 _ONLY_IMPORTS = re.compile(r"(?:(?:[-*+]\s+)?(?:[Ss]ee |[Rr]ead )?@\S*[./]\S+\s*)+")

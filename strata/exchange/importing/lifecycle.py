@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from strata.core.model.entry import DEAD_STATUSES
 from strata.exchange.importing.blocks import descend
 from strata.exchange.importing.documents import Document
 from strata.exchange.importing.extent import narrowed_after
 from strata.exchange.importing.harvest import Harvest
 from strata.exchange.importing.prose import plain
 from strata.exchange.importing.vocabulary import is_empty, is_placeholder, status_of
-from strata.model.entry import DEAD_STATUSES
 
 _DEAD = r"(?P<word>super[sc]ee?ded|deprecated|obsolete|withdrawn|rejected|retired|archived|outdated)"
 _BANNER = re.compile(

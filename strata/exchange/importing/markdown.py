@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from strata.core.model.entry import ATTRIBUTES, CATEGORIES, DEAD_STATUSES, MAX_CLAIM
 from strata.exchange.importing.adr import reason_in
 from strata.exchange.importing.blocks import descend
 from strata.exchange.importing.documents import Document, documents
@@ -20,7 +21,6 @@ from strata.exchange.importing.prose import CODE_SPAN, clip, joined, plain, sent
 from strata.exchange.importing.references import Catalogue, definitions_in, number_of, own_number, references_in
 from strata.exchange.importing.relations import relate
 from strata.exchange.importing.vocabulary import day_of
-from strata.model.entry import ATTRIBUTES, CATEGORIES, DEAD_STATUSES, MAX_CLAIM
 
 _FROM = ("valid-from", "created", "date", "creation-date", "date-created", "created-at", "start-date", "published")
 _REASON = ("reason", "withdrawal-reason", "rejection-reason", "deprecation-reason", "status-reason")

@@ -10,8 +10,8 @@ from functools import lru_cache
 from hashlib import sha256
 from typing import Any
 
-from strata.format.fields import as_text
-from strata.model.entry import STATUSES, Entry
+from strata.core.format.fields import as_text
+from strata.core.model.entry import STATUSES, Entry
 
 KEY = "origin-hash"
 # Not a key of the format: it marks the source's own wording.

@@ -9,14 +9,14 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
 
+from strata.core.model.entry import DEAD_STATUSES, LIVE_STATUSES, Entry
+from strata.core.model.errors import StrataError
+from strata.core.rules.view import View
+from strata.core.text.display import command
 from strata.exchange.importing.documents import INDEX_NAMES, PART
 from strata.exchange.importing.harvest import Harvest, Item
 from strata.exchange.importing.marks import ESSENCE, Marks, mark
 from strata.exchange.importing.pairing import Wording, likeness, pair
-from strata.model.entry import DEAD_STATUSES, LIVE_STATUSES, Entry
-from strata.model.errors import StrataError
-from strata.rules.view import View
-from strata.text.display import command
 
 Prepared = Mapping[str, Mapping[str, Any]]
 # A rule this close to one that a person buried is the same rule, retyped.

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from strata.core.model.entry import CATEGORIES, DEAD_STATUSES, LIVE_STATUSES
 from strata.exchange.importing.documents import Document, Field, documents
 from strata.exchange.importing.folders import name_folder
 from strata.exchange.importing.harvest import ALTERNATIVE, LINKS, Harvest, Item
@@ -15,7 +16,6 @@ from strata.exchange.importing.markdown import link_mentions, page_item
 from strata.exchange.importing.prose import clip, words
 from strata.exchange.importing.references import Catalogue, Reference
 from strata.exchange.importing.vocabulary import day_of
-from strata.model.entry import CATEGORIES, DEAD_STATUSES, LIVE_STATUSES
 
 _STATUSES = {"": "settled", "stable": "settled", "draft": "open", "deprecated": "retired"}
 # What each OKF status may stand for, in a bundle that Strata wrote and that others may have edited since.

@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from strata.acts.given import checked_category, checked_claim, converted
+from strata.core.format.document import MAX_FILE
+from strata.core.format.fields import KNOWN_KEYS, as_text
+from strata.core.format.reader import read_entry
+from strata.core.format.writer import new_file
+from strata.core.model.errors import StrataError
+from strata.core.storage.config import Config
+from strata.core.text import secrets
 from strata.exchange.importing.harvest import Harvest, Item
-from strata.format.document import MAX_FILE
-from strata.format.fields import KNOWN_KEYS, as_text
-from strata.format.reader import read_entry
-from strata.format.writer import new_file
-from strata.model.errors import StrataError
-from strata.storage.config import Config
-from strata.text import secrets
 
 # Both leave room for links and history under the format's limits.
 _MAX_BODY = MAX_FILE * 3 // 4

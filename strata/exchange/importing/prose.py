@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from markdown_it import MarkdownIt
 
-from strata.model.entry import MAX_CLAIM
+from strata.core.model.entry import MAX_CLAIM
 
 _INLINE = MarkdownIt("commonmark")
 _STAR = "\ue000"

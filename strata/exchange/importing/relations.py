@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
+from strata.core.model.entry import DEAD_STATUSES
 from strata.exchange.importing.documents import Document
 from strata.exchange.importing.extent import Limit, narrowed_after
 from strata.exchange.importing.harvest import Harvest, Item
@@ -11,7 +12,6 @@ from strata.exchange.importing.prose import plain
 from strata.exchange.importing.references import Catalogue
 from strata.exchange.importing.statements import statements
 from strata.exchange.importing.vocabulary import is_placeholder
-from strata.model.entry import DEAD_STATUSES
 
 
 def relate(harvest: Harvest, records: list[tuple[Document, Item]], catalogue: Catalogue) -> None:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from strata.acts.draft import Draft
+from strata.core.text import secrets
+from strata.core.text.display import one_line
 from strata.exchange.importing.harvest import NOTICE_KINDS, Notice
-from strata.text import secrets
-from strata.text.display import one_line
 
 OUTCOMES = ("added", "superseded", "updated", "unchanged")
 _LISTED = 20

@@ -7,10 +7,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from strata.core.model.errors import StrataError
+from strata.core.text.decoding import decode, plain_lines
 from strata.exchange.importing.folders import harmless
 from strata.exchange.importing.prose import clip
-from strata.model.errors import StrataError
-from strata.text.decoding import decode, plain_lines
 
 _TRAILER = re.compile(r"^(?:[A-Z][a-z]+(?:-[A-Za-z]+)+|Fixes|Closes|Refs): .*$|^.*Generated with \[?Claude.*$", re.M)
 # A stranger's repository must not get to name programs, nor a person's settings to change the output.

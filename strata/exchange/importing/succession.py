@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from strata.core.model.entry import DEAD_STATUSES, NEVER_TRUE
+from strata.core.rules.components import components
 from strata.exchange.importing.harvest import ALTERNATIVE, Harvest, Item
-from strata.model.entry import DEAD_STATUSES, NEVER_TRUE
-from strata.rules.components import components
 
 
 def settle(harvest: Harvest) -> None:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 
+from strata.core.format.dates import parse_day
+from strata.core.model.entry import DEAD_STATUSES
+from strata.core.model.errors import StrataError
 from strata.exchange.importing.documents import Document
 from strata.exchange.importing.harvest import Harvest
 from strata.exchange.importing.headers import text_of
 from strata.exchange.importing.prose import plain
-from strata.format.dates import parse_day
-from strata.model.entry import DEAD_STATUSES
-from strata.model.errors import StrataError
 
 _WORDS = {
     "rejected": r"rejected|declined|refused|withdrawn|abandoned|cancell?ed|dropped|discarded|denied|won'?t ?(do|fix)"

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
+from strata.core.model.entry import MAX_CLAIM
 from strata.exchange.importing.blocks import Block
 from strata.exchange.importing.prose import clip, joined, plain, slug, telling, word_set, words
-from strata.model.entry import MAX_CLAIM
 
 _VERBS = """
     apply bump deploy explain fix indent lint log pin push rebase rename review sign skip squash tag

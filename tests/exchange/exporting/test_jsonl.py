@@ -221,7 +221,7 @@ def test_settings_are_put_back_when_the_act_cannot_be_written(tangled, store, se
     def full(*_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr("strata.storage.redo.prepare", full)
+    monkeypatch.setattr("strata.core.storage.redo.prepare", full)
     with pytest.raises(StrataError, match="No space"):
         send(tangled)
     assert git("status", "--porcelain", "store") == ""

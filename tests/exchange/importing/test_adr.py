@@ -1,10 +1,10 @@
 # ruff: noqa: E501 (a source file reads best as one literal)
 import pytest
 
+from strata.core.model.errors import StrataError
 from strata.exchange.importing.adr import read_adrs
 from strata.exchange.importing.succession import settle
 from strata.exchange.importing.vocabulary import day_in, status_of
-from strata.model.errors import StrataError
 
 
 def record(title, status="Accepted", day="2024-01-10", decision="We will do it.", more=""):

@@ -1,9 +1,9 @@
 import pytest
 
+from strata.core.model.errors import StrataError
 from strata.exchange.importing.agents import read_agents
 from strata.exchange.importing.history import add_history
 from strata.exchange.importing.succession import settle
-from strata.model.errors import StrataError
 
 
 def story(root, name="CLAUDE.md"):

@@ -1,0 +1,182 @@
+"""Which words mean the same, which are opposites, and which are alternatives of one sort."""
+
+from __future__ import annotations
+
+from strata.core.claims.tokens import listed, stem, stems
+
+# The stemmer would confuse these with other words.
+UNSTEMMED = {word: word for word in listed("production staging ios news windows pandas rails university")} | {
+    "prod": "production",
+    "k8s": "kubernet",
+    "plus": "plus",
+    "added": "add",
+    "adding": "add",
+}
+UNSTEMMED |= {
+    form: word
+    for word in listed("experiment customer container engineer international positive locale authority emergency")
+    for form in (word, word + "s")
+}
+
+
+def _groups(text: str) -> dict[str, str]:
+    groups = [[UNSTEMMED.get(word) or stem(word) for word in group.split()] for group in text.split(",")]
+    return {word: group[0] for group in groups for word in group}
+
+
+SYNONYMS = _groups(
+    """max maximum limit cap ceiling, min minimum, delete remove erase purge deletion removal, start begin commence,
+    end finish, stop halt, require need mandatory compulsory, allow permit, buy purchase, choose select pick,
+    show display, send transmit, fetch retrieve, check verify validate verification, fix repair, change modify alter,
+    increase raise bump, decrease reduce, big large huge, small tiny, fast quick rapid quickly, faster quicker,
+    bigger larger, fail failure, bug defect, approve approval, expire expiry expiration lifetime lifespan,
+    deploy deployment, reject refuse decline, retry reattempt, restart reboot, respond response reply, cost price,
+    overdue late, issue issuance, deliver delivery, pay payment, own owner ownership, maintain maintainer,
+    found founder, contain include, employee staff, developer dev, database db, config configuration,
+    repository repo, directory folder dir, environment env, application app, document doc documentation,
+    authenticate auth authentication, administrator admin, message msg, request req, information info,
+    specification spec, parameter param, argument arg, library lib, package pkg, dependency depend dep,
+    postgres postgresql, mongo mongodb, javascript js, typescript ts, go golang, color colour, behavior behaviour,
+    license licence, center centre, gray grey, cancel cancelled, analyze analyse analysis, organize organise,
+    synchronous sync synchronously, asynchronous async asynchronously, automatic automatically automated auto,
+    manual manually, only solely exclusively, identical same, enough sufficient, often frequently,
+    might maybe perhaps possibly, probably likely, flaky flakiness, indent indentation, image img, photo picture,
+    marry spouse, chair chairperson chairman chairwoman, headquarters hq headquartered,
+    create creator, invent inventor, direct director, tall height, additional extra, entire whole,
+    notify notification, rewrite reimplement"""
+)
+# Each of these is the denial of another word: "disabled" is "not enabled".
+OPPOSITES = {
+    stem(word): SYNONYMS.get(stem(base), stem(base))
+    for word, base in (
+        pair.split(":")
+        for pair in listed("""disable:enable forbid:allow prohibit:allow ban:allow disallow:allow
+            optional:require avoid:use
+        unsupported:support unsafe:safe unstable:stable unavailable:available unencrypted:encrypt unused:use
+        unnecessary:require insecure:secure incompatible:compatible impossible:possible immutable:mutable
+        unreliable:reliable unsigned:sign unlimited:max inactive:active unreachable:reachable exclude:include
+        unauthenticated:authenticate uncompressed:compress untested:test lack:have unable:able""")
+    )
+}
+
+# Words that one wording has and another does without, by family. Two claims clash if each has one of the same
+# family that the other lacks: "backups run in Dublin" is not "backups are kept in Dublin".
+LIGHT_VERBS = _groups(
+    """keep store retain retention hold save persist live reside sit locate situate, run execute listen serve operate,
+    host, take last, write implement, build"""
+)
+LIGHT_NOUNS = _groups("size, length duration period, number count amount, version, level, interval frequency, date")
+PLACES = stems("city town village country continent region state province language")
+EMPTY_WORDS = stems(
+    """use utilize utilise have get become set configure happen occur consider deem treat regard remain stay equal
+    perform do value current setting decide agree"""
+)
+
+# Alternatives: one in place of another is a change of value, even in small letters.
+_ALTERNATIVES = """weekday: monday tuesday wednesday thursday friday saturday sunday weekday weekend,
+    month: january february march april june july august september october november december,
+    color: red green blue yellow black white orange purple gray, severity: debug warning verbose,
+    truth: true false, access: public private, timing: synchronous asynchronous, drive: manual automatic,
+    indent: tab space, direction: ascending descending, case: uppercase lowercase camelcase snake_case,
+    branch: master trunk main, daytime: morning afternoon night, zone: utc gmt cet est pst kst jst,
+    database: postgres mysql mariadb sqlite mongo dynamodb cassandra oracle mssql cockroachdb redis memcached valkey,
+    broker: kafka rabbitmq sqs nats pulsar activemq, cloud: aws gcp azure heroku vercel netlify digitalocean hetzner,
+    ci: jenkins travis circleci githubactions gitlabci buildkite teamcity,
+    proxy: nginx apache caddy haproxy traefik envoy, payments: stripe adyen braintree paypal, styling: tailwind sass,
+    scheduler: airflow dagster luigi, tasks: celery sidekiq rq, cdn: cloudflare cloudfront akamai,
+    code: python java javascript typescript rust ruby kotlin scala php perl elixir swift c++ c#,
+    installer: npm yarn pnpm bun, pyinstaller: pip poetry uv pipenv conda, bundler: webpack vite rollup esbuild,
+    ui: react vue angular svelte, web: django flask fastapi rails, tester: jest mocha vitest pytest unittest,
+    data: json xml yaml toml csv protobuf avro parquet, protocol: grpc graphql soap, scheme: http https,
+    transport: tcp udp, hash: md5 sha1 sha256 bcrypt scrypt argon2 pbkdf2, packing: gzip zstd brotli lz4,
+    system: linux windows macos, distro: ubuntu debian alpine centos fedora, tracker: jira trello asana,
+    builder: maven gradle bazel, provisioner: terraform pulumi cloudformation, forge: github gitlab bitbucket"""
+SORTS = {
+    SYNONYMS.get(term, term): group.split(":")[0].strip()
+    for group in _ALTERNATIVES.split(",")
+    for term in (UNSTEMMED.get(word) or stem(word) for word in group.split(":")[1].split())
+}
+# Words that tell one subject from its neighbour, so a claim with one is not about a claim without it.
+SCOPES = stems("dev test local free paid premium enterprise admin guest internal external mobile legacy old min") | {
+    *listed("production staging develop administr read write idl connect first last")
+}
+
+
+def _terms(words: str) -> frozenset[str]:
+    return frozenset(SYNONYMS.get(term, term) for term in stems(words))
+
+
+# Near enough to be about the same thing, though not enough to say the same.
+RELATED = {
+    SYNONYMS.get(word, word): SYNONYMS.get(head, head)
+    for word, head in _groups(
+        """max allow accept quota exceed support handle, expire end timeout ttl lifetime valid, cost charge fee,
+        own maintain, deploy release ship, retry attempt try, due deadline, start launch, lead head manage,
+        schedule plan, tall high"""
+    ).items()
+}
+# What a wording may add without being about something else.
+INCIDENTAL = _terms(
+    """max expire require default total standard new rate time window target policy threshold schedule team project
+    system service server file long old times per after within due provide give send make go come wait pin pool
+    automatic format tool engine provider platform framework library store backend base standardize choose
+    prefer adopt port database ci language manager only"""
+)
+CHANGES = _terms(
+    """change move switch migrate increase decrease lower upgrade downgrade extend shorten update cut drop rename
+    relocate postpone reschedule slip grow shrink rise"""
+)
+# A thing has one of each of these, so "the log level is X" rivals "the log level is Y" whatever X and Y are.
+ATTRIBUTES = _terms(
+    """level branch mode format language color name owner default strategy policy type status state method style theme
+    engine backend provider region zone algorithm encoding currency license role title priority tier plan protocol
+    scheme framework library tool runner manager lead unit prefix suffix address host model favorite favourite
+    preferred primary official capital channel convention location target driver formatter linter editor"""
+)
+# One subject does these to many objects, so a second object is one more fact.
+MANY = _terms(
+    """like love enjoy value appreciate support encourage want wish hope plan believe think feel find know see visit
+    attend meet watch buy share mention recommend suggest admire try learn help include have call depend import
+    provide offer expose accept allow handle send receive emit publish consume read talk connect integrate cause fix
+    add delete need require cover check test go travel interest passionate grateful excite proud inspire motivate
+    thank express show seek look explore experience participate volunteer make take give get create own maintain
+    affect block break contact invite join collect practice study teach fan member friend paint play work
+    border surround sell export feature list mention discuss"""
+)
+# The same, for words that take their many objects after a preposition.
+MANY_WITH = frozenset(
+    (term, mark)
+    for mark, words in (
+        ("with", "compatible familiar partner compete collaborate ship comply interact share experienced test"),
+        ("with", "pass flow"),
+        ("to", "similar allergic apply contribute translate relevant applicable vulnerable visible accessible open"),
+        ("to", "close adjacent subscribe related link"),
+        ("in", "available expert fluent skilled occur crash fail appear star invest popular common test"),
+        ("on", "available crash fail occur test focus reproduce"),
+        ("at", "good bad available"),
+        ("for", "available suitable good eligible"),
+        ("against", "test protect"),
+        ("of", "aware afraid fond capable"),
+    )
+    for term in _terms(words)
+)
+# "The city of Leeds" is Leeds, where "the status of Billing" is not Billing.
+APPOSITIVES = PLACES | stems(
+    """position sport religion field genre role title rank office post occupation profession discipline faith currency
+    name capital county district borough island territory nation category style"""
+)
+TRAVELS = _terms("visit tour see explore love like enjoy learn study")
+# What is made, or run, by one party.
+MAKING = stems(
+    """found create develop perform write written direct produce compose design invent discover manufacture make made
+    build built paint publish own employ broadcast record distribute operate govern"""
+)
+# Jobs that one product at a time does for a team.
+DUTIES = _terms("handle terminate power schedule process provision route") | {"run"}
+# Of those, the ones that take a thing somewhere, by one way at a time.
+CARRYING = _terms("send publish emit write read receive get handle contact call check test consume import")
+# As participles these tell of a feeling, and not of something that is done to the subject.
+FEELINGS = _terms("interest excite inspire motivate encourage support love appreciate")
+# These have one doer, so a second doer is a rival.
+SINGLE_DOER = _terms("own maintain lead manage head chair found approve host")
+SYMMETRIC = _terms("marry match conflict compatible identical equal meet")

@@ -1,0 +1,174 @@
+"""A file's bytes to an entry or a record."""
+
+from __future__ import annotations
+
+import re
+from hashlib import sha256
+from typing import Any
+
+from strata.core.format.document import MAX_FILE, Document, parse_document, plain_key
+from strata.core.format.fields import KNOWN_KEYS, NESTED_KEYS, PROSE_KEYS, convert, tidy
+from strata.core.format.misplaced import refuse_misplaced
+from strata.core.format.scalars import any_value, flat_value, nested
+from strata.core.model.entry import ATTRIBUTES, Entry, Record, Unreadable
+from strata.core.model.errors import FormatError
+from strata.core.text.decoding import decode, plain_lines
+
+_HEADING = re.compile(r" {0,3}#{1,6}[ \t\xa0]+(?=\S)")
+ENDING_KEYS = ("status", "supersedes", "superseded-by")
+_SYNC_COPY = r"(?i)\.sync-conflict-\d|\([^()]*conflicted copy[^()]*\)"
+
+
+def claim_hash(claim: str) -> str:
+    return sha256(tidy(claim).encode("utf-8", "replace")).hexdigest()[:8]
+
+
+def id_of(path: str) -> str:
+    return tidy(path.rpartition("/")[2][:-3])
+
+
+def too_large() -> FormatError:
+    return FormatError("file-too-large", "The file is over the limit of 1 MiB.", "Keep bulky evidence elsewhere.")
+
+
+def read_document(data: bytes) -> Document:
+    if len(data) > MAX_FILE:
+        raise too_large()
+    return parse_document(decode(data).text)
+
+
+def is_tag(lines: list[str]) -> bool:
+    """Whether a value is typed as a tag: `status: #disproven`. Taken for a comment, it would end nothing."""
+    return lines[0][:1] == "#" and re.fullmatch(r"#[\w-]+", "".join(lines)) is not None
+
+
+def read_fields(document: Document) -> dict[str, Any]:
+    """Every key of the front matter, converted. An error names the key and its line."""
+    fields = {}
+    for key in document.blocks:
+        lines = document.value_lines(key)
+        try:
+            if key not in KNOWN_KEYS:
+                fields[key] = any_value(lines)
+            elif key in ENDING_KEYS and is_tag(lines):
+                fields[key] = convert(key, lines[0][1:])
+            else:
+                fields[key] = convert(
+                    key, nested(lines) if key in NESTED_KEYS else flat_value(lines, key in PROSE_KEYS)
+                )
+        except FormatError as error:
+            line = document.line_of(key) + error.line - 1
+            raise FormatError(error.code, f"`{key}`: {error.message}", error.hint, line) from None
+    return fields
+
+
+def find_heading(document: Document) -> tuple[int, int, str] | None:
+    """The first heading outside code and comments: its first line, the line after it, and its text."""
+    lines = document.lines
+    closer = ""
+    for number in range(document.fence + 1, len(lines)):
+        line = lines[number].strip()
+        if closer:
+            closer = "" if closer in line else closer
+        elif line.startswith(("```", "~~~")):
+            closer = "" if line[:3] in line.lstrip(line[0]) else line[:3]
+        elif line.startswith("<!--"):
+            closer = "" if "-->" in line else "-->"
+        elif found := _HEADING.match(lines[number]):
+            text = lines[number][found.end() :].rstrip()
+            bare = text.rstrip("#")
+            return number, number + 1, bare if bare[-1:] in (" ", "\t") else text
+        elif line and number + 1 < len(lines) and re.fullmatch(r"={2,}|-{3,}", lines[number + 1].strip()):
+            start = number
+            while start > document.fence + 1 and lines[start - 1].strip()[:1].isalnum():
+                start -= 1
+            return start, number + 2, " ".join(map(str.strip, lines[start : number + 1]))
+    return None
+
+
+def first_line(document: Document) -> tuple[int, int, str] | None:
+    for number in range(document.fence + 1, len(document.lines)):
+        line = document.lines[number].strip()
+        if line.strip("#") and not (line.startswith("<!--") and line.endswith("-->")):
+            return number, number + 1, re.sub(r"^#+(?=[^\W\d])", "", line)
+    return None
+
+
+def _body(lines: list[str]) -> str:
+    return re.sub(r"\A\s*\n", "", plain_lines("".join(lines))).rstrip()
+
+
+def read_entry(path: str, data: bytes) -> Entry:
+    """`path` is relative to the store, with forward slashes."""
+    document = read_document(data)
+    fields = read_fields(document)
+    title = fields.get("title")
+    place = find_heading(document)
+    if place is None or place[:2] != (document.fence + 1, document.fence + 2) or "status" not in fields:
+        refuse_misplaced(document, place[:2] if place else None)
+    if place is None and isinstance(title, str) and title.strip():
+        place = (document.fence + 1, document.fence + 1, title)
+    place = place or first_line(document)
+    if place is None:
+        hint = "State the fact in a heading, such as `# Invoices are due in 30 days`."
+        raise FormatError("no-claim", "The entry has no claim.", hint, document.fence + 2)
+    start, stop, claim = place[0], place[1], tidy(place[2])
+    known = {ATTRIBUTES[key]: value for key, value in fields.items() if key in KNOWN_KEYS and value is not None}
+    known.setdefault("category", plain_key(path.partition("/")[0]))
+    return Entry(
+        id=id_of(path),
+        path=path,
+        claim=claim,
+        body=_body(document.lines[document.fence + 1 : start] + document.lines[stop:]),
+        extra={key: value for key, value in fields.items() if key not in KNOWN_KEYS},
+        reworded="claim_hash" in known and known["claim_hash"] != claim_hash(claim),
+        **known,
+    )
+
+
+def read_record(path: str, data: bytes) -> Record:
+    document = read_document(data)
+    fields = {}
+    for key in document.blocks:
+        try:
+            fields[key] = any_value(document.value_lines(key))
+            if key in ("about", "follows", "recorded-at", "recorded-by"):
+                fields[key] = convert("related" if key in ("about", "follows") else key, fields[key])
+        except FormatError as error:
+            raise FormatError(error.code, f"`{key}`: {error.message}", error.hint, document.line_of(key)) from None
+    kind, recorded_at = fields.pop("kind", None), fields.pop("recorded-at", None)
+    if not kind or not isinstance(kind, str) or not recorded_at:
+        hint = "Add them, or move the file to a category's folder if it is an entry."
+        raise FormatError("bad-record", "A journal or inbox file needs `kind` and `recorded-at`.", hint)
+    by, about, follows = fields.pop("recorded-by", None), fields.pop("about", None), fields.pop("follows", None)
+    body = _body(document.lines[document.fence + 1 :])
+    return Record(id_of(path), path, plain_key(kind), recorded_at, by, about or (), follows or (), fields, body)
+
+
+def unreadable(path: str, data: bytes, error: FormatError) -> Unreadable:
+    """What can still be told of a broken file: above all, which entries it means to replace."""
+    text = plain_lines(data[: 128 << 10].replace(b"\0", b"").decode("utf-8", "replace"))
+    names: list[str] = []
+    # Its line, and the lines below it up to the next key, heading or fence.
+    stated = r"(?im)^[^\w\n]*+supersedes\b(.*(?:\n(?![^\w\n]*+[\w -]++[:=]\s|#|---|$).*){0,200})"
+    for found in re.finditer(stated, text):
+        names += [name.removesuffix(".md") for name in re.findall(r"\w[\w.:+-]*", found[1])]
+    return Unreadable(id_of(path), path, error.code, error.line, error.message, error.hint, tuple(dict.fromkeys(names)))
+
+
+def _refuse_name(path: str) -> None:
+    if "onflict" in path and re.search(_SYNC_COPY, path):
+        hint = "Carry over what it has that the original lacks, and delete it."
+        raise FormatError("sync-conflict", "This is a copy that a file-syncing program left.", hint)
+    # No act could write to such a file, so its fact could never be buried.
+    if "\\" in path or (not path.isprintable() and re.search("[\0-\x1f\ud800-\udfff]", path)):
+        message = "The file's name holds a backslash, a control character or bytes that are not UTF-8."
+        raise FormatError("bad-name", message, "Rename it.")
+
+
+def read_file(path: str, data: bytes) -> Entry | Record | Unreadable:
+    try:
+        _refuse_name(path)
+        return read_record(path, data) if path.lower().startswith(("journal/", "inbox/")) else read_entry(path, data)
+    except FormatError as error:
+        return unreadable(path, data, error)

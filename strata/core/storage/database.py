@@ -1,0 +1,113 @@
+"""Opening the index. It is only a cache: one that is corrupt, foreign or out of reach is replaced, never trusted."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import time
+import zlib
+from contextlib import closing, suppress
+from functools import cache
+from pathlib import Path
+
+from strata.core.storage import fulltext, rows
+from strata.core.storage.files import STATE, state_folder
+
+NAME = "index.sqlite"
+BUSY_SECONDS = 30
+_PACKAGE = Path(__file__).parent.parent
+_ROW_MAKERS = ("model/entry.py", "rules/catalog.py", "storage/rows.py", "storage/fulltext.py", "text/decoding.py")
+_TERM_MAKERS = ("text/terms.py", "text/wordlists.py")
+_READERS = ("dates", "document", "fields", "misplaced", "reader", "scalars", "yaml_values")
+
+
+@cache
+def _code_version() -> str:
+    """Changes with the code that makes rows, so no release can forget to outdate the index."""
+    checksum = 0
+    for name in (*_ROW_MAKERS, *_TERM_MAKERS, *(f"format/{module}.py" for module in _READERS)):
+        try:
+            checksum = zlib.crc32((_PACKAGE / name).read_bytes(), checksum)
+        except OSError as error:
+            # Not an OSError, which callers take for an index that is out of reach, and work around.
+            remedy = "Reinstall Strata, or if the file was moved, correct the list of the index's source files."
+            raise RuntimeError(f"Cannot read Strata's source file {name}: {error.strerror}. {remedy}") from error
+    return f"{checksum:x}/{fulltext.VERSION}"
+
+
+def _identity(root: Path) -> str:
+    """An index that came with a copy, an archive or a clone has another identity."""
+    return f"{_code_version()} {os.stat(root / STATE).st_ino} {root!a}"
+
+
+def _connect(target: str | Path, uri: bool = False) -> sqlite3.Connection:
+    db = sqlite3.connect(target, timeout=BUSY_SECONDS, isolation_level=None, uri=uri)
+    db.execute("PRAGMA trusted_schema = OFF")
+    return db
+
+
+def _is_ours(db: sqlite3.Connection, identity: str) -> bool | None:
+    """None if the database is empty."""
+    kinds = dict(db.execute("SELECT name, type FROM sqlite_master"))
+    if not kinds:
+        return None
+    if kinds.get("meta") != "table":
+        return False
+    return [row[:1] for row in db.execute("SELECT * FROM meta LIMIT 2")] == [(identity,)]
+
+
+def on_disk(root: Path) -> sqlite3.Connection:
+    """Raises OSError or sqlite3.Error if the index cannot be used as it is."""
+    db = _connect(state_folder(root) / NAME)
+    try:
+        identity = _identity(root)
+        ours = _is_ours(db, identity)
+        if ours is None:
+            _use_wal(db)
+            db.execute("BEGIN IMMEDIATE")
+            if _is_ours(db, identity) is None:
+                rows.create(db, identity)
+            db.execute("COMMIT")
+        elif not ours:
+            raise sqlite3.DatabaseError("the index was made elsewhere")
+        db.execute("PRAGMA synchronous = NORMAL")
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def _use_wal(db: sqlite3.Connection) -> None:
+    # Unlike other statements, this one does not wait for a process that is making the same change.
+    for _ in range(50):
+        with suppress(sqlite3.OperationalError):
+            db.execute("PRAGMA journal_mode = WAL")
+            return
+        time.sleep(0.01)
+
+
+def in_memory(root: Path, *, seeded: bool) -> sqlite3.Connection:
+    """For a store that cannot be written. With `seeded`, it starts from the index on disk if that is sound."""
+    db = _connect(":memory:")
+    path = root / STATE / NAME
+    if seeded and path.is_file() and not path.is_symlink() and not os.path.exists(f"{path}-wal"):
+        with suppress(OSError, sqlite3.Error), closing(_connect(f"{path.as_uri()}?immutable=1", uri=True)) as stored:
+            if _is_ours(stored, _identity(root)):
+                stored.backup(db)
+                return db
+    rows.create(db, "")
+    return db
+
+
+def discard(root: Path) -> None:
+    with suppress(OSError):
+        folder = state_folder(root)
+        for suffix in ("-wal", "-shm", "-journal", ""):
+            (folder / f"{NAME}{suffix}").unlink(missing_ok=True)
+
+
+def is_out_of_reach(error: Exception) -> bool:
+    """Whether the fault lies with the disk or another process, so that a new index would fare no better."""
+    name = getattr(error, "sqlite_errorname", "")
+    reasons = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_FULL", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM")
+    return isinstance(error, OSError) or name.startswith(reasons)

@@ -1,0 +1,128 @@
+"""Which files a store holds, whether they changed, and reading one without leaving the store."""
+
+from __future__ import annotations
+
+import os
+import re
+import stat
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from strata.core.format.document import MAX_FILE
+from strata.core.model.errors import FormatError
+
+STATE = ".strata"
+# A file changed twice within one tick of its clock, at equal size, looks untouched. The coarsest tick is FAT's.
+RACY_NANOSECONDS = 2_000_000_000
+# The stamp of a file whose content must be looked at, because its size and times prove nothing.
+UNTRUSTED = 0
+
+INBOX_KEEP = "inbox/.gitkeep"
+_SUFFIXES = (".md", ".MD", ".Md")
+_SIDE_FILE = re.compile(r"[._](BACKUP|BASE|LOCAL|REMOTE)[._]\d+\.md$|^readme\.md$", re.IGNORECASE)
+
+
+class Listing(NamedTuple):
+    """The Markdown files of one folder, and for each a stamp that changes when the file does."""
+
+    names: list[str]
+    stamps: list[int]
+
+
+def is_ignored(name: str) -> bool:
+    """Editors' swap, lock and backup files, a merge tool's copies, and a folder's README."""
+    return name[0] in ".~#" or _SIDE_FILE.search(name) is not None
+
+
+def stamp_of(status: os.stat_result, horizon: int) -> int:
+    """`horizon` is the time, in nanoseconds, before which a change is safely in the past."""
+    if status.st_mtime_ns > horizon or status.st_ctime_ns > horizon:
+        return UNTRUSTED
+    return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino))
+
+
+def scan(root: Path, folders: Iterable[str], now_ns: int) -> dict[str, Listing]:
+    """Every folder below the named ones. A folder that cannot be entered is listed as a file, to fail when read."""
+    wanted = set(folders)
+    horizon = now_ns - RACY_NANOSECONDS
+    with os.scandir(root) as top:
+        queue = [item.name for item in top if item.name.lower().replace("_", "-") in wanted and not item.is_file()]
+    listings: dict[str, Listing] = {}
+    for folder in queue:
+        try:
+            if os.path.islink(root / folder):
+                raise NotADirectoryError
+            listings[folder] = _list(root, folder, horizon, queue)
+        except FileNotFoundError:
+            continue
+        except OSError:
+            listings[folder] = Listing(["*.md"], [UNTRUSTED])
+    return listings
+
+
+def _list(root: Path, folder: str, horizon: int, queue: list[str]) -> Listing:
+    # Through a descriptor, each stat skips the walk down the path.
+    handle = os.open(root / folder, os.O_RDONLY) if os.scandir in os.supports_fd else None
+    names, stamps = [], []
+    try:
+        with os.scandir(root / folder if handle is None else handle) as items:
+            for item in items:
+                name = item.name
+                if name.endswith(_SUFFIXES) and not item.is_dir(follow_symlinks=False):
+                    try:
+                        stamps.append(stamp_of(item.stat(follow_symlinks=False), horizon))
+                    except FileNotFoundError:
+                        continue
+                    names.append(name)
+                elif name[0] != "." and item.is_dir():
+                    queue.append(f"{folder}/{name}")
+    finally:
+        if handle is not None:
+            os.close(handle)
+    return Listing(names, stamps)
+
+
+def is_confined(root: Path, path: str) -> bool:
+    """Whether `path` is a Markdown file in a visible folder of the store, or `INBOX_KEEP`, reached through no link."""
+    parts = path.split("/")
+    if path == INBOX_KEEP:
+        return not (os.path.islink(root / parts[0]) or os.path.islink(root / path))
+    if len(parts) < 2 or not path.endswith(_SUFFIXES) or "\0" in path:
+        return False
+    if any(not part or part[0] == "." or "\\" in part or (os.name == "nt" and ":" in part) for part in parts):
+        return False
+    return not any(os.path.islink(os.path.join(root, *parts[:n])) for n in range(1, len(parts) + 1))
+
+
+def read_bytes(root: Path, path: str) -> bytes | None:
+    """A file of the store, or None if it is gone. Of an oversized file, only enough to tell."""
+    full = os.path.join(root, path)
+    if path.endswith("/*.md") and not os.path.lexists(full):
+        hint = "Make it a plain folder that you may read; Strata follows no link out of a store."
+        raise FormatError("unreadable-folder", "The folder is a link, or cannot be listed.", hint)
+    try:
+        status = os.lstat(full)
+        if not stat.S_ISREG(status.st_mode):
+            hint = "Replace it with the file itself; Strata follows no link out of a store."
+            raise FormatError("not-a-file", "This is a link or a special file.", hint)
+        with open(full, "rb") as file:
+            data = file.read(min(status.st_size, MAX_FILE) + 1)
+            return data + file.read(MAX_FILE) if status.st_size < len(data) <= MAX_FILE else data
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise FormatError("unreadable-file", f"Cannot read it: {error.strerror}.", "Check its permissions.") from None
+
+
+def state_folder(root: Path) -> Path:
+    """`.strata/`, made if need be. Raises OSError if it cannot be, or if it or anything in it is a link."""
+    folder = root / STATE
+    folder.mkdir(exist_ok=True)
+    with os.scandir(folder) as items:
+        links = {item.name: item.is_symlink() for item in items}
+    if folder.is_symlink() or any(links.values()):
+        raise OSError(0, "it is or holds a link, and Strata follows none; delete it", str(folder))
+    if ".gitignore" not in links or not (folder / ".gitignore").stat().st_size:
+        (folder / ".gitignore").write_text("*\n")
+    return folder

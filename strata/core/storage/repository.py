@@ -1,0 +1,189 @@
+"""Git, through its own commands. Strata commits its own paths and leaves the rest of the user's index alone."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from strata.core.model.change import Change
+from strata.core.model.errors import StrataError
+from strata.core.text.display import one_line
+
+# Set while Strata commits, so that its own pre-commit hook lets the commit pass.
+OWN_COMMIT = "STRATA_COMMITTING"
+_OPERATIONS = {
+    "MERGE_HEAD": "merge",
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+}
+# Git matches every pathspec against every file, so past this many a commit is built in an index of its own.
+_MANY_PATHS = 100
+_MAX_LISTED = 50
+
+
+def message_of(change: Change) -> str:
+    """Users' text is put on single, indented or labelled lines, where Git cannot take it for a trailer."""
+    details = [one_line(line, 500) for line in change.details[:_MAX_LISTED]]
+    if len(change.details) > _MAX_LISTED:
+        details.append(f"... and {len(change.details) - _MAX_LISTED:,} more")
+    details = [f" {line}" if line.lower().startswith(("---", "#", "strata-", "diff ")) else line for line in details]
+    trailers = [f"Strata-Act: {change.act}", *(f"Strata-Entry: {one_line(name)}" for name in change.entries)]
+    trailers += [f"Strata-At: {change.at}"] if change.at else []
+    return "\n\n".join(filter(None, (one_line(change.subject, 200), "\n".join(details), "\n".join(trailers)))) + "\n"
+
+
+def run_git(folder: Path, *arguments: str, given: bytes | None = None, env: Mapping[str, str] | None = None) -> bytes:
+    """Standard output, or a StrataError with Git's own words."""
+    import tempfile
+
+    try:
+        import git
+    except ImportError:
+        raise StrataError("no-git", "Git is not installed.", "Install Git, or put it on the PATH.") from None
+    with ExitStack() as stack:
+        source: Any = None
+        if given is not None:
+            source = stack.enter_context(tempfile.TemporaryFile())
+            source.write(given)
+            source.seek(0)
+        try:
+            result: Any = git.Git(folder).execute(  # type: ignore[call-overload,unused-ignore]
+                [git.Git.GIT_PYTHON_GIT_EXECUTABLE or "git", *arguments],
+                istream=source,
+                with_extended_output=True,
+                with_exceptions=False,
+                stdout_as_string=False,
+                strip_newline_in_stdout=False,
+                env={"GIT_OPTIONAL_LOCKS": "0", **(env or {})},
+            )
+        except git.GitCommandNotFound:
+            raise StrataError("no-git", "Git could not be started.", "Install Git, or put it on the PATH.") from None
+    status, output, complaint = result
+    if status:
+        raise StrataError("git", _gist(complaint or output.decode(errors="replace") or f"git ended with {status}"))
+    return bytes(output)
+
+
+def _gist(complaint: str) -> str:
+    if "tell me who you are" in complaint or "empty ident" in complaint:
+        return "Git has no identity (set user.name and user.email with `git config`)."
+    lines = [line for line in complaint.splitlines() if line.strip() and not line.startswith("hint:")]
+    fatal = [line[7:].rstrip(".") + "." for line in lines if line.startswith(("fatal: ", "error: "))]
+    return f"Git says: {one_line(' '.join(fatal or lines), 300).rstrip('.')}."
+
+
+def literal(path: str) -> str:
+    """A pathspec in which no character is special."""
+    return f":(literal){path}" if path else "."
+
+
+class Repository:
+    """The repository around a store. `top` is its work tree; `prefix` leads from there to the store."""
+
+    def __init__(self, top: Path, root: Path) -> None:
+        self.top = top
+        self.prefix = "" if top == root else f"{root.relative_to(top).as_posix()}/"
+
+    @classmethod
+    def around(cls, root: Path) -> Repository | None:
+        top = next((folder for folder in (root, *root.parents) if os.path.lexists(folder / ".git")), None)
+        return cls(top, root) if top else None
+
+    @cached_property
+    def folder(self) -> Path:
+        """The Git folder: in a linked worktree or a submodule, `.git` is a file that names it."""
+        dot_git = self.top / ".git"
+        with suppress(OSError, UnicodeError):
+            return self.top / dot_git.read_text("utf-8").partition("gitdir:")[2].strip()
+        return dot_git
+
+    def run(self, *arguments: str, given: bytes | None = None, env: Mapping[str, str] | None = None) -> bytes:
+        return run_git(self.top, *arguments, given=given, env=env)
+
+    def text(self, *arguments: str) -> str | None:
+        """The output of a command that may well fail."""
+        try:
+            return self.run(*arguments).decode(errors="replace").strip()
+        except StrataError:
+            return None
+
+    def operation(self) -> str | None:
+        """The merge, rebase or the like that is under way."""
+        return next((name for marker, name in _OPERATIONS.items() if os.path.exists(self.folder / marker)), None)
+
+    def branch(self) -> str | None:
+        """Read from the file where it can be, since a briefing has no time to start Git."""
+        for name in ("HEAD", "rebase-merge/head-name", "rebase-apply/head-name"):
+            with suppress(OSError, UnicodeError):
+                branch = (self.folder / name).read_text("utf-8").partition("refs/heads/")[2].strip()
+                if branch:
+                    return self.text("branch", "--show-current") or None if branch == ".invalid" else branch
+        return None
+
+    def head(self) -> str | None:
+        return self.text("rev-parse", "--quiet", "--verify", "HEAD")
+
+    def sure_head(self) -> str | None:
+        """None only if there is no commit yet. A Git that fails raises, so it cannot pass for an empty repository."""
+        return self.run("rev-list", "-n1", "--ignore-missing", "HEAD", "--").decode().strip() or None
+
+    def commit(self, paths: Sequence[str], message: str) -> str | None:
+        """Commits these paths of the store and no others. Returns None if they hold nothing new."""
+        if operation := self.operation():
+            raise StrataError("git", f"A {operation} is under way: add the files to it, or finish it first.")
+        full = [self.prefix + path for path in paths]
+        committing = ("commit", "--quiet", "--cleanup=verbatim", "--file=-")
+        if len(full) > _MANY_PATHS:
+            return self._commit_many(full, committing, message)
+        present = [path for path in full if os.path.lexists(self.top / path)]
+        absent = [literal(path) for path in full if path not in present]
+        if absent and self.sure_head():
+            removed = self.run("ls-tree", "-z", "--name-only", "HEAD", "--", *absent).decode(errors="surrogateescape")
+            absent = [literal(path) for path in removed.split("\0") if path]
+        elif absent:
+            absent = []
+        specs = [*map(literal, present), *absent]
+        if not specs:
+            return None
+        try:
+            if present:
+                self.run("add", "--", *map(literal, present))
+            self.run(*committing, "--only", "--", *specs, given=_bytes(message), env={OWN_COMMIT: "1"})
+        except StrataError:
+            if self.text("status", "--porcelain", "--ignored", "--", *specs) == "":
+                return None
+            # Left staged, the files would slip into the user's next commit.
+            self.text("reset", "--quiet", "--", *specs)
+            raise
+        return self.head()
+
+    def _commit_many(self, paths: list[str], committing: tuple[str, ...], message: str) -> str | None:
+        if self.text("check-ignore", "--", f"./{paths[0]}"):
+            raise StrataError("git", "Git ignores the store's files: see .gitignore.")
+        if os.path.exists(self.folder / "index.lock"):
+            raise StrataError("git", f"Another Git process holds {self.folder / 'index.lock'}.")
+        listed = b"".join(os.fsencode(path) + b"\0" for path in paths)
+        updating = ("update-index", "--add", "--remove", "-z", "--stdin")
+        import tempfile
+
+        with tempfile.TemporaryDirectory() as scratch:
+            env = {"GIT_INDEX_FILE": os.path.join(scratch, "index"), OWN_COMMIT: "1"}
+            head = self.sure_head()
+            self.run("read-tree", head or "--empty", env=env)
+            self.run(*updating, given=listed, env=env)
+            is_new = not head or self.run("diff-index", "--cached", "--name-only", head, env=env)
+            if is_new:
+                self.run(*committing, given=_bytes(message), env=env)
+        # Also if nothing is new: a crash just after the commit leaves the user's index with its reverse staged.
+        self.run(*updating, given=listed)
+        return self.head() if is_new else None
+
+
+def _bytes(message: str) -> bytes:
+    return message.encode("utf-8", "replace")

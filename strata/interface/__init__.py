@@ -1,0 +1,1 @@
+"""What features build their `Store` methods, commands and MCP tools from."""

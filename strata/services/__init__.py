@@ -1,0 +1,1 @@
+"""Capabilities that several features share: search, probes and language models."""
