@@ -17,7 +17,7 @@ from contextlib import closing
 from pathlib import Path
 
 from strata import Store
-from strata.search.loading import DEFAULT_MODEL
+from strata.services.search.loading import DEFAULT_MODEL
 
 TOP = 10
 BUDGET = 500

@@ -16,7 +16,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from strata.core.claims import ClaimIndex, Pair, pairs_by_meaning
-from strata.search import Semantic, open_semantic
+from strata.services.search import Semantic, open_semantic
 
 
 def pairs_of(claims: list[str], model: Semantic | None = None) -> list[Pair]:

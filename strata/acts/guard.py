@@ -15,7 +15,7 @@ from strata.core.storage.mounts import is_mounted
 from strata.core.text.display import command, one_line
 from strata.core.text.terms import terms
 from strata.core.text.wordlists import STOP
-from strata.search.recall import nearest_claims, semantic_of
+from strata.services.search.recall import nearest_claims, semantic_of
 
 _FOUNDATIONS = ("definition", "assumption", "decision", "finding", "hypothesis", "observation", "context")
 _MOST_ADVICE = 3

@@ -9,7 +9,7 @@ from strata.acts.draft import Draft
 from strata.core.rules.view import View
 from strata.core.text.display import one_line
 from strata.core.text.secrets import mask
-from strata.models.asking import Call
+from strata.services.llm.asking import Call
 
 KIND = "account"
 # Front matter is limited in size, so a long run continues in further records.

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from strata import probes
 from strata.acts.draft import Draft
 from strata.core.model.entry import Entry, Record
 from strata.core.model.errors import StrataError
@@ -14,7 +13,8 @@ from strata.core.rules.receipts import heads, probe_hash
 from strata.core.rules.view import View
 from strata.core.storage.mounts import is_mounted
 from strata.core.text.display import counted, one_line
-from strata.probes import ERROR, MATCH, MISMATCH, Outcome
+from strata.services import probes
+from strata.services.probes import ERROR, MATCH, MISMATCH, Outcome
 
 
 class Observation(NamedTuple):

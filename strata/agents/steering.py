@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from strata.core.text.wordlists import STOP
-from strata.search.query import clip
+from strata.services.search.query import clip
 
 # Each of these stands in many entries, and a search for nothing else would find them.
 _STEERING = frozenset(STOP) | frozenset(

@@ -11,7 +11,7 @@ from strata.core.model.results import WriteResult
 from strata.core.snapshot import When
 
 if TYPE_CHECKING:
-    from strata.models import Choice
+    from strata.services.llm import Choice
 
 
 class Curating(Base):
@@ -89,7 +89,7 @@ class Curating(Base):
         `evidence`, `probes`, `refused_probes`, `usage` and `run`. A failed reply raises, and nothing is written.
         """
         from strata.curation.curating import Curation, task_in
-        from strata.models import connect
+        from strata.services.llm import connect
 
         curation = Curation.of(self._read, task_in(os.fspath(transcript), grade), connect(model))
         return self._write(lambda draft: curation.record(draft, accept), dry_run, commit)
@@ -105,8 +105,8 @@ class Curating(Base):
     ) -> dict[str, Any]:
         """`curate --print-prompt`, as `{"role", "prompts", "warnings"}`. `evidence` is a distiller's reply file."""
         from strata.curation.curating import given_evidence, prompts_for, task_in, warnings_on
-        from strata.models.connection import room_in
-        from strata.models.settings import context_of
+        from strata.services.llm.connection import room_in
+        from strata.services.llm.settings import context_of
 
         task = task_in(os.fspath(transcript), grade)
         items = None if evidence is None else given_evidence(os.fspath(evidence))

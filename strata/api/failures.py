@@ -14,7 +14,7 @@ from strata.core.snapshot import When
 if TYPE_CHECKING:
     from strata.acts.draft import Draft
     from strata.core.format.json_input import Objects
-    from strata.models import Choice
+    from strata.services.llm import Choice
 
 
 class Failures(Base):
@@ -39,7 +39,7 @@ class Failures(Base):
         from strata.acts.model_runs import calls_so_far, record_run
         from strata.core.format.json_input import one_object, placed
         from strata.failures import distilling
-        from strata.models import Asker, connect, usage_of
+        from strata.services.llm import Asker, connect, usage_of
 
         names = listed(ids)
         rounds, earlier = self._read(lambda _, view: (distilling.rounds_named(view, names), calls_so_far(view)))

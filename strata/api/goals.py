@@ -83,8 +83,8 @@ class Goals(Base):
 
     def observe(self, ids: Texts | None = None, *, dry_run: bool = False, commit: bool | None = None) -> WriteResult:
         """Runs the waiting predictions, of these entries or of all. `details` has `results`, `tallies` and `errors`."""
-        from strata import probes
         from strata.goals.predictions import observe, waiting
+        from strata.services import probes
 
         names = listed(ids)
         due, top = self._read(lambda snapshot, view: (waiting(view, snapshot.config, names), snapshot.top))

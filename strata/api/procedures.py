@@ -12,8 +12,8 @@ from strata.core.model.results import WriteResult
 from strata.core.snapshot import When
 
 if TYPE_CHECKING:
-    from strata.models import Choice
     from strata.procedures.graph import Node
+    from strata.services.llm import Choice
 
 
 class Procedures(Base):
@@ -62,8 +62,8 @@ class Procedures(Base):
         data = self._read(lambda snapshot, view: ahead(snapshot, view, id, at, hops), as_of, known_at)
         if not advise and not print_prompt:
             return joined(data)
-        from strata.models import connect
         from strata.procedures import advising
+        from strata.services.llm import connect
 
         prompt = advising.advisor_prompt(data, listed(steps), task)
         if print_prompt:
@@ -110,10 +110,10 @@ class Procedures(Base):
         `print_prompt` only gives the refiner's prompt, as `details["prompt"]`.
         """
         from strata.core.format.json_input import one_object
-        from strata.models import connect, is_set
         from strata.procedures.adding import with_known_entries
         from strata.procedures.refining import begin
         from strata.procedures.scoring import Scorer
+        from strata.services.llm import connect, is_set
 
         def checked(nodes: tuple[Node, ...]) -> tuple[Node, ...]:
             return self._read(lambda _, view: with_known_entries(view, nodes))

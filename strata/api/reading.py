@@ -57,7 +57,7 @@ class Reading(Base):
         known_at: When = None,
     ) -> builtins.list[Fact]:
         """Entries that match any text, best first. Dead ones are included: look at `standing`."""
-        from strata.search.listing import Filters, search
+        from strata.services.search.listing import Filters, search
 
         filters = Filters(listed(category), listed(status), listed(standing), listed(topic), core)
         return self._listing(lambda snapshot, view: search(snapshot, view, query, filters, limit), as_of, known_at)
@@ -75,7 +75,7 @@ class Reading(Base):
         known_at: When = None,
     ) -> builtins.list[Fact]:
         """Entries in order of ID. Dead ones are included: look at `standing`."""
-        from strata.search.listing import Filters, listing
+        from strata.services.search.listing import Filters, listing
 
         filters = Filters(listed(category), listed(status), listed(standing), listed(topic), core)
         return self._listing(lambda snapshot, view: listing(snapshot, view, filters, limit), as_of, known_at)
@@ -126,7 +126,7 @@ class Reading(Base):
 
     def sweep(self, *, as_of: When = None, known_at: When = None) -> builtins.list[Fact]:
         """Everything in doubt. `details` has `why`, and the `command` that would settle it."""
-        from strata.search.listing import sweep
+        from strata.services.search.listing import sweep
 
         return self._read(lambda _, view: sweep(view), as_of, known_at)
 

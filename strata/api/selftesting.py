@@ -11,7 +11,7 @@ from strata.core.snapshot import When
 
 if TYPE_CHECKING:
     from strata.core.format.json_input import Objects
-    from strata.models import Choice
+    from strata.services.llm import Choice
 
 
 class Selftesting(Base):
@@ -40,9 +40,9 @@ class Selftesting(Base):
         `out` gets the results as JSON Lines. `progress(done, total)` is called as the model answers.
         """
         from strata.core.format.json_input import objects_in
-        from strata.models import connect
         from strata.selftest import answering, running
         from strata.selftest.own import answers_in
+        from strata.services.llm import connect
 
         if sheet + (answers is not None) + (model is not None) > 1 or (sheet and out):
             message = "A run prints a sheet, or grades answers, or asks a model; and a sheet has no results for --out."

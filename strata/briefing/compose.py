@@ -77,7 +77,7 @@ class _Composer:
                 e.key for e in scoped if any(applies(glob, path) for glob in e.applies_to for path in request.paths)
             ]
         if request.topic.strip():
-            from strata.search.recall import hits
+            from strata.services.search.recall import hits
 
             found = [hit.key for hit in hits(self.snapshot, view, request.topic, _MOST_HITS) if hit.strong]
             scoped_keys = set(keys)
@@ -159,7 +159,7 @@ class _Composer:
         """Headstones and failures are sure of a quarter, however many live entries rank above them."""
         if not self.matches:
             return
-        from strata.search.recall import warnings_among
+        from strata.services.search.recall import warnings_among
 
         misses = 0
         for entry in filter(None, map(self._entry, warnings_among(self.snapshot, self.view, self.matches))):

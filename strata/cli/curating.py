@@ -52,7 +52,7 @@ def propose(session: Session, file: str, **options: Any) -> int:
 
 def _proposal_lines(proposal: Mapping[str, Any]) -> Iterator[str]:
     """Every key is shown: a person must see all that they accept."""
-    from strata.probes import describe
+    from strata.services.probes import describe
 
     yield _heading(proposal)
     yield from (f"  about: {entry_line(entry)}" for entry in proposal["judged"])

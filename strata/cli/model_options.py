@@ -22,7 +22,7 @@ def model_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
     @functools.wraps(command)
     def with_model(*args: Any, **options: Any) -> Any:
-        from strata.models import ModelChoice
+        from strata.services.llm import ModelChoice
 
         choice = ModelChoice(*(options.pop(f"model_{field}") for field in ModelChoice._fields))
         return command(*args, model=choice, **options)

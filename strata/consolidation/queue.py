@@ -12,7 +12,7 @@ from strata.core.model.entry import Entry
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.text.display import counted
-from strata.search.recall import semantic_of
+from strata.services.search.recall import semantic_of
 
 if TYPE_CHECKING:
     from strata.acts.draft import Draft

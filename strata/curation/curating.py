@@ -27,7 +27,7 @@ from strata.curation.proposing import put_in_inbox, tally
 from strata.curation.screening import Item, report_on, screened
 from strata.curation.transcripts import Turn, turns_of
 from strata.curation.verdicts import enact
-from strata.models import Asker, Model, Prompt, usage_of
+from strata.services.llm import Asker, Model, Prompt, usage_of
 
 T = TypeVar("T")
 

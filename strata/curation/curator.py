@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any
 
-from strata import probes
 from strata.acts.model_runs import Attempt
 from strata.core.model.errors import StrataError
 from strata.core.text.display import one_line
@@ -17,7 +16,8 @@ from strata.curation.memory import Memory
 from strata.curation.operations import Operation, listed_operations
 from strata.curation.reply_schema import reply_schema
 from strata.curation.screening import Item, prepared
-from strata.models import Asker, Prompt, json_in, prompt_from
+from strata.services import probes
+from strata.services.llm import Asker, Prompt, json_in, prompt_from
 
 ROLE = "curator"
 # These have commands of their own, which admit them by stricter rules.

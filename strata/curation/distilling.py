@@ -10,7 +10,7 @@ from strata.core.text.secrets import mask
 from strata.core.text.tokens import estimate
 from strata.curation.chunking import chunks
 from strata.curation.transcripts import Turn
-from strata.models import Asker, Prompt, json_in, prompt_from
+from strata.services.llm import Asker, Prompt, json_in, prompt_from
 
 MAX_ITEMS = 12
 # What one item is expected to cost, from which the number to ask for follows.

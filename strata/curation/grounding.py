@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from strata import probes
 from strata.core.model.errors import StrataError
 from strata.core.rules.receipts import probe_hash
 from strata.curation.operations import Operation
-from strata.probes import MISMATCH, Outcome, Probe
+from strata.services import probes
+from strata.services.probes import MISMATCH, Outcome, Probe
 
 
 class Prober:

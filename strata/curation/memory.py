@@ -14,7 +14,7 @@ from strata.core.text.terms import terms
 from strata.core.text.tokens import estimate
 from strata.curation.proposals import state_of
 from strata.curation.rejections import binding, rejection_json
-from strata.search.recall import nearest_claims
+from strata.services.search.recall import nearest_claims
 
 MAX_ENTRIES = 20
 MAX_REJECTIONS = 8

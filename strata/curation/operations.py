@@ -6,7 +6,6 @@ import re
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
-from strata import probes
 from strata.acts.burying import bury
 from strata.acts.draft import Draft
 from strata.acts.filing import file_entry, filing
@@ -22,6 +21,7 @@ from strata.core.rules.globs import applies
 from strata.core.text.display import one_line
 from strata.failures.filing import file_failure
 from strata.failures.record import BOUNDS, VOCABULARIES
+from strata.services import probes
 
 # Checked, with keys in their plain spelling and values as entries hold them. `target` is the entry that it judges.
 Operation: TypeAlias = dict[str, Any]

@@ -28,7 +28,7 @@ from strata.failures.record import (
     to_json,
     validate,
 )
-from strata.models import Asker, Prompt, json_in, prompt_from
+from strata.services.llm import Asker, Prompt, json_in, prompt_from
 
 ROLE = "failure-distiller"
 

@@ -19,7 +19,7 @@ from strata.failures.bank import lesson_lines, live_failures
 from strata.failures.bearing import Bearing, bearings
 from strata.failures.plans import Plan, Stance
 from strata.failures.record import fields_of, is_deep
-from strata.search.recall import semantic_of
+from strata.services.search.recall import semantic_of
 
 KIND = "review"
 

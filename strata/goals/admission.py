@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from strata import probes
 from strata.acts.draft import Draft
 from strata.acts.filing import Filing, admit, complete_links, filing
 from strata.acts.guard import Company, epitaph
@@ -21,7 +20,8 @@ from strata.goals.abandoning import contemporaries
 from strata.goals.shape import CATEGORY, STEPS, TEST, hash_of, items_of, open_goals, probes_of, step_from
 from strata.goals.targets import is_an_id, resolved
 from strata.goals.trials import Trial, write_receipt
-from strata.probes import ERROR, MATCH
+from strata.services import probes
+from strata.services.probes import ERROR, MATCH
 
 _KEYS = (
     *("claim", "source", TEST, STEPS, "depends-on", "id", "topics", "body", "related", "evidence", "applies-to"),

@@ -12,7 +12,7 @@ from strata.core.text.display import one_line
 if TYPE_CHECKING:
     from strata.acts.model_runs import Attempt, Run
     from strata.core.storage.config import Config
-    from strata.models import Call
+    from strata.services.llm import Call
 
 
 class Limits(NamedTuple):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from strata import probes
 from strata.core.claims import ClaimIndex
 from strata.core.model.entry import LIVE_STATUSES, Entry
 from strata.core.model.errors import StrataError
@@ -32,6 +31,7 @@ from strata.goals.shape import (
     receipts_of,
     step_from,
 )
+from strata.services import probes
 
 
 def goal_findings(snapshot: Snapshot, view: View) -> Iterator[Finding]:

@@ -31,7 +31,7 @@ from strata.goals.shape import (
     receipts_of,
 )
 from strata.goals.trials import Trial, run_test, write_receipt
-from strata.probes import ERROR, MATCH
+from strata.services.probes import ERROR, MATCH
 
 ACT = "goal-check"
 _WORDS = {

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from strata import probes
 from strata.core.format.dates import days_between
 from strata.core.model.entry import Entry
 from strata.core.model.results import Fact
@@ -10,6 +9,7 @@ from strata.core.rules.history import last_stamp
 from strata.core.rules.view import View
 from strata.goals.abandoning import is_abandoned
 from strata.goals.shape import CATEGORY, has_passed, next_step, open_goals, probes_of, receipts_of, steps_left, steps_of
+from strata.services import probes
 
 
 def list_goals(view: View, *, ended: bool = False) -> list[Fact]:

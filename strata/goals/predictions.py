@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from strata import probes
 from strata.acts.burying import bury
 from strata.acts.confirming import confirm
 from strata.acts.draft import Draft
@@ -20,7 +19,8 @@ from strata.core.storage.config import Config
 from strata.core.storage.mounts import is_mounted
 from strata.core.text.display import command, counted, one_line
 from strata.goals.shape import items_of
-from strata.probes import MATCH, MISMATCH, Outcome
+from strata.services import probes
+from strata.services.probes import MATCH, MISMATCH, Outcome
 
 KIND = "prediction"
 _EXPECTS = {"match": MATCH, "true": MATCH, "pass": MATCH, "mismatch": MISMATCH, "false": MISMATCH, "fail": MISMATCH}

@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from strata import probes
 from strata.acts.draft import Draft
 from strata.core.model.entry import Entry, Record
 from strata.core.rules.receipts import heads
 from strata.core.text.display import one_line
 from strata.goals.shape import hash_of, receipts_of
-from strata.probes import ERROR, MATCH, MISMATCH
+from strata.services import probes
+from strata.services.probes import ERROR, MATCH, MISMATCH
 
 
 class Trial(NamedTuple):

@@ -15,8 +15,8 @@ def revived_by(snapshot: Snapshot, view: View, text: str) -> list[str]:
     """The keys of the dead entries whose claims the text states or assumes, unless a live entry states the same."""
     if not text.strip():
         return []
-    from strata.search.query import clip
-    from strata.search.recall import nearest_claims
+    from strata.services.search.query import clip
+    from strata.services.search.recall import nearest_claims
 
     text = clip(text)
     near = nearest_claims(snapshot, view, text, _CANDIDATES)

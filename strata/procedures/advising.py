@@ -7,7 +7,7 @@ from typing import Any
 
 from strata.core.model.errors import StrataError
 from strata.core.text.display import one_line
-from strata.models import Asker, Model, Prompt, json_in, prompt_from, usage_of
+from strata.services.llm import Asker, Model, Prompt, json_in, prompt_from, usage_of
 
 RECENT_STEPS = 3
 _LONGEST = 1500

@@ -20,7 +20,6 @@ from strata.core.model.errors import StrataError
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.text.display import counted, one_line
-from strata.models import Asker, Call, Model, Prompt, json_in, prompt_from, usage_of
 from strata.procedures.adding import body_of, warn_of_loose_nodes
 from strata.procedures.edits import Edits, applied, edits_of
 from strata.procedures.graph import Graph, Node
@@ -28,6 +27,7 @@ from strata.procedures.lookup import Procedure, to_act_on
 from strata.procedures.rejections import Rejection, rejection, rejections_of, remember
 from strata.procedures.runs import Run, runs_of
 from strata.procedures.scoring import Scorer
+from strata.services.llm import Asker, Call, Model, Prompt, json_in, prompt_from, usage_of
 
 ROLE = "refiner"
 # What `audit` allows one render, less the canaries and a correction.

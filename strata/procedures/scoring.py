@@ -12,9 +12,9 @@ from strata.core.model.errors import StrataError
 from strata.core.storage.programs import run_program
 from strata.core.text.display import one_line
 from strata.core.text.secrets import mask
-from strata.models.command import user_command
 from strata.procedures.graph import Graph
 from strata.procedures.runs import number_in
+from strata.services.llm.command import user_command
 
 SECONDS = 600.0
 _UNJUDGED = "The graph is unchanged, and the candidate is not held to be rejected."

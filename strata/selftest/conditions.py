@@ -16,8 +16,8 @@ from strata.core.snapshot import Snapshot
 from strata.core.text.display import one_line
 from strata.core.text.tokens import estimate
 from strata.notes.thread import all_notes, is_summary
-from strata.search.recall import hits
 from strata.selftest.question import Question
+from strata.services.search.recall import hits
 
 CONDITIONS = {
     "headstoned": "the ordinary briefing",

@@ -14,7 +14,6 @@ from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.storage.config import Config
 from strata.core.text.display import counted, one_line
-from strata.models import usage_of
 from strata.notes.thread import thread_name
 from strata.selftest.answering import Answered, Case
 from strata.selftest.conditions import Memories, checked_condition
@@ -23,6 +22,7 @@ from strata.selftest.grading import graded
 from strata.selftest.making import Maker
 from strata.selftest.own import Items, own_questions
 from strata.selftest.question import KINDS
+from strata.services.llm import usage_of
 
 _CHECKED = {
     "evidence": "No model answered. This checked only that each briefing holds the evidence for its question.",

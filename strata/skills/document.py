@@ -15,7 +15,7 @@ from strata.core.snapshot import Snapshot
 from strata.core.text.display import command, one_line, visible
 from strata.procedures.lookup import Procedure
 from strata.procedures.stages import stage_entries, stated
-from strata.search.recall import hits
+from strata.services.search.recall import hits
 from strata.skills.installed import sealed, source_version
 
 MAX_NAME = 64

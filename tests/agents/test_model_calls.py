@@ -1,4 +1,4 @@
-from strata.models.command import INSIDE_CALL
+from strata.services.llm.command import INSIDE_CALL
 
 
 def test_an_agent_that_strata_started_as_a_model_is_not_briefed(store, cli, monkeypatch):

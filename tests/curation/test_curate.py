@@ -167,7 +167,7 @@ def test_what_the_store_already_says_is_not_filed_again(curate, store):
 
 
 def test_an_entry_edited_while_the_model_works_is_not_overruled(curate, store, monkeypatch):
-    from strata.models.command import CommandModel
+    from strata.services.llm.command import CommandModel
 
     complete = CommandModel.complete
 

@@ -9,7 +9,7 @@ from strata.core.text.tokens import estimate
 from strata.curation.chunking import chunks
 from strata.curation.distilling import cost_of, distill
 from strata.curation.transcripts import Turn, turns_of
-from strata.models import Asker, Model, Reply
+from strata.services.llm import Asker, Model, Reply
 
 BRIEFING = "# Strata briefing: billing\n\n## Current\n- Net 14 applies\n\nEnd of Strata briefing."
 TOKEN = "ghp_" + "a1B2" * 9

@@ -5,7 +5,7 @@ import pytest
 from strata import StrataError
 from strata.acts.model_runs import Attempt
 from strata.goals import audit
-from strata.models import Call
+from strata.services.llm import Call
 
 TRUE, FALSE = {"path": "store"}, {"path": "nowhere"}
 

@@ -9,9 +9,9 @@ import pytest
 
 from strata import Store, StrataError
 from strata.cli.selftesting import _CONDITIONS
-from strata.models import Model, Reply
 from strata.selftest.conditions import CONDITIONS
 from strata.selftest.question import KINDS
+from strata.services.llm import Model, Reply
 
 
 @pytest.fixture
@@ -62,16 +62,16 @@ def test_it_says_what_it_checked_and_sets_its_exit_status(example, cli):
 
 def test_a_broken_search_fails_the_same_questions(example, monkeypatch):
     asked = [each["question"] for each in example.selftest(per_kind=4)["results"]]
-    monkeypatch.setattr("strata.search.recall.hits", lambda *_: [])
+    monkeypatch.setattr("strata.services.search.recall.hits", lambda *_: [])
     report = example.selftest(per_kind=4)
     assert [each["question"] for each in report["results"]] == asked
     assert failing(report) == set(KINDS) - {"no-answer"}
 
 
 def test_a_briefing_that_pads_fails_the_trap(example, monkeypatch):
-    from strata.search.results import Hit
+    from strata.services.search.results import Hit
 
-    monkeypatch.setattr("strata.search.recall.hits", lambda *_: [Hit("dec-postgres", 1.0, True)])
+    monkeypatch.setattr("strata.services.search.recall.hits", lambda *_: [Hit("dec-postgres", 1.0, True)])
     assert example.selftest(kinds="no-answer", per_kind=2)["passed"] == 0
 
 
@@ -196,7 +196,7 @@ def abstaining(prompt):
     [(abstaining, []), (lambda _: '{"answer": "unknown"}', ["canaries"]), (lambda p: abstaining(p)[:-3], ["refusals"])],
 )
 def test_a_run_that_fails_the_audit_is_not_scored(example, cli, monkeypatch, tmp_path, reply, failed):
-    monkeypatch.setattr("strata.models.connect", lambda _: Reader(reply))
+    monkeypatch.setattr("strata.services.llm.connect", lambda _: Reader(reply))
     out = tmp_path / "out"
     ran = cli("selftest", "--ask", "--per-kind", 2, "--pass-rate", 0, "--out", out, "--json")
     report, compared = ran.json, cli("selftest", "compare", out, out, "--json").json

@@ -1,7 +1,0 @@
-"""Read-only observations of a repository, each bounded in time and output."""
-
-from strata.probes.outcome import ERROR, MATCH, MISMATCH, Outcome
-from strata.probes.running import run
-from strata.probes.shape import Probe, describe, kind_of, tests_meaning, validate
-
-__all__ = ["ERROR", "MATCH", "MISMATCH", "Outcome", "Probe", "describe", "kind_of", "run", "tests_meaning", "validate"]
