@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, Literal, overload
 
-from strata.api.base import Base, StrPath
 from strata.core.model.errors import StrataError
 from strata.core.model.results import WriteResult
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot, When
+from strata.interface.verbs import Base, StrPath
 
 
 class Consolidating(Base):

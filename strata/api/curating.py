@@ -6,9 +6,9 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from strata.api.base import Base, StrPath, Texts, listed
 from strata.core.model.results import WriteResult
 from strata.core.snapshot import When
+from strata.interface.verbs import Base, StrPath, Texts, listed
 
 if TYPE_CHECKING:
     from strata.services.llm import Choice

@@ -6,12 +6,12 @@ import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from strata.api.base import Base, StrPath
 from strata.core.model.errors import StrataError
 from strata.core.model.results import WriteResult
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot, When
 from strata.core.text.display import counted
+from strata.interface.verbs import Base, StrPath
 
 if TYPE_CHECKING:
     from strata.exchange.exporting.standing import Standings

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from strata.api.base import Base, Texts, listed
 from strata.core.model.errors import StrataError
 from strata.core.model.results import Fact, WriteResult
 from strata.core.snapshot import When
+from strata.interface.verbs import Base, Texts, listed
 
 if TYPE_CHECKING:
     from strata.core.format.json_input import Objects

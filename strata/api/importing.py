@@ -6,9 +6,9 @@ import os
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from strata.api.base import Base, StrPath
 from strata.core.model.results import WriteResult
 from strata.core.storage.clock import moment
+from strata.interface.verbs import Base, StrPath
 
 if TYPE_CHECKING:
     from strata.exchange.importing.harvest import Harvest

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import Any
 
-from strata.api.base import Base, StrPath
 from strata.core.model.results import WriteResult
 from strata.core.snapshot import When
+from strata.interface.verbs import Base, StrPath
 
 
 class Noting(Base):

@@ -6,8 +6,8 @@ import os
 from pathlib import Path
 from typing import Any
 
-from strata.api.base import Base, StrPath
 from strata.core.snapshot import When
+from strata.interface.verbs import Base, StrPath
 
 
 class Publishing(Base):

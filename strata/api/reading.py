@@ -8,10 +8,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from strata.api.base import Base, StrPath, Texts, listed
 from strata.core.model.results import Briefing, Fact
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot, When
+from strata.interface.verbs import Base, StrPath, Texts, listed
 
 
 def _within(top: Path, path: str) -> str:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from strata.api.base import Base, StrPath, Texts, listed
 from strata.core.model.errors import StrataError
 from strata.core.snapshot import When
+from strata.interface.verbs import Base, StrPath, Texts, listed
 
 if TYPE_CHECKING:
     from strata.core.format.json_input import Objects

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from strata.api.base import Base, Texts, listed
 from strata.core.model.entry import key_of
 from strata.core.model.errors import Problem
 from strata.core.model.results import WriteResult
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot, When
+from strata.interface.verbs import Base, Texts, listed
 
 
 class Upkeep(Base):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from strata.api.base import Base, Texts, listed
 from strata.core.model.results import WriteResult
+from strata.interface.verbs import Base, Texts, listed
 
 
 class Verifying(Base):

@@ -5,8 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from strata.api.base import Base, StrPath
 from strata.core.model.results import WriteResult
+from strata.interface.verbs import Base, StrPath
 
 
 class Wiring(Base):

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import Any
 
-from strata.api.base import Base, StrPath, Texts, listed
 from strata.core.model.errors import StrataError
 from strata.core.model.results import WriteResult
 from strata.core.snapshot import When
+from strata.interface.verbs import Base, StrPath, Texts, listed
 
 
 def _given(fields: Mapping[str, Any] | None, **named: Any) -> dict[str, Any]:

@@ -9,9 +9,9 @@ from typing import Any
 
 import click
 
-from strata.cli.session import Session, command
 from strata.core.model.errors import StrataError
 from strata.core.text.display import counted, one_line, visible
+from strata.interface.session import Session, command
 from strata.wiring.contracts import AGENTS
 
 _COLOURS = {"ok": "green", "absent": None, "warning": "yellow", "broken": "red"}

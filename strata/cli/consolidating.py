@@ -9,9 +9,9 @@ from typing import Any
 
 import click
 
-from strata.cli.output import report
-from strata.cli.session import Session, command
 from strata.core.text.display import counted, one_line
+from strata.interface.output import report
+from strata.interface.session import Session, command
 
 Item = dict[str, Any]
 _MOST_CLAIMS = 4

@@ -7,12 +7,12 @@ from typing import Any
 
 import click
 
-from strata.cli.model_options import model_options, usage_line
-from strata.cli.output import entry_line, report
-from strata.cli.session import Session, command
 from strata.cli.verifying import result_lines
 from strata.core.model.results import WriteResult
 from strata.core.text.display import counted, one_line, visible
+from strata.interface.model_options import model_options, usage_line
+from strata.interface.output import entry_line, report
+from strata.interface.session import Session, command
 
 _DECIDE = "Decide with `strata inbox accept ID` or `strata inbox reject ID --reason WHY`."
 

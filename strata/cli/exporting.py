@@ -8,11 +8,11 @@ from typing import Any
 
 import click
 
-from strata.cli import completion
-from strata.cli.output import capped
-from strata.cli.session import Session, command, group, warn
 from strata.core.text import display
 from strata.core.text.display import counted, one_line
+from strata.interface import completion
+from strata.interface.output import capped
+from strata.interface.session import Session, command, group, warn
 
 export = group(
     "export",

@@ -7,12 +7,12 @@ from typing import Any
 
 import click
 
-from strata.cli import completion
 from strata.cli.importing import report_import
-from strata.cli.model_options import model_options, usage_line
-from strata.cli.output import report
-from strata.cli.session import Session, command, group
 from strata.core.text.display import counted, one_line, visible
+from strata.interface import completion
+from strata.interface.model_options import model_options, usage_line
+from strata.interface.output import report
+from strata.interface.session import Session, command, group
 
 failure = group("failure", "Record what was tried and failed, so that it is paid for once.\n\n\b\nstrata failure bank")
 

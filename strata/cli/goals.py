@@ -9,13 +9,13 @@ from typing import Any
 
 import click
 
-from strata.cli import completion
-from strata.cli.output import entry_line, report, write_lines
-from strata.cli.session import Session, command, group
 from strata.cli.verifying import result_lines
 from strata.core.model.errors import StrataError
 from strata.core.model.results import Fact, WriteResult
 from strata.core.text.display import counted, one_line
+from strata.interface import completion
+from strata.interface.output import entry_line, report, write_lines
+from strata.interface.session import Session, command, group
 
 goal = group("goal", "Goals that stay in every briefing until their test passes.\n\n\b\nstrata goal list")
 

@@ -7,20 +7,20 @@ from importlib import import_module
 
 import click
 
-from strata.cli.output import report
-from strata.cli.session import Session, command, common_options
 from strata.core.model.errors import nearest
 from strata.core.model.results import WriteResult
 from strata.core.text.display import one_line
+from strata.interface.output import report
+from strata.interface.session import Session, command, common_options
 
 # Format to `module.attribute` under strata.cli: a command, which is imported only when it is run or listed.
 FORMATS = {
-    "adr": "importing.adr",
-    "agents": "importing.agents",
-    "markdown": "importing.markdown",
-    "okf": "importing.okf",
-    "jsonl": "exporting.import_jsonl",
-    "failures": "failures.import_failures",
+    "adr": "cli.importing.adr",
+    "agents": "cli.importing.agents",
+    "markdown": "cli.importing.markdown",
+    "okf": "cli.importing.okf",
+    "jsonl": "cli.exporting.import_jsonl",
+    "failures": "cli.failures.import_failures",
 }
 _HEADINGS = {
     "skipped": "Skipped",
@@ -44,7 +44,7 @@ class _Formats(click.Group):
             hint = nearest(cmd_name, FORMATS) or f"The formats are {', '.join(FORMATS)}."
             raise click.UsageError(f"There is no format {cmd_name!r}. {hint}".strip(), ctx)
         module, _, name = FORMATS[cmd_name].rpartition(".")
-        found: click.Command = getattr(import_module(f"strata.cli.{module}"), name)
+        found: click.Command = getattr(import_module(f"strata.{module}"), name)
         return found
 
 

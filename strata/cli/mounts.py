@@ -7,10 +7,10 @@ from typing import Any
 
 import click
 
-from strata.cli.output import report
-from strata.cli.session import Session, command, group
 from strata.core.model.results import WriteResult
 from strata.core.text.display import counted, one_line
+from strata.interface.output import report
+from strata.interface.session import Session, command, group
 
 mount = group(
     "mount",

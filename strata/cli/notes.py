@@ -8,10 +8,10 @@ from typing import Any
 
 import click
 
-from strata.cli.output import report
-from strata.cli.session import Session, command, common_options
 from strata.core.text.decoding import read_input
 from strata.core.text.display import one_line
+from strata.interface.output import report
+from strata.interface.session import Session, command, common_options
 
 
 class _Notes(click.Group):

@@ -6,12 +6,12 @@ from typing import Any
 
 import click
 
-from strata.cli import completion
-from strata.cli.model_options import model_options, usage_line
-from strata.cli.output import report
-from strata.cli.session import Session, command, group
 from strata.core.model.errors import StrataError
 from strata.core.text.display import one_line
+from strata.interface import completion
+from strata.interface.model_options import model_options, usage_line
+from strata.interface.output import report
+from strata.interface.session import Session, command, group
 
 procedure = group(
     "procedure",

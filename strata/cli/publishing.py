@@ -9,8 +9,8 @@ from typing import Any
 
 import click
 
-from strata.cli.session import Session, command, warn
 from strata.core.text.display import counted, one_line
+from strata.interface.session import Session, command, warn
 
 
 @command(clocks=True)

@@ -8,12 +8,12 @@ from typing import Any
 
 import click
 
-from strata.cli import completion
-from strata.cli.output import capped, entry_line
-from strata.cli.session import Callback, Session, command, warn
 from strata.core.model.entry import NEVER_TRUE, STANDINGS, STATUSES
 from strata.core.model.results import Fact
 from strata.core.text.display import counted, one_line, visible
+from strata.interface import completion
+from strata.interface.output import capped, entry_line
+from strata.interface.session import Callback, Session, command, warn
 
 
 def _filters(function: Callback) -> Callback:

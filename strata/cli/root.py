@@ -10,10 +10,10 @@ from importlib import import_module
 import click
 
 from strata import __version__
-from strata.cli.session import Session, common_options, warn
 from strata.cli.table import COMMANDS, GROUPS
 from strata.core.model.errors import StrataError, nearest
 from strata.core.text.display import visible
+from strata.interface.session import Session, common_options, warn
 
 
 class _Root(click.Group):
@@ -28,7 +28,7 @@ class _Root(click.Group):
                 return None
             raise click.UsageError(f"There is no command {cmd_name!r}. {nearest(cmd_name, COMMANDS)}".strip(), ctx)
         module, _, name = COMMANDS[cmd_name].rpartition(".")
-        found: click.Command = getattr(import_module(f"strata.cli.{module}"), name)
+        found: click.Command = getattr(import_module(f"strata.{module}"), name)
         return found
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

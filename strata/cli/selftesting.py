@@ -9,10 +9,10 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from strata.cli.model_options import model_options, usage_line
-from strata.cli.output import capped
-from strata.cli.session import Session, command
 from strata.core.text.display import one_line
+from strata.interface.model_options import model_options, usage_line
+from strata.interface.output import capped
+from strata.interface.session import Session, command
 
 _CONDITIONS = ("headstoned", "none", "whole", "unmarked", "hidden", "appended", "rewritten", "no-commitments")
 

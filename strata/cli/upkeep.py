@@ -8,13 +8,13 @@ from typing import Any
 
 import click
 
-from strata.cli import completion
-from strata.cli.output import write_lines
-from strata.cli.session import Session, command
 from strata.core.model.errors import Problem
 from strata.core.model.results import WriteResult
 from strata.core.storage.repository import OWN_COMMIT
 from strata.core.text.display import counted, one_line
+from strata.interface import completion
+from strata.interface.output import write_lines
+from strata.interface.session import Session, command
 
 
 @command(clocks=True)

@@ -8,10 +8,10 @@ from typing import Any
 
 import click
 
-from strata.cli import completion
-from strata.cli.output import write_lines
-from strata.cli.session import Session, command
 from strata.core.text.display import one_line
+from strata.interface import completion
+from strata.interface.output import write_lines
+from strata.interface.session import Session, command
 
 _LABELS = {"match": ("match", "green"), "mismatch": ("MISMATCH", "red"), "error": ("could not run", "yellow")}
 

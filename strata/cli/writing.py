@@ -7,11 +7,11 @@ from typing import Any
 
 import click
 
-from strata.cli import completion
-from strata.cli.output import report
-from strata.cli.session import Callback, Session, command
 from strata.core.model.entry import LIVE_STATUSES
 from strata.core.model.results import WriteResult
+from strata.interface import completion
+from strata.interface.output import report
+from strata.interface.session import Callback, Session, command
 
 _LIVE = completion.among(LIVE_STATUSES)
 

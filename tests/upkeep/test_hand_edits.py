@@ -241,7 +241,7 @@ def test_recording_twice_without_committing_adds_nothing(store, terms):
 
 
 def test_a_terminal_is_asked_about_a_rewording(store, terms, cli, monkeypatch):
-    monkeypatch.setattr("strata.cli.session.Session.can_ask", True)
+    monkeypatch.setattr("strata.interface.session.Session.can_ask", True)
     change(terms, "overdue 14 days", "overdue 30 days")
     assert "Was it only a typo?" in cli("commit", stdin="n\nNet 30\n").out
     assert store.show("DEF-14").reason == "Net 30"

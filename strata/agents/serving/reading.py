@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from strata.agents.serving.arguments import Shape
-from strata.agents.serving.tool import Command, Tool, grouped
-from strata.api.store import Store
+from strata.interface.mcp_arguments import Shape
+from strata.interface.mcp_tool import Command, Tool, grouped
 from strata.notes.showing import note_lines
+from strata.store import Store
 
 _MOST_TOKENS = 20_000
 _CLOCKS = {"as_of": str, "known_at": str}

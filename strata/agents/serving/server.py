@@ -17,10 +17,10 @@ from mcp.server.stdio import stdio_server
 from strata import __version__
 from strata.agents.serving import reading, writing
 from strata.agents.serving.replies import as_text
-from strata.agents.serving.tool import Tool
-from strata.api.store import Store
 from strata.core.model.errors import StrataError, nearest
 from strata.core.text.display import visible
+from strata.interface.mcp_tool import Tool
+from strata.store import Store
 from strata.wiring.commands import store_from
 from strata.wiring.contracts import AGENTS
 

@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from strata.agents.serving.arguments import Shape
-from strata.agents.serving.tool import Command, Run, Tool, grouped
-from strata.api.store import Store
 from strata.core.model.entry import CATEGORIES
 from strata.core.model.errors import StrataError
 from strata.core.model.results import WriteResult
 from strata.failures.record import VOCABULARIES
+from strata.interface.mcp_arguments import Shape
+from strata.interface.mcp_tool import Command, Run, Tool, grouped
+from strata.store import Store
 
 _OTHER_KEYS = ("confidence", "review_by")
 _ENTRY: Mapping[str, type] = {

@@ -7,10 +7,10 @@ from typing import Any
 
 import click
 
-from strata.cli.session import Session
 from strata.core.model.entry import LIVE_STATUSES
 from strata.core.model.results import Fact, WriteResult
 from strata.core.text.display import counted, one_line
+from strata.interface.session import Session
 
 _MOST_LISTED = 20
 _STANDINGS = {

@@ -1,4 +1,4 @@
-"""Shell completion, of commands and options, and of IDs, categories and topics."""
+"""What a shell offers for an argument: IDs, categories and topics."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ from typing import Any
 
 import click
 
-from strata.cli.session import Session, command
 from strata.core.model.errors import StrataError
+from strata.interface.session import Session
 
 Completer = Callable[[click.Context, click.Parameter, str], list[str]]
 
@@ -48,20 +48,3 @@ def among(words: Sequence[str]) -> Completer:
 ids = _completer(_ids)
 categories = _completer(_categories)
 topics = _completer(lambda store: store._read(lambda snapshot, _: [topic for topic, _ in snapshot.index.topics(500)]))
-
-
-@command()
-@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
-def completion(session: Session, shell: str) -> None:
-    """Print the script for tab completion.
-
-    \b
-    eval "$(strata completion bash)"    # in ~/.bashrc; likewise zsh
-    strata completion fish > ~/.config/fish/completions/strata.fish
-    """
-    from click.shell_completion import get_completion_class
-
-    kind = get_completion_class(shell)
-    assert kind is not None
-    script = kind(click.get_current_context().find_root().command, {}, "strata", "_STRATA_COMPLETE").source()
-    session.emit({"shell": shell, "script": script}, lambda: [script])

@@ -17,7 +17,7 @@ from strata.core.text.display import visible
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-    from strata.api.store import Store
+    from strata import Store
 
 Callback = Callable[..., Any]
 
@@ -30,7 +30,7 @@ class Session:
 
     @cached_property
     def store(self) -> Store:
-        from strata.api.store import Store
+        from strata import Store
 
         return Store(self.store_path, progress=self.progress if sys.stderr.isatty() else None)
 

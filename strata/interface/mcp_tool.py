@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from strata.agents.serving.arguments import Shape
-from strata.api.store import Store
 from strata.core.model.errors import StrataError, nearest
+from strata.interface.mcp_arguments import Shape
+
+if TYPE_CHECKING:
+    from strata import Store
 
 Run = Callable[..., Any]
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from strata.api.base import StrPath
 from strata.api.consolidating import Consolidating
 from strata.api.curating import Curating
 from strata.api.exporting import Exporting
@@ -21,6 +20,7 @@ from strata.api.upkeep import Upkeep
 from strata.api.verifying import Verifying
 from strata.api.wiring import Wiring
 from strata.api.writing import Writing
+from strata.interface.verbs import StrPath
 
 
 class Store(
