@@ -19,12 +19,12 @@ from strata.api.selftesting import Selftesting
 from strata.api.upkeep import Upkeep
 from strata.api.verifying import Verifying
 from strata.api.wiring import Wiring
-from strata.api.writing import Writing
+from strata.features.facts.verbs import FactVerbs
 from strata.interface.verbs import StrPath
 
 
 class Store(
-    Writing,
+    FactVerbs,
     Reading,
     Upkeep,
     Publishing,
@@ -48,7 +48,7 @@ class Store(
         """Makes a store, and a Git repository if there is none, and opens it. An existing store is only opened."""
         import warnings
 
-        from strata.acts.starting import start_store
+        from strata.features.facts.init import start_store
 
         for warning in start_store(Path(path), dry_run=False, commit=commit).warnings:
             warnings.warn(warning, stacklevel=2)

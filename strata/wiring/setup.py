@@ -39,7 +39,7 @@ def set_up(
     files = project.changes()
     made = None
     if root is None and not remove:
-        from strata.acts.starting import start_store
+        from strata.features.facts.init import start_store
 
         made = start_store(store, dry_run=dry_run, commit=commit is not False)
         warnings += made.warnings

@@ -19,7 +19,7 @@ def _given(fields: Mapping[str, Any] | None, **named: Any) -> dict[str, Any]:
     return {**(fields or {}), **{key: value for key, value in {**named, **lists}.items() if value is not None}}
 
 
-class Writing(Base):
+class FactVerbs(Base):
     def file(
         self,
         claim: str,

@@ -71,7 +71,7 @@ def init(session: Session, folder: str | None, dry_run: bool, commit: bool | Non
     strata init            # makes store/
     strata init .          # makes this folder the store
     """
-    from strata.acts.starting import start_store
+    from strata.features.facts.init import start_store
 
     path = Path(folder or session.store_path or "store").expanduser()
     result = start_store(path, dry_run=dry_run, commit=commit is None)
@@ -119,7 +119,7 @@ def file(
             )
         report(session, session.store.file_batch(batch, defaults=given, dry_run=dry_run, commit=commit))
     elif edit:
-        from strata.cli.editing import edited
+        from strata.features.facts.editor import edited
 
         session.store  # noqa: B018  A missing store is better found before the text is written.
         report(session, edited(claim, given, write))
@@ -159,7 +159,7 @@ def supersede(session: Session, old: str, claim: str | None, edit: bool, **optio
         return session.store.supersede(old, claim, fields.pop("source", None), fields=fields, **how)
 
     if edit:
-        from strata.cli.editing import edited
+        from strata.features.facts.editor import edited
 
         was = session.store.show(old)
         report(session, edited(claim, {"category": was.category, "topics": was.topics, **given}, write))
