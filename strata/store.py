@@ -19,12 +19,14 @@ from strata.api.selftesting import Selftesting
 from strata.api.upkeep import Upkeep
 from strata.api.verifying import Verifying
 from strata.api.wiring import Wiring
+from strata.features.check.verbs import CheckVerbs
 from strata.features.facts.verbs import FactVerbs
 from strata.interface.verbs import StrPath
 
 
 class Store(
     FactVerbs,
+    CheckVerbs,
     Reading,
     Upkeep,
     Publishing,

@@ -8,22 +8,11 @@ from typing import Any
 from strata.core.model.entry import key_of
 from strata.core.model.errors import Problem
 from strata.core.model.results import WriteResult
-from strata.core.rules.view import View
-from strata.core.snapshot import Snapshot, When
+from strata.core.snapshot import When
 from strata.interface.verbs import Base, Texts, listed
 
 
 class Upkeep(Base):
-    def check(self, *, base: str | None = None, as_of: When = None, known_at: When = None) -> list[Problem]:
-        """Problems in files and links, errors first. The files are also held against the last commit, or `base`."""
-        from strata.api.checks import feature_findings
-        from strata.upkeep.checking import problems
-
-        def use(snapshot: Snapshot, view: View) -> list[Problem]:
-            return problems(snapshot, view, base, feature_findings(snapshot, view))
-
-        return self._read(use, as_of, known_at)
-
     def commit(
         self,
         ids: Texts = (),

@@ -23,7 +23,7 @@ GROUPS: dict[str, dict[str, str]] = {
         "completion": "features.completion.cli.completion",
     },
     "Keeping the store true": {
-        "check": "cli.upkeep.check",
+        "check": "features.check.cli.check",
         "commit": "cli.upkeep.commit",
         "sweep": "cli.reading.sweep",
         "confirm": "features.facts.cli.confirm",

@@ -2,58 +2,16 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import click
 
-from strata.core.model.errors import Problem
 from strata.core.model.results import WriteResult
-from strata.core.storage.repository import OWN_COMMIT
-from strata.core.text.display import counted, one_line
+from strata.core.text.display import one_line
 from strata.interface import completion
-from strata.interface.output import write_lines
+from strata.interface.output import problem_lines, write_lines
 from strata.interface.session import Session, command
-
-
-@command(clocks=True)
-@click.option("--base", metavar="REV", help="Hold the files against this revision, not the last commit. For CI.")
-def check(session: Session, **options: Any) -> int:
-    """Find problems in files and links. Exits 1 if any is an error.
-
-    \b
-    strata check
-    strata check --base origin/main
-    """
-    if os.environ.get(OWN_COMMIT):
-        # As a pre-commit hook of Strata's own commit: another file's fault must not hold this act back.
-        session.emit({"problems": []})
-        return 0
-    problems = session.store.check(**options)
-    errors = sum(problem.severity == "error" for problem in problems)
-
-    def lines() -> Iterator[str]:
-        yield from _problem_lines(session, problems)
-        yield (
-            f"{counted(errors, 'error')}, {counted(len(problems) - errors, 'warning')}." if problems else "No problems."
-        )
-
-    session.emit({"problems": problems}, lines)
-    return 1 if errors else 0
-
-
-def _problem_lines(session: Session, problems: Iterable[Problem]) -> Iterator[str]:
-    for each in problems:
-        severity = click.style(each.severity, fg="red" if each.severity == "error" else "yellow")
-        place = one_line(_from_here(session, each.path))
-        yield f"{place}:{each.line}: {severity}: {one_line(each.message)} [{each.code}]\n  {one_line(each.hint)}"
-
-
-def _from_here(session: Session, path: str) -> str:
-    """So that a terminal or an editor can open it."""
-    full = session.store.root / path
-    return os.path.relpath(full) if ":" not in path and full.is_relative_to(os.getcwd()) else path
 
 
 @command(writes=True)
@@ -80,7 +38,7 @@ def commit(session: Session, ids: tuple[str, ...], reason: str | None, amend: bo
 
     def lines() -> Iterator[str]:
         yield from (line for act in acts for line in write_lines(act))
-        yield from ["Not recorded:", *_problem_lines(session, skipped)] if skipped else []
+        yield from ["Not recorded:", *problem_lines(session, skipped)] if skipped else []
         yield from [] if acts or skipped else ["Nothing to record."]
 
     session.emit(result, lines, result.warnings)
@@ -115,7 +73,7 @@ def resolve(session: Session, **options: Any) -> int:
 
     def lines() -> Iterator[str]:
         yield from write_lines(result)
-        yield from _problem_lines(session, left)
+        yield from problem_lines(session, left)
         if result.details["staged"] and not left:
             yield "Staged. Finish with `git commit`, or `git rebase --continue`."
 

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import click
 
 from strata.core.model.entry import LIVE_STATUSES
+from strata.core.model.errors import Problem
 from strata.core.model.results import Fact, WriteResult
 from strata.core.text.display import counted, one_line
 from strata.interface.session import Session
@@ -65,3 +67,16 @@ def write_lines(result: WriteResult) -> Iterator[str]:
 def report(session: Session, result: WriteResult, more: Iterable[str] = ()) -> None:
     """Prints what a write did, then `more` lines of the command's own. Warnings go to standard error."""
     session.emit(result, lambda: (*write_lines(result), *more), result.warnings)
+
+
+def problem_lines(session: Session, problems: Iterable[Problem]) -> Iterator[str]:
+    for each in problems:
+        severity = click.style(each.severity, fg="red" if each.severity == "error" else "yellow")
+        place = one_line(_from_here(session, each.path))
+        yield f"{place}:{each.line}: {severity}: {one_line(each.message)} [{each.code}]\n  {one_line(each.hint)}"
+
+
+def _from_here(session: Session, path: str) -> str:
+    """So that a terminal or an editor can open it."""
+    full = session.store.root / path
+    return os.path.relpath(full) if ":" not in path and full.is_relative_to(os.getcwd()) else path

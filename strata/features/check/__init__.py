@@ -1,0 +1,1 @@
+"""`check`: every problem in a store, with its line and its remedy."""
