@@ -16,11 +16,11 @@ from strata.api.procedures import Procedures
 from strata.api.publishing import Publishing
 from strata.api.reading import Reading
 from strata.api.selftesting import Selftesting
-from strata.api.upkeep import Upkeep
 from strata.api.verifying import Verifying
 from strata.api.wiring import Wiring
 from strata.features.check.verbs import CheckVerbs
 from strata.features.facts.verbs import FactVerbs
+from strata.features.history.verbs import HistoryVerbs
 from strata.interface.verbs import StrPath
 
 
@@ -28,7 +28,7 @@ class Store(
     FactVerbs,
     CheckVerbs,
     Reading,
-    Upkeep,
+    HistoryVerbs,
     Publishing,
     Noting,
     Mounting,

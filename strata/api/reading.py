@@ -129,15 +129,3 @@ class Reading(Base):
         from strata.services.search.listing import sweep
 
         return self._read(lambda _, view: sweep(view), as_of, known_at)
-
-    def log(
-        self, id: str | None = None, *, limit: int | None = None, as_of: When = None, known_at: When = None
-    ) -> builtins.list[dict[str, Any]]:
-        """The acts in Git, newest first. Either clock leaves out the acts after it."""
-        from strata.upkeep.log import acts
-
-        def use(snapshot: Snapshot, view: View) -> builtins.list[dict[str, Any]]:
-            until = view.known_at or (f"{view.day}T23:59:59Z" if as_of else None)
-            return acts(snapshot, view.require(id, by_prefix=True) if id else None, until, limit)
-
-        return self._read(use, as_of, known_at)

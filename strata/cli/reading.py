@@ -207,24 +207,3 @@ def sweep(session: Session, **clocks: Any) -> None:
         yield f"{counted(len(entries), 'entry', 'entries')} in doubt." if entries else "Nothing is in doubt."
 
     session.emit({"entries": entries}, lines)
-
-
-@command(clocks=True)
-@click.argument("id", required=False, shell_complete=completion.ids)
-@click.option("-n", "--limit", type=click.IntRange(0), metavar="N", help="At most this many.")
-def log(session: Session, id: str | None, **options: Any) -> None:
-    """Show the acts in Git, newest first.
-
-    \b
-    strata log -n 20
-    strata log DEF-OVERDUE-14
-    """
-    acts = session.store.log(id, **options)
-
-    def lines() -> Iterator[str]:
-        for act in acts:
-            commit = click.style(act["commit"][:7], fg="yellow")
-            yield f"{commit} {act['at'][:10]} {one_line(act['author'])}: {one_line(act['subject'])}"
-            yield from capped(f"    {one_line(line)}" for line in act["body"].split("\n") if line.strip())
-
-    session.emit({"acts": acts}, lines)

@@ -19,9 +19,9 @@ from strata.core.storage.mounts import is_mounted
 from strata.core.text import secrets
 from strata.core.text.decoding import plain_lines
 from strata.core.text.display import command, first_hidden
-from strata.upkeep.committing import baseline
-from strata.upkeep.edits import edit_findings
-from strata.upkeep.recording import hold_against_the_dead
+from strata.features.history.commit import baseline
+from strata.features.history.edit_acts import hold_against_the_dead
+from strata.features.history.edits import edit_findings
 
 # Each takes a search. `commit` holds the rest against the dead too.
 _MOST_GUARDED = 200

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from strata.acts.draft import Draft
 from strata.core.model.entry import DEAD_STATUSES, Entry
 from strata.core.text.display import counted
-from strata.upkeep.edits import Edit
+from strata.features.history.edits import Edit
 
 
 class Step(NamedTuple):

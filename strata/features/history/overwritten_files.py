@@ -1,4 +1,4 @@
-"""Edits that say more than their writer meant: a file written over, or copied, is put right before it is recorded."""
+"""Repair entries that were overwritten or copied by hand, before they are recorded."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import Any
 from strata.core.format.editor import edit as edit_lines
 from strata.core.format.reader import read_document, read_entry, read_fields
 from strata.core.model.entry import Entry, key_of
-from strata.upkeep.edits import Edit, Version
+from strata.features.history.edits import Edit, Version
 
 # What is true of one entry alone, and so not of a copy that still says the same.
 _OWN = ("supersedes", "aliases", "verified-at", "origin", "origin-set")

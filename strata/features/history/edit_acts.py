@@ -22,8 +22,8 @@ from strata.core.storage.mounts import is_mounted
 from strata.core.text import secrets
 from strata.core.text.decoding import decode
 from strata.core.text.display import command, one_line
-from strata.upkeep.edits import Edit, Version
-from strata.upkeep.narrating import act_of, describe
+from strata.features.history.edit_messages import act_of, describe
+from strata.features.history.edits import Edit, Version
 
 # What belongs to the old entry alone, when its edited file becomes a new one.
 _NOT_INHERITED = (

@@ -13,7 +13,7 @@ from strata.core.rules.checks import Finding
 from strata.core.rules.history import earliest, in_order, replay, unheeded_status
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
-from strata.upkeep.revisions import Revisions
+from strata.features.history.revisions import Revisions
 
 _TRACKED = sorted(KNOWN_KEYS - {"history", "claim-hash", "recorded-at", "recorded-by"})
 

@@ -24,7 +24,7 @@ from strata.core.storage.files import read_bytes
 from strata.core.storage.repository import Repository
 from strata.core.text.decoding import decode
 from strata.core.text.display import counted
-from strata.upkeep.revisions import Revisions
+from strata.features.history.revisions import Revisions
 
 _EARLIER = ("valid-from", "valid-until", "recorded-at", "review-by")
 _GREATER = ("verified-at", "core", "split")

@@ -15,7 +15,7 @@ from strata.core.snapshot import Snapshot
 from strata.core.storage.mounts import MountedCatalog, is_mounted
 from strata.core.storage.rows import File
 from strata.core.text.display import one_line
-from strata.upkeep.revisions import Revisions, repository_of
+from strata.features.history.revisions import Revisions, repository_of
 
 _TITLES = {
     "replaced": "Replaced",

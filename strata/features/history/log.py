@@ -11,7 +11,7 @@ from strata.core.model.errors import StrataError
 from strata.core.snapshot import Snapshot
 from strata.core.storage.mounts import is_mounted
 from strata.core.storage.repository import literal
-from strata.upkeep.revisions import repository_of
+from strata.features.history.revisions import repository_of
 
 
 def acts(snapshot: Snapshot, entry: Entry | None, until: str | None, limit: int | None) -> list[dict[str, Any]]:

@@ -1,4 +1,4 @@
-"""check, commit, resolve and diff."""
+"""commit, resolve, diff and log."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ import click
 from strata.core.model.results import WriteResult
 from strata.core.text.display import one_line
 from strata.interface import completion
-from strata.interface.output import problem_lines, write_lines
+from strata.interface.output import capped, problem_lines, write_lines
 from strata.interface.session import Session, command
 
 
@@ -94,3 +94,24 @@ def diff(session: Session, revisions: str | None, **clocks: Any) -> None:
     """
     changes = session.store.diff(revisions, **clocks)
     session.emit(changes, lambda: [changes["text"].rstrip("\n")])
+
+
+@command(clocks=True)
+@click.argument("id", required=False, shell_complete=completion.ids)
+@click.option("-n", "--limit", type=click.IntRange(0), metavar="N", help="At most this many.")
+def log(session: Session, id: str | None, **options: Any) -> None:
+    """Show the acts in Git, newest first.
+
+    \b
+    strata log -n 20
+    strata log DEF-OVERDUE-14
+    """
+    acts = session.store.log(id, **options)
+
+    def lines() -> Iterator[str]:
+        for act in acts:
+            commit = click.style(act["commit"][:7], fg="yellow")
+            yield f"{commit} {act['at'][:10]} {one_line(act['author'])}: {one_line(act['subject'])}"
+            yield from capped(f"    {one_line(line)}" for line in act["body"].split("\n") if line.strip())
+
+    session.emit({"acts": acts}, lines)

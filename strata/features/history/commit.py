@@ -18,10 +18,10 @@ from strata.core.rules.view import View, id_in
 from strata.core.snapshot import Snapshot
 from strata.core.storage.mounts import is_mounted
 from strata.core.text.display import counted
-from strata.upkeep.edits import Edit, Edits, Version, edits_since
-from strata.upkeep.mending import as_new, with_its_record
-from strata.upkeep.recording import Answers, is_one_sided, record_edits
-from strata.upkeep.revisions import Revisions, repository_of
+from strata.features.history.edit_acts import Answers, is_one_sided, record_edits
+from strata.features.history.edits import Edit, Edits, Version, edits_since
+from strata.features.history.overwritten_files import as_new, with_its_record
+from strata.features.history.revisions import Revisions, repository_of
 
 Plan = list[tuple[Change, WriteResult]]
 # More files than this that were stamped in one second are one batch; as many more hand-written ones are one arrival.
