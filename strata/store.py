@@ -18,6 +18,7 @@ from strata.api.reading import Reading
 from strata.api.selftesting import Selftesting
 from strata.api.verifying import Verifying
 from strata.api.wiring import Wiring
+from strata.features.briefing.verbs import BriefingVerbs
 from strata.features.check.verbs import CheckVerbs
 from strata.features.facts.verbs import FactVerbs
 from strata.features.history.verbs import HistoryVerbs
@@ -26,6 +27,7 @@ from strata.interface.verbs import StrPath
 
 class Store(
     FactVerbs,
+    BriefingVerbs,
     CheckVerbs,
     Reading,
     HistoryVerbs,

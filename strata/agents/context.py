@@ -5,12 +5,12 @@ from __future__ import annotations
 import json
 
 from strata.agents.told import Told
-from strata.briefing.compose import compose
-from strata.briefing.request import Request
 from strata.core.model.entry import key_of
 from strata.core.model.results import Briefing
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
+from strata.features.briefing.compose import compose
+from strata.features.briefing.request import Request
 from strata.notes.dead_claims import repeated_in, revived_by
 from strata.notes.thread import shown_notes, thread_name
 from strata.wiring.contracts import Agent

@@ -11,12 +11,12 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
-from strata.briefing.cards import card
-from strata.briefing.standing import next_step
-from strata.briefing.units import with_fork
 from strata.core.model.entry import Entry
 from strata.core.rules.view import View
 from strata.core.storage.files import state_folder
+from strata.features.briefing.cards import card
+from strata.features.briefing.goals_and_note import next_step
+from strata.features.briefing.units import with_fork
 
 # For this many prompts an entry counts as just told, and a revived claim as just answered.
 FRESH = 20

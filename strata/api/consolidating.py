@@ -68,9 +68,9 @@ class Consolidating(Base):
 
 
 def _queue(snapshot: Snapshot, view: View) -> dict[str, Any]:
-    from strata.briefing.cards import card
     from strata.consolidation.queue import queue
     from strata.core.text.tokens import estimate
+    from strata.features.briefing.cards import card
 
     proposals = queue(snapshot, view, lambda entry: estimate(card(view, entry, 0).text))
     return {"proposals": proposals, "warnings": list(snapshot.notices)}

@@ -5,7 +5,7 @@ from __future__ import annotations
 # Heading, then command name to `module.attribute` under strata.cli.
 GROUPS: dict[str, dict[str, str]] = {
     "Every day": {
-        "brief": "cli.reading.brief",
+        "brief": "features.briefing.cli.brief",
         "file": "features.facts.cli.file",
         "supersede": "features.facts.cli.supersede",
         "bury": "features.facts.cli.bury",

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from strata.acts.linking import last_live_status
-from strata.briefing.cards import FULLEST, card
-from strata.briefing.compose import compose
-from strata.briefing.request import Request
 from strata.core.model.entry import Entry, Record
 from strata.core.model.errors import StrataError, nearest
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.text.display import one_line
 from strata.core.text.tokens import estimate
+from strata.features.briefing.cards import FULLEST, card
+from strata.features.briefing.compose import compose
+from strata.features.briefing.request import Request
 from strata.notes.thread import all_notes, is_summary
 from strata.selftest.question import Question
 from strata.services.search.recall import hits

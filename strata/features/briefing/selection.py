@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from strata.briefing.cards import Card, card
-from strata.briefing.units import section_of
 from strata.core.model.entry import Entry
 from strata.core.rules.view import View
+from strata.features.briefing.cards import Card, card
+from strata.features.briefing.units import section_of
 
 # No card costs less: its dates and labels alone take this much.
 LEAST_CARD = 20

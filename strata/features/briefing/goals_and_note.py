@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from strata.briefing.selection import Selection
-from strata.briefing.units import with_fork
 from strata.core.model.entry import Entry, Record
 from strata.core.rules.view import View
 from strata.core.text.display import counted, one_line
+from strata.features.briefing.selection import Selection
+from strata.features.briefing.units import with_fork
 from strata.notes.thread import is_summary
 
 

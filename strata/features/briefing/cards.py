@@ -8,12 +8,12 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from strata.briefing.excerpt import excerpt
 from strata.core.model.entry import MAX_CLAIM, NEVER_TRUE, Entry
 from strata.core.rules.explain import describe
 from strata.core.rules.timeline import start
 from strata.core.rules.view import View
 from strata.core.text.display import one_line
+from strata.features.briefing.excerpt import excerpt
 
 # For each level of detail: characters of the source, of a failure's fields, and of the body.
 _ROOM = ((60, 160, 0), (120, 400, 200), (200, 400, 600))

@@ -6,12 +6,6 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from strata.briefing import attention, standing
-from strata.briefing.cards import FULLEST, Card
-from strata.briefing.layout import Layout
-from strata.briefing.request import SECTIONS, Request
-from strata.briefing.selection import LEAST_CARD, TITLES, Selection
-from strata.briefing.units import causes, section_of, unit, with_fork
 from strata.core.model.entry import Entry
 from strata.core.model.errors import StrataError
 from strata.core.model.results import Briefing
@@ -19,6 +13,13 @@ from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.text.display import counted, one_line
 from strata.core.text.tokens import estimate
+from strata.features.briefing import goals_and_note as standing
+from strata.features.briefing import overview as attention
+from strata.features.briefing.cards import FULLEST, Card
+from strata.features.briefing.layout import Layout
+from strata.features.briefing.request import SECTIONS, Request
+from strata.features.briefing.selection import LEAST_CARD, TITLES, Selection
+from strata.features.briefing.units import causes, section_of, unit, with_fork
 from strata.notes.dead_claims import repeated_in
 from strata.notes.thread import shown_notes, thread_name
 

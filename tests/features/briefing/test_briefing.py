@@ -6,9 +6,9 @@ import zlib
 import pytest
 
 from strata import StrataError
-from strata.briefing import layout
 from strata.core.rules.globs import applies
 from strata.core.text.tokens import estimate
+from strata.features.briefing import layout
 
 
 def lines_of(store, items):

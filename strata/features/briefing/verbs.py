@@ -1,0 +1,41 @@
+"""The `brief` method of `Store`."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from strata.core.model.results import Briefing
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot, When
+from strata.interface.verbs import Base, StrPath, Texts, listed
+
+
+def _within(top: Path, path: str) -> str:
+    full = Path(os.path.realpath(path)) if os.path.isabs(path) else None
+    return full.relative_to(top).as_posix() if full and full.is_relative_to(top) else path
+
+
+class BriefingVerbs(Base):
+    def brief(
+        self,
+        topic: Texts = "",
+        *,
+        budget: int | None = None,
+        paths: Texts | None = None,
+        template: StrPath | None = None,
+        thread: str | None = None,
+        as_of: When = None,
+        known_at: When = None,
+    ) -> Briefing:
+        """What an agent should know about a topic, or about `paths` (absolute, or relative to the repository)."""
+        from strata.features.briefing.compose import compose
+        from strata.features.briefing.request import Request
+
+        words, named = " ".join(listed(topic)), listed(paths)
+
+        def use(snapshot: Snapshot, view: View) -> Briefing:
+            places = tuple(_within(snapshot.top, path) for path in named)
+            return compose(snapshot, view, Request(words, budget, places, Path(template) if template else None, thread))
+
+        return self._read(use, as_of, known_at)
