@@ -14,7 +14,6 @@ from strata.api.mounting import Mounting
 from strata.api.noting import Noting
 from strata.api.procedures import Procedures
 from strata.api.publishing import Publishing
-from strata.api.reading import Reading
 from strata.api.selftesting import Selftesting
 from strata.api.verifying import Verifying
 from strata.api.wiring import Wiring
@@ -22,6 +21,7 @@ from strata.features.briefing.verbs import BriefingVerbs
 from strata.features.check.verbs import CheckVerbs
 from strata.features.facts.verbs import FactVerbs
 from strata.features.history.verbs import HistoryVerbs
+from strata.features.lookup.verbs import LookupVerbs
 from strata.interface.verbs import StrPath
 
 
@@ -29,7 +29,7 @@ class Store(
     FactVerbs,
     BriefingVerbs,
     CheckVerbs,
-    Reading,
+    LookupVerbs,
     HistoryVerbs,
     Publishing,
     Noting,

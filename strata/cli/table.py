@@ -9,10 +9,10 @@ GROUPS: dict[str, dict[str, str]] = {
         "file": "features.facts.cli.file",
         "supersede": "features.facts.cli.supersede",
         "bury": "features.facts.cli.bury",
-        "search": "cli.reading.search",
-        "list": "cli.reading.list_",
-        "show": "cli.reading.show",
-        "why": "cli.reading.why",
+        "search": "features.lookup.cli.search",
+        "list": "features.lookup.cli.list_",
+        "show": "features.lookup.cli.show",
+        "why": "features.lookup.cli.why",
         "log": "features.history.cli.log",
     },
     "Setting up": {
@@ -25,7 +25,7 @@ GROUPS: dict[str, dict[str, str]] = {
     "Keeping the store true": {
         "check": "features.check.cli.check",
         "commit": "features.history.cli.commit",
-        "sweep": "cli.reading.sweep",
+        "sweep": "features.lookup.cli.sweep",
         "confirm": "features.facts.cli.confirm",
         "revive": "features.facts.cli.revive",
         "merge": "features.facts.cli.merge",

@@ -12,7 +12,7 @@ from strata.core.snapshot import Snapshot, When
 from strata.interface.verbs import Base, Texts, listed
 
 
-class Reading(Base):
+class LookupVerbs(Base):
     def search(
         self,
         query: str,
@@ -27,7 +27,7 @@ class Reading(Base):
         known_at: When = None,
     ) -> builtins.list[Fact]:
         """Entries that match any text, best first. Dead ones are included: look at `standing`."""
-        from strata.services.search.listing import Filters, search
+        from strata.features.lookup.listing import Filters, search
 
         filters = Filters(listed(category), listed(status), listed(standing), listed(topic), core)
         return self._listing(lambda snapshot, view: search(snapshot, view, query, filters, limit), as_of, known_at)
@@ -45,7 +45,7 @@ class Reading(Base):
         known_at: When = None,
     ) -> builtins.list[Fact]:
         """Entries in order of ID. Dead ones are included: look at `standing`."""
-        from strata.services.search.listing import Filters, listing
+        from strata.features.lookup.listing import Filters, listing
 
         filters = Filters(listed(category), listed(status), listed(standing), listed(topic), core)
         return self._listing(lambda snapshot, view: listing(snapshot, view, filters, limit), as_of, known_at)
@@ -96,6 +96,6 @@ class Reading(Base):
 
     def sweep(self, *, as_of: When = None, known_at: When = None) -> builtins.list[Fact]:
         """Everything in doubt. `details` has `why`, and the `command` that would settle it."""
-        from strata.services.search.listing import sweep
+        from strata.features.lookup.listing import sweep
 
         return self._read(lambda _, view: sweep(view), as_of, known_at)

@@ -1,4 +1,4 @@
-"""brief, search, list, show, why, sweep and log."""
+"""search, list, show, why and sweep."""
 
 from __future__ import annotations
 

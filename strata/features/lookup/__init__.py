@@ -1,0 +1,1 @@
+"""Looking entries up: search, list, show, why and sweep."""
