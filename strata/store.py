@@ -10,7 +10,6 @@ from strata.api.exporting import Exporting
 from strata.api.failures import Failures
 from strata.api.goals import Goals
 from strata.api.importing import Importing
-from strata.api.mounting import Mounting
 from strata.api.noting import Noting
 from strata.api.procedures import Procedures
 from strata.api.publishing import Publishing
@@ -22,6 +21,7 @@ from strata.features.check.verbs import CheckVerbs
 from strata.features.facts.verbs import FactVerbs
 from strata.features.history.verbs import HistoryVerbs
 from strata.features.lookup.verbs import LookupVerbs
+from strata.features.mounts.verbs import MountVerbs
 from strata.interface.verbs import StrPath
 
 
@@ -33,7 +33,7 @@ class Store(
     HistoryVerbs,
     Publishing,
     Noting,
-    Mounting,
+    MountVerbs,
     Wiring,
     Consolidating,
     Verifying,

@@ -19,7 +19,7 @@ GROUPS: dict[str, dict[str, str]] = {
         "init": "features.facts.cli.init",
         "setup": "cli.agents.setup",
         "doctor": "cli.agents.doctor",
-        "mount": "cli.mounts.mount",
+        "mount": "features.mounts.cli.mount",
         "completion": "features.completion.cli.completion",
     },
     "Keeping the store true": {

@@ -1,0 +1,1 @@
+"""Other stores, read beside this one: adding, allowing and removing them."""
