@@ -14,7 +14,6 @@ from strata.api.noting import Noting
 from strata.api.procedures import Procedures
 from strata.api.publishing import Publishing
 from strata.api.selftesting import Selftesting
-from strata.api.verifying import Verifying
 from strata.api.wiring import Wiring
 from strata.features.briefing.verbs import BriefingVerbs
 from strata.features.check.verbs import CheckVerbs
@@ -22,6 +21,7 @@ from strata.features.facts.verbs import FactVerbs
 from strata.features.history.verbs import HistoryVerbs
 from strata.features.lookup.verbs import LookupVerbs
 from strata.features.mounts.verbs import MountVerbs
+from strata.features.verify.verbs import VerifyVerbs
 from strata.interface.verbs import StrPath
 
 
@@ -36,7 +36,7 @@ class Store(
     MountVerbs,
     Wiring,
     Consolidating,
-    Verifying,
+    VerifyVerbs,
     Curating,
     Failures,
     Goals,

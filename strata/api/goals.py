@@ -68,29 +68,6 @@ class Goals(Base):
         named = listed(evidence)
         return self._write(lambda draft: abandon(draft, id, reason, named), dry_run, commit)
 
-    def predict(self, id: str, expected: Objects, *, dry_run: bool = False, commit: bool | None = None) -> WriteResult:
-        """Registers what should be seen if an entry is true: probes or `{probe, expect, action}`, or a JSON file."""
-        from strata.core.format.json_input import objects_in, placed
-        from strata.goals.predictions import expectations_from, predict
-
-        expectations = []
-        for place, given in objects_in(expected):
-            try:
-                expectations += expectations_from(given)
-            except StrataError as error:
-                raise placed(error, place) from None
-        return self._write(lambda draft: predict(draft, id, expectations), dry_run, commit)
-
-    def observe(self, ids: Texts | None = None, *, dry_run: bool = False, commit: bool | None = None) -> WriteResult:
-        """Runs the waiting predictions, of these entries or of all. `details` has `results`, `tallies` and `errors`."""
-        from strata.goals.predictions import observe, waiting
-        from strata.services import probes
-
-        names = listed(ids)
-        due, top = self._read(lambda snapshot, view: (waiting(view, snapshot.config, names), snapshot.top))
-        outcomes = {name: probes.run(probe, top) for name, probe in due.items()}
-        return self._write(lambda draft: observe(draft, outcomes, names), dry_run, commit)
-
     def audit(
         self, runs: Texts | None = None, *, since: When = None, as_of: When = None, known_at: When = None
     ) -> dict[str, Any]:

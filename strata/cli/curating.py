@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
-from strata.cli.verifying import result_lines
 from strata.core.model.results import WriteResult
 from strata.core.text.display import counted, one_line, visible
+from strata.features.verify.cli import result_lines
 from strata.interface.model_options import model_options, usage_line
 from strata.interface.output import entry_line, report
 from strata.interface.session import Session, command

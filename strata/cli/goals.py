@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import click
 
-from strata.cli.verifying import result_lines
 from strata.core.model.errors import StrataError
-from strata.core.model.results import Fact, WriteResult
+from strata.core.model.results import Fact
 from strata.core.text.display import counted, one_line
+from strata.features.verify.cli import result_lines
 from strata.interface import completion
-from strata.interface.output import entry_line, report, write_lines
+from strata.interface.output import entry_line, report, report_if_written
 from strata.interface.session import Session, command, group
 
 goal = group("goal", "Goals that stay in every briefing until their test passes.\n\n\b\nstrata goal list")
@@ -116,11 +115,6 @@ def _goal_lines(fact: Fact) -> Iterator[str]:
         yield f"  untouched for {counted(details['idle_days'], 'day')}"
 
 
-def _tell(session: Session, result: WriteResult, lines: Iterable[str]) -> None:
-    """What was seen comes first, then what was written."""
-    session.emit(result, lambda: (*lines, *write_lines(replace(result, entries=()))), result.warnings)
-
-
 @command("check", writes=True, under=goal)
 @click.argument("id", required=False, metavar="[ID]", shell_complete=completion.ids)
 def check(session: Session, id: str | None, **options: Any) -> int:
@@ -137,7 +131,7 @@ def check(session: Session, id: str | None, **options: Any) -> int:
             yield from [f"  {one_line(each['why'])}"] if each["why"] else ()
             yield from (f"  {line}" for probe in each["results"] for line in result_lines(probe))
 
-    _tell(session, result, lines())
+    report_if_written(session, result, lines())
     return 0 if result.details["passed"] else 1
 
 
@@ -190,44 +184,6 @@ def abandon(session: Session, id: str, **options: Any) -> None:
     strata goal abandon COM-NET-30 --reason "The contract fixes net 14" --evidence FIN-CONTRACT
     """
     report(session, session.store.goal_abandon(id, **options))
-
-
-@command(writes=True)
-@click.argument("id", **_IDS)
-@click.argument("file")
-def predict(session: Session, id: str, file: str, **options: Any) -> None:
-    """Register, before acting, what a probe will show if ID is true.
-
-    FILE (- for standard input) is a probe in JSON, or {"probe": {...}, "expect": "mismatch", "action": "..."}.
-
-    \b
-    echo '{"json": "bench.json", "key": "seconds", "at-most": 2}' | strata predict HYP-CACHE -
-    """
-    result = session.store.predict(id, file, **options)
-    report(session, result, (f"  predicted: {one_line(each['predicted'])}" for each in result.details["predictions"]))
-
-
-@command(writes=True)
-@click.argument("ids", nargs=-1, metavar="[ID]...", shell_complete=completion.ids)
-def observe(session: Session, ids: tuple[str, ...], **options: Any) -> int:
-    """Run waiting predictions, whose receipts settle or disprove a hypothesis.
-
-    A mismatch is a result like any other. It exits 1 only if a probe could not run; that prediction goes on waiting.
-
-    \b
-    strata observe HYP-CACHE
-    """
-    result = session.store.observe(ids, **options)
-
-    def lines() -> Iterator[str]:
-        for each in result.details["results"]:
-            yield from result_lines({**each, "expected": each["predicted"]}, each["id"])
-        for each in result.details["tallies"]:
-            score = (counted(each[f"{word}es"], word, f"{word}es") for word in ("match", "mismatch"))
-            yield f"{one_line(each['id'])}: {', '.join(score)}"
-
-    _tell(session, result, lines())
-    return 1 if result.details["errors"] else 0
 
 
 @command(clocks=True)

@@ -46,7 +46,7 @@ GROUPS: dict[str, dict[str, str]] = {
         "mcp": "cli.agents.mcp",
     },
     "Learning from work": {
-        "verify": "cli.verifying.verify",
+        "verify": "features.verify.cli.verify",
         "propose": "cli.curating.propose",
         "inbox": "cli.curating.inbox",
         "curate": "cli.curating.curate",
@@ -55,8 +55,8 @@ GROUPS: dict[str, dict[str, str]] = {
     },
     "Staying on course": {
         "goal": "cli.goals.goal",
-        "predict": "cli.goals.predict",
-        "observe": "cli.goals.observe",
+        "predict": "features.verify.cli.predict",
+        "observe": "features.verify.cli.observe",
         "audit": "cli.goals.audit",
         "procedure": "cli.procedures.procedure",
         "skill": "cli.procedures.skill",

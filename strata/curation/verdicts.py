@@ -7,7 +7,6 @@ from typing import Any
 
 from strata.acts.draft import Draft
 from strata.acts.given import checked_reason
-from strata.acts.verifying import write_receipt
 from strata.core.model.entry import Entry, Record
 from strata.core.model.errors import StrataError
 from strata.core.rules.view import View
@@ -24,6 +23,7 @@ from strata.curation.proposals import (
     short_id,
     waiting,
 )
+from strata.features.verify.receipts import write_receipt
 
 
 def chosen(view: View, names: Sequence[str], everything: bool) -> list[Record]:

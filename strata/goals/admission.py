@@ -10,14 +10,14 @@ from strata.acts.filing import Filing, admit, complete_links, filing
 from strata.acts.guard import Company, epitaph
 from strata.core.claims import ClaimIndex
 from strata.core.format.document import plain_key
-from strata.core.format.fields import as_text
+from strata.core.format.fields import as_text, items_of
 from strata.core.model.entry import Entry, alternatives
 from strata.core.model.errors import StrataError, nearest
 from strata.core.storage.config import Config
 from strata.core.storage.mounts import is_mounted
 from strata.core.text.display import one_line
 from strata.goals.abandoning import contemporaries
-from strata.goals.shape import CATEGORY, STEPS, TEST, hash_of, items_of, open_goals, probes_of, step_from
+from strata.goals.shape import CATEGORY, STEPS, TEST, hash_of, open_goals, probes_of, step_from
 from strata.goals.targets import is_an_id, resolved
 from strata.goals.trials import Trial, write_receipt
 from strata.services import probes

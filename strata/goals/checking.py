@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from strata.core.claims import ClaimIndex
+from strata.core.format.fields import items_of
 from strata.core.model.entry import LIVE_STATUSES, Entry
 from strata.core.model.errors import StrataError
 from strata.core.rules.checks import Finding
@@ -13,11 +14,11 @@ from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.storage.mounts import is_mounted
 from strata.core.text.display import command
+from strata.features.verify.predictions import undecided
 from strata.goals.abandoning import is_abandoned
 from strata.goals.admission import most_open
 from strata.goals.completion import restoring
 from strata.goals.listing import is_goal
-from strata.goals.predictions import undecided
 from strata.goals.shape import (
     CATEGORY,
     STEPS,
@@ -25,7 +26,6 @@ from strata.goals.shape import (
     has_passed,
     hash_of,
     is_test_changed,
-    items_of,
     open_goals,
     probes_of,
     receipts_of,

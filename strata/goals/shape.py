@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from typing import Any, NamedTuple
 
+from strata.core.format.fields import items_of
 from strata.core.model.entry import Entry, Record
 from strata.core.rules.receipts import heads, probe_hash
 from strata.core.rules.view import View
@@ -26,11 +27,6 @@ class Step(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.action} {self.target}".strip()
-
-
-def items_of(value: Any) -> list[Any]:
-    """One item stands for a list of one."""
-    return list(value) if isinstance(value, list | tuple) else [value] if value else []
 
 
 def probes_of(goal: Entry) -> list[Any]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -80,3 +81,8 @@ def _from_here(session: Session, path: str) -> str:
     """So that a terminal or an editor can open it."""
     full = session.store.root / path
     return os.path.relpath(full) if ":" not in path and full.is_relative_to(os.getcwd()) else path
+
+
+def report_if_written(session: Session, result: WriteResult, lines: Iterable[str]) -> None:
+    """What was seen comes first, then what was written."""
+    session.emit(result, lambda: (*lines, *write_lines(replace(result, entries=()))), result.warnings)

@@ -173,3 +173,8 @@ def convert(key: str, value: Any) -> Any:
     if converter is None:
         return value
     return (converter(value) or None) if value and value != [""] else None
+
+
+def items_of(value: Any) -> list[Any]:
+    """One item stands for a list of one."""
+    return list(value) if isinstance(value, list | tuple) else [value] if value else []

@@ -12,7 +12,7 @@ from strata.core.snapshot import Snapshot
 
 def feature_findings(snapshot: Snapshot, view: View) -> Iterator[Finding | Problem]:
     if view.having("probes"):
-        from strata.services.probes.checks import probe_findings
+        from strata.features.verify.checks import probe_findings
 
         yield from probe_findings(view)
     if view.of_category("procedure"):

@@ -10,7 +10,7 @@ from strata.acts.confirming import confirm
 from strata.acts.draft import Draft
 from strata.acts.guard import epitaph
 from strata.core.format.document import plain_key
-from strata.core.format.fields import as_text
+from strata.core.format.fields import as_text, items_of
 from strata.core.model.entry import Entry, Record, key_of
 from strata.core.model.errors import StrataError
 from strata.core.rules.receipts import heads, probe_hash
@@ -18,7 +18,6 @@ from strata.core.rules.view import View
 from strata.core.storage.config import Config
 from strata.core.storage.mounts import is_mounted
 from strata.core.text.display import command, counted, one_line
-from strata.goals.shape import items_of
 from strata.services import probes
 from strata.services.probes import MATCH, MISMATCH, Outcome
 

@@ -1,0 +1,1 @@
+"""Holding entries against the world: `verify`, and predictions with `predict` and `observe`."""
