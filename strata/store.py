@@ -10,7 +10,6 @@ from strata.api.exporting import Exporting
 from strata.api.failures import Failures
 from strata.api.goals import Goals
 from strata.api.importing import Importing
-from strata.api.noting import Noting
 from strata.api.procedures import Procedures
 from strata.api.publishing import Publishing
 from strata.api.selftesting import Selftesting
@@ -21,6 +20,7 @@ from strata.features.facts.verbs import FactVerbs
 from strata.features.history.verbs import HistoryVerbs
 from strata.features.lookup.verbs import LookupVerbs
 from strata.features.mounts.verbs import MountVerbs
+from strata.features.notes.verbs import NoteVerbs
 from strata.features.verify.verbs import VerifyVerbs
 from strata.interface.verbs import StrPath
 
@@ -32,7 +32,7 @@ class Store(
     LookupVerbs,
     HistoryVerbs,
     Publishing,
-    Noting,
+    NoteVerbs,
     MountVerbs,
     Wiring,
     Consolidating,

@@ -11,8 +11,8 @@ from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.features.briefing.compose import compose
 from strata.features.briefing.request import Request
-from strata.notes.dead_claims import repeated_in, revived_by
-from strata.notes.thread import shown_notes, thread_name
+from strata.features.notes.dead_claims import repeated_in, revived_by
+from strata.features.notes.thread import shown_notes, thread_name
 from strata.wiring.contracts import Agent
 
 MOST_BYTES = 9000

@@ -41,7 +41,7 @@ GROUPS: dict[str, dict[str, str]] = {
         "site": "cli.publishing.site",
     },
     "For agents": {
-        "note": "cli.notes.note",
+        "note": "features.notes.cli.note",
         "hook": "cli.agents.hook",
         "mcp": "cli.agents.mcp",
     },

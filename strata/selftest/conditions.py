@@ -15,7 +15,7 @@ from strata.core.text.tokens import estimate
 from strata.features.briefing.cards import FULLEST, card
 from strata.features.briefing.compose import compose
 from strata.features.briefing.request import Request
-from strata.notes.thread import all_notes, is_summary
+from strata.features.notes.thread import all_notes, is_summary
 from strata.selftest.question import Question
 from strata.services.search.recall import hits
 

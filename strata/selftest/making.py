@@ -12,7 +12,7 @@ from strata.core.model.entry import NEVER_TRUE, Entry, link_targets
 from strata.core.rules.timeline import start
 from strata.core.rules.view import View
 from strata.core.text.display import one_line
-from strata.notes.thread import all_notes, is_summary, shown_notes
+from strata.features.notes.thread import all_notes, is_summary, shown_notes
 from strata.selftest.gaps import Gap, Vocabulary, shown_claim, telling
 from strata.selftest.question import FALSE_PREMISE, Need, Question
 

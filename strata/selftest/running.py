@@ -14,7 +14,7 @@ from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.storage.config import Config
 from strata.core.text.display import counted, one_line
-from strata.notes.thread import thread_name
+from strata.features.notes.thread import thread_name
 from strata.selftest.answering import Answered, Case
 from strata.selftest.conditions import Memories, checked_condition
 from strata.selftest.evidence import missing

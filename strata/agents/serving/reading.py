@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from strata.features.notes.lines import note_lines
 from strata.interface.mcp_arguments import Shape
 from strata.interface.mcp_tool import Command, Tool, grouped
-from strata.notes.showing import note_lines
 from strata.store import Store
 
 _MOST_TOKENS = 20_000

@@ -20,8 +20,8 @@ from strata.features.briefing.layout import Layout
 from strata.features.briefing.request import SECTIONS, Request
 from strata.features.briefing.selection import LEAST_CARD, TITLES, Selection
 from strata.features.briefing.units import causes, section_of, unit, with_fork
-from strata.notes.dead_claims import repeated_in
-from strata.notes.thread import shown_notes, thread_name
+from strata.features.notes.dead_claims import repeated_in
+from strata.features.notes.thread import shown_notes, thread_name
 
 _MOST_HITS = 5000
 # After this many units in a row that do not fit, the rest will not either.

@@ -7,7 +7,7 @@ from strata.core.rules.view import View
 from strata.core.text.display import counted, one_line
 from strata.features.briefing.selection import Selection
 from strata.features.briefing.units import with_fork
-from strata.notes.thread import is_summary
+from strata.features.notes.thread import is_summary
 
 
 def open_goals(view: View) -> list[Entry]:

@@ -72,7 +72,7 @@ def show(session: Session, **options: Any) -> None:
     \b
     strata note show --thread main
     """
-    from strata.notes.showing import note_lines
+    from strata.features.notes.lines import note_lines
 
     thread = session.store.note_show(**options)
     session.emit(thread, lambda: note_lines(thread))

@@ -6,9 +6,9 @@ from strata.acts.draft import Draft
 from strata.core.model.errors import StrataError
 from strata.core.rules.receipts import heads
 from strata.core.text.display import command, counted, one_line, visible
-from strata.notes.dead_claims import headstones
-from strata.notes.showing import headstone_line
-from strata.notes.thread import all_notes, is_long, shown_notes, size, thread_name
+from strata.features.notes.dead_claims import headstones
+from strata.features.notes.lines import headstone_line
+from strata.features.notes.thread import all_notes, is_long, shown_notes, size, thread_name
 
 _LONGEST_THREAD = 200
 

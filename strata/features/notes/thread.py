@@ -10,7 +10,7 @@ from strata.core.rules.receipts import in_sequence
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.text.tokens import estimate
-from strata.notes.dead_claims import headstones
+from strata.features.notes.dead_claims import headstones
 
 # What a briefing spends on a note's date and dash.
 _FRAME = 10

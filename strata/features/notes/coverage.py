@@ -15,7 +15,7 @@ from strata.core.model.errors import StrataError
 from strata.core.rules.view import View
 from strata.core.text.terms import terms
 from strata.core.text.wordlists import STOP
-from strata.notes.thread import all_notes, shown_notes
+from strata.features.notes.thread import all_notes, shown_notes
 
 STATES = ("kept", "dropped", "never_written")
 _KEYS = ("text", "event", "claim", "fact", "description", "summary", "content")
