@@ -5,7 +5,6 @@ from __future__ import annotations
 from pathlib import Path
 
 from strata.api.consolidating import Consolidating
-from strata.api.curating import Curating
 from strata.api.exporting import Exporting
 from strata.api.failures import Failures
 from strata.api.goals import Goals
@@ -16,6 +15,7 @@ from strata.api.selftesting import Selftesting
 from strata.api.wiring import Wiring
 from strata.features.briefing.verbs import BriefingVerbs
 from strata.features.check.verbs import CheckVerbs
+from strata.features.curation.verbs import CurationVerbs
 from strata.features.facts.verbs import FactVerbs
 from strata.features.history.verbs import HistoryVerbs
 from strata.features.lookup.verbs import LookupVerbs
@@ -37,7 +37,7 @@ class Store(
     Wiring,
     Consolidating,
     VerifyVerbs,
-    Curating,
+    CurationVerbs,
     Failures,
     Goals,
     Importing,

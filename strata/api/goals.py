@@ -67,18 +67,3 @@ class Goals(Base):
 
         named = listed(evidence)
         return self._write(lambda draft: abandon(draft, id, reason, named), dry_run, commit)
-
-    def audit(
-        self, runs: Texts | None = None, *, since: When = None, as_of: When = None, known_at: When = None
-    ) -> dict[str, Any]:
-        """Whether the recorded model calls and proposals can be trusted: `valid`, and if not the `reasons`."""
-        from strata.acts.model_runs import runs_in
-        from strata.core.format.dates import parse_instant
-        from strata.goals.auditing import audit_runs, limits_of
-
-        try:
-            start = parse_instant(str(since)) if since else None
-        except StrataError as error:
-            raise error.at("--since") from None
-        names = listed(runs)
-        return self._read(lambda s, view: audit_runs(runs_in(view), limits_of(s.config), names, start), as_of, known_at)

@@ -184,35 +184,3 @@ def abandon(session: Session, id: str, **options: Any) -> None:
     strata goal abandon COM-NET-30 --reason "The contract fixes net 14" --evidence FIN-CONTRACT
     """
     report(session, session.store.goal_abandon(id, **options))
-
-
-@command(clocks=True)
-@click.argument("runs", nargs=-1, metavar="[RUN]...")
-@click.option("--since", metavar="TIME", help="Only what was recorded from then on.")
-def audit(session: Session, runs: tuple[str, ...], **options: Any) -> int:
-    """Say whether recorded model calls and proposals can be trusted. Exits 1 if not.
-
-    A run is invalid if a role had too many operations refused, a prompt was too long, or canaries were lost.
-
-    \b
-    strata audit --since 2026-06-01
-    """
-    found = session.store.audit(runs, **options)
-
-    def lines() -> Iterator[str]:
-        if not found["runs"]:
-            yield "Nothing to audit: no model call or proposal is recorded."
-            return
-        yield f"{'Valid' if found['valid'] else 'INVALID'}: {counted(len(found['runs']), 'run')}, judged together."
-        yield from (f"  {reason}" for reason in found["reasons"])
-        for each in found["roles"]:
-            yield f"{one_line(each['role'])}: {counted(each['operations'], 'operation')}, {each['refused']} refused"
-        if found["calls"]:
-            yield f"{counted(found['calls'], 'model call')}; the largest prompt had {found['largest_render']:,} tokens"
-            sent, returned = found["canaries"]["sent"], found["canaries"]["returned"]
-            yield f"{returned} of {sent} canaries came back" if sent else "No prompt had canaries."
-        for each in found["runs"]:
-            yield from () if each["valid"] else [f"Invalid alone: {one_line(each['id'])} ({one_line(each['command'])})"]
-
-    session.emit(found, lines)
-    return 0 if found["valid"] else 1

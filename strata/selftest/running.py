@@ -110,7 +110,7 @@ def report(test: Test, mode: str, answered: Answered | None = None) -> dict[str,
     data: dict[str, Any] = {"mode": mode, "condition": test.condition, "budget": test.budget, "as_of": test.day}
     data |= {"valid": True, "warnings": list(test.warnings)}
     if answered and answered.calls:
-        from strata.goals.auditing import audit, limits_of
+        from strata.features.curation.audit import audit, limits_of
 
         verdict = audit(answered.calls, limits=limits_of(test.config))
         data |= {"valid": verdict["valid"], "audit": verdict, "usage": usage_of(answered.calls)}

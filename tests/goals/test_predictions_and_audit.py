@@ -4,7 +4,7 @@ import pytest
 
 from strata import StrataError
 from strata.acts.model_runs import Attempt
-from strata.goals import audit
+from strata.features.curation.audit import audit
 from strata.services.llm import Call
 
 TRUE, FALSE = {"path": "store"}, {"path": "nowhere"}

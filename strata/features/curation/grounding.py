@@ -8,7 +8,7 @@ from typing import Any
 
 from strata.core.model.errors import StrataError
 from strata.core.rules.receipts import probe_hash
-from strata.curation.operations import Operation
+from strata.features.curation.operations import Operation
 from strata.services import probes
 from strata.services.probes import MISMATCH, Outcome, Probe
 

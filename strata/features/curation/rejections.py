@@ -12,9 +12,9 @@ from strata.core.model.errors import StrataError
 from strata.core.rules.receipts import probe_hash
 from strata.core.rules.view import View
 from strata.core.text.display import one_line
-from strata.curation.grounding import Prober
-from strata.curation.operations import Operation, summary
-from strata.curation.proposals import VERDICT, operation_of, short_id
+from strata.features.curation.grounding import Prober
+from strata.features.curation.operations import Operation, summary
+from strata.features.curation.proposals import VERDICT, operation_of, short_id
 
 
 def rejections(view: View) -> list[Record]:

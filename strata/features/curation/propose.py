@@ -10,10 +10,10 @@ from strata.acts.model_runs import record_run
 from strata.core.format.fields import as_text
 from strata.core.model.entry import NOTHING, Record
 from strata.core.text.display import counted
-from strata.curation.grounding import Prober
-from strata.curation.operations import summary
-from strata.curation.proposals import add_proposal, changed_since, operation_of, proposal_json, waiting
-from strata.curation.screening import Item, report_on, screened
+from strata.features.curation.grounding import Prober
+from strata.features.curation.operations import summary
+from strata.features.curation.proposals import add_proposal, changed_since, operation_of, proposal_json, waiting
+from strata.features.curation.screening import Item, report_on, screened
 
 
 def propose(draft: Draft, items: Sequence[Item], prober: Prober) -> None:

@@ -12,8 +12,8 @@ from strata.core.snapshot import Snapshot
 from strata.core.text.display import one_line
 from strata.core.text.terms import terms
 from strata.core.text.tokens import estimate
-from strata.curation.proposals import state_of
-from strata.curation.rejections import binding, rejection_json
+from strata.features.curation.proposals import state_of
+from strata.features.curation.rejections import binding, rejection_json
 from strata.services.search.recall import nearest_claims
 
 MAX_ENTRIES = 20

@@ -11,9 +11,9 @@ from strata.core.model.entry import Entry, Record
 from strata.core.model.errors import StrataError
 from strata.core.rules.view import View
 from strata.core.text.display import command, counted
-from strata.curation.grounding import Prober, grounded
-from strata.curation.operations import Operation, carry_out, checked, prove_writable, summary
-from strata.curation.proposals import (
+from strata.features.curation.grounding import Prober, grounded
+from strata.features.curation.operations import Operation, carry_out, checked, prove_writable, summary
+from strata.features.curation.proposals import (
     VERDICT,
     changed_since,
     operation_fields,

@@ -13,7 +13,7 @@ from strata.core.model.entry import Entry, Record, key_of, link_targets
 from strata.core.model.errors import StrataError, nearest
 from strata.core.rules.view import View
 from strata.core.storage.files import INBOX_KEEP as _KEEP
-from strata.curation.operations import Operation, summary
+from strata.features.curation.operations import Operation, summary
 
 VERDICT = "inbox-verdict"
 _KEEP_TEXT = b"Proposals wait here: see `strata inbox`. This file keeps the folder in Git, so that branches merge.\n"

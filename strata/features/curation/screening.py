@@ -12,9 +12,9 @@ from strata.acts.model_runs import Attempt
 from strata.core.model.errors import StrataError
 from strata.core.snapshot import Snapshot
 from strata.core.text.secrets import mask
-from strata.curation.grounding import Prober, grounded
-from strata.curation.operations import Operation, carry_out, checked, name_of, prove_writable
-from strata.curation.rejections import refuse_rejected
+from strata.features.curation.grounding import Prober, grounded
+from strata.features.curation.operations import Operation, carry_out, checked, name_of, prove_writable
+from strata.features.curation.rejections import refuse_rejected
 
 
 class Item(NamedTuple):

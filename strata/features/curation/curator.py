@@ -11,11 +11,11 @@ from typing import Any
 from strata.acts.model_runs import Attempt
 from strata.core.model.errors import StrataError
 from strata.core.text.display import one_line
-from strata.curation.grounding import Prober
-from strata.curation.memory import Memory
-from strata.curation.operations import Operation, listed_operations
-from strata.curation.reply_schema import reply_schema
-from strata.curation.screening import Item, prepared
+from strata.features.curation.grounding import Prober
+from strata.features.curation.memory import Memory
+from strata.features.curation.operations import Operation, listed_operations
+from strata.features.curation.reply_schema import reply_schema
+from strata.features.curation.screening import Item, prepared
 from strata.services import probes
 from strata.services.llm import Asker, Prompt, json_in, prompt_from
 

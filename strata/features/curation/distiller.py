@@ -8,8 +8,8 @@ from functools import partial
 from strata.core.model.errors import StrataError
 from strata.core.text.secrets import mask
 from strata.core.text.tokens import estimate
-from strata.curation.chunking import chunks
-from strata.curation.transcripts import Turn
+from strata.features.curation.chunking import chunks
+from strata.features.curation.transcripts import Turn
 from strata.services.llm import Asker, Prompt, json_in, prompt_from
 
 MAX_ITEMS = 12

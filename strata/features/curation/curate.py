@@ -17,16 +17,16 @@ from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.text.decoding import read_input
 from strata.core.text.display import counted, one_line
-from strata.curation.chunking import chunks
-from strata.curation.curator import ROLE, Curator, curator_prompt
-from strata.curation.distilling import cost_of, distill, distiller_prompts, evidence_in, task_of
-from strata.curation.grounding import Prober
-from strata.curation.memory import Memory, memory_near
-from strata.curation.proposals import judged_by, state_of
-from strata.curation.proposing import put_in_inbox, tally
-from strata.curation.screening import Item, report_on, screened
-from strata.curation.transcripts import Turn, turns_of
-from strata.curation.verdicts import enact
+from strata.features.curation.chunking import chunks
+from strata.features.curation.curator import ROLE, Curator, curator_prompt
+from strata.features.curation.distiller import cost_of, distill, distiller_prompts, evidence_in, task_of
+from strata.features.curation.grounding import Prober
+from strata.features.curation.memory import Memory, memory_near
+from strata.features.curation.proposals import judged_by, state_of
+from strata.features.curation.propose import put_in_inbox, tally
+from strata.features.curation.screening import Item, report_on, screened
+from strata.features.curation.transcripts import Turn, turns_of
+from strata.features.curation.verdicts import enact
 from strata.services.llm import Asker, Model, Prompt, usage_of
 
 T = TypeVar("T")

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from strata.core.model.errors import StrataError
 from strata.core.text.tokens import estimate
-from strata.curation.chunking import chunks
-from strata.curation.distilling import cost_of, distill
-from strata.curation.transcripts import Turn, turns_of
+from strata.features.curation.chunking import chunks
+from strata.features.curation.distiller import cost_of, distill
+from strata.features.curation.transcripts import Turn, turns_of
 from strata.services.llm import Asker, Model, Reply
 
 BRIEFING = "# Strata briefing: billing\n\n## Current\n- Net 14 applies\n\nEnd of Strata briefing."
