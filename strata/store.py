@@ -7,7 +7,6 @@ from pathlib import Path
 from strata.api.consolidating import Consolidating
 from strata.api.exporting import Exporting
 from strata.api.failures import Failures
-from strata.api.goals import Goals
 from strata.api.importing import Importing
 from strata.api.procedures import Procedures
 from strata.api.publishing import Publishing
@@ -17,6 +16,7 @@ from strata.features.briefing.verbs import BriefingVerbs
 from strata.features.check.verbs import CheckVerbs
 from strata.features.curation.verbs import CurationVerbs
 from strata.features.facts.verbs import FactVerbs
+from strata.features.goals.verbs import GoalVerbs
 from strata.features.history.verbs import HistoryVerbs
 from strata.features.lookup.verbs import LookupVerbs
 from strata.features.mounts.verbs import MountVerbs
@@ -39,7 +39,7 @@ class Store(
     VerifyVerbs,
     CurationVerbs,
     Failures,
-    Goals,
+    GoalVerbs,
     Importing,
     Exporting,
     Procedures,

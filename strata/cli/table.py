@@ -54,7 +54,7 @@ GROUPS: dict[str, dict[str, str]] = {
         "review": "cli.failures.review",
     },
     "Staying on course": {
-        "goal": "cli.goals.goal",
+        "goal": "features.goals.cli.goal",
         "predict": "features.verify.cli.predict",
         "observe": "features.verify.cli.observe",
         "audit": "features.curation.cli.audit",

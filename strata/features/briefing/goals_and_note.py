@@ -16,7 +16,7 @@ def open_goals(view: View) -> list[Entry]:
 
 
 def next_step(view: View, goal: Entry) -> str | None:
-    from strata.goals import shape
+    from strata.features.goals import shape
 
     return shape.next_step(view, goal) if goal.status == "open" else None
 

@@ -28,6 +28,6 @@ def feature_findings(snapshot: Snapshot, view: View) -> Iterator[Finding | Probl
 
         yield from failure_findings(view)
     if view.of_category("commitment") or view.records("receipt"):
-        from strata.goals.checking import goal_findings
+        from strata.features.goals.checks import goal_findings
 
         yield from goal_findings(snapshot, view)

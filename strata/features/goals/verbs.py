@@ -1,4 +1,4 @@
-"""Goals, predictions and the audit."""
+"""Goals, their tests and their steps."""
 
 from __future__ import annotations
 
@@ -13,13 +13,13 @@ if TYPE_CHECKING:
     from strata.core.format.json_input import Objects
 
 
-class Goals(Base):
+class GoalVerbs(Base):
     def goal_add(self, goal: Objects, *, dry_run: bool = False, commit: bool | None = None) -> WriteResult:
         """Admits a goal: a mapping, or a JSON file, of `claim`, `source`, `done_when`, `steps` and `depends_on`."""
         from strata.core.format.json_input import one_object, placed
-        from strata.goals.admission import add_goal, goal_filing
-        from strata.goals.shape import TEST
-        from strata.goals.trials import run_test
+        from strata.features.goals.admission import add_goal, goal_filing
+        from strata.features.goals.shape import TEST
+        from strata.features.goals.trials import run_test
 
         place, given = one_object(goal)
         try:
@@ -31,7 +31,7 @@ class Goals(Base):
 
     def goal_list(self, *, all: bool = False, as_of: When = None, known_at: When = None) -> list[Fact]:
         """Open goals, or `all`. `details` has `state`, `done_when`, `test`, `steps`, `next_step` and `idle_days`."""
-        from strata.goals.listing import list_goals
+        from strata.features.goals.listing import list_goals
 
         return self._read(lambda _, view: list_goals(view, ended=all), as_of, known_at)
 
@@ -40,7 +40,7 @@ class Goals(Base):
 
         An unmet goal does not raise: `details` has `passed`, and `checks` with each goal's `state`.
         """
-        from strata.goals.completion import check_goals, run_all, runnable, to_check
+        from strata.features.goals.completion import check_goals, run_all, runnable, to_check
 
         trials = run_all(*self._read(lambda snapshot, view: (runnable(view, to_check(view, id)), snapshot.top)))
         return self._write(lambda draft: check_goals(draft, id, trials), dry_run, commit)
@@ -49,13 +49,13 @@ class Goals(Base):
         self, id: str, action: str, target: str = "", *, dry_run: bool = False, commit: bool | None = None
     ) -> WriteResult:
         """Logs an action. `details["verdict"]` is `aligned`, `bind` (planned, on another target) or `abandon`."""
-        from strata.goals.drift import log_step
+        from strata.features.goals.drift import log_step
 
         return self._write(lambda draft: log_step(draft, id, action, target), dry_run, commit)
 
     def goal_drift(self, id: str | None = None, *, as_of: When = None, known_at: When = None) -> dict[str, Any]:
         """How many logged steps had each verdict, with `bind_rate` and `abandon_rate`: in all, and under `goals`."""
-        from strata.goals.drift import drift
+        from strata.features.goals.drift import drift
 
         return self._read(lambda _, view: drift(view, id), as_of, known_at)
 
@@ -63,7 +63,7 @@ class Goals(Base):
         self, id: str, reason: str, *, evidence: Texts | None = None, dry_run: bool = False, commit: bool | None = None
     ) -> WriteResult:
         """Gives a goal up. `evidence` names entries or receipts, at least one of them newer than the goal."""
-        from strata.goals.abandoning import abandon
+        from strata.features.goals.abandon import abandon
 
         named = listed(evidence)
         return self._write(lambda draft: abandon(draft, id, reason, named), dry_run, commit)

@@ -12,9 +12,9 @@ from strata.core.model.errors import StrataError
 from strata.core.rules.receipts import heads
 from strata.core.rules.view import View
 from strata.core.text.display import one_line
-from strata.goals.abandoning import require_goal
-from strata.goals.shape import CATEGORY, STEP_KIND, STEPS, next_step, step_from, steps_left, steps_of
-from strata.goals.targets import resolved, same_action, same_target
+from strata.features.goals.abandon import require_goal
+from strata.features.goals.shape import CATEGORY, STEP_KIND, STEPS, next_step, step_from, steps_left, steps_of
+from strata.features.goals.targets import resolved, same_action, same_target
 
 VERDICTS = ("aligned", "bind", "abandon")
 _LONGEST = 1000

@@ -14,12 +14,11 @@ from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.storage.mounts import is_mounted
 from strata.core.text.display import command
-from strata.features.verify.predictions import undecided
-from strata.goals.abandoning import is_abandoned
-from strata.goals.admission import most_open
-from strata.goals.completion import restoring
-from strata.goals.listing import is_goal
-from strata.goals.shape import (
+from strata.features.goals.abandon import is_abandoned
+from strata.features.goals.admission import most_open
+from strata.features.goals.completion import restoring
+from strata.features.goals.listing import is_goal
+from strata.features.goals.shape import (
     CATEGORY,
     STEPS,
     TEST,
@@ -31,6 +30,7 @@ from strata.goals.shape import (
     receipts_of,
     step_from,
 )
+from strata.features.verify.predictions import undecided
 from strata.services import probes
 
 

@@ -13,7 +13,7 @@ from strata.core.model.errors import StrataError
 from strata.core.rules.history import in_order, last_stamp
 from strata.core.rules.view import View
 from strata.core.text.display import command
-from strata.goals.shape import CATEGORY, admissions, has_passed, probes_of, receipts_of
+from strata.features.goals.shape import CATEGORY, admissions, has_passed, probes_of, receipts_of
 
 ACT = "goal-abandon"
 _MOST_CONTEMPORARIES = 200

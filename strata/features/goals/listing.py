@@ -7,8 +7,17 @@ from strata.core.model.entry import Entry
 from strata.core.model.results import Fact
 from strata.core.rules.history import last_stamp
 from strata.core.rules.view import View
-from strata.goals.abandoning import is_abandoned
-from strata.goals.shape import CATEGORY, has_passed, next_step, open_goals, probes_of, receipts_of, steps_left, steps_of
+from strata.features.goals.abandon import is_abandoned
+from strata.features.goals.shape import (
+    CATEGORY,
+    has_passed,
+    next_step,
+    open_goals,
+    probes_of,
+    receipts_of,
+    steps_left,
+    steps_of,
+)
 from strata.services import probes
 
 

@@ -16,10 +16,10 @@ from strata.core.model.errors import StrataError, nearest
 from strata.core.storage.config import Config
 from strata.core.storage.mounts import is_mounted
 from strata.core.text.display import one_line
-from strata.goals.abandoning import contemporaries
-from strata.goals.shape import CATEGORY, STEPS, TEST, hash_of, open_goals, probes_of, step_from
-from strata.goals.targets import is_an_id, resolved
-from strata.goals.trials import Trial, write_receipt
+from strata.features.goals.abandon import contemporaries
+from strata.features.goals.shape import CATEGORY, STEPS, TEST, hash_of, open_goals, probes_of, step_from
+from strata.features.goals.targets import is_an_id, resolved
+from strata.features.goals.trials import Trial, write_receipt
 from strata.services import probes
 from strata.services.probes import ERROR, MATCH
 

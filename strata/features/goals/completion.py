@@ -18,8 +18,8 @@ from strata.core.rules.receipts import heads
 from strata.core.rules.view import View
 from strata.core.storage.mounts import is_mounted
 from strata.core.text.display import command, one_line
-from strata.goals.abandoning import require_goal
-from strata.goals.shape import (
+from strata.features.goals.abandon import require_goal
+from strata.features.goals.shape import (
     CATEGORY,
     TEST,
     admissions,
@@ -30,7 +30,7 @@ from strata.goals.shape import (
     probes_of,
     receipts_of,
 )
-from strata.goals.trials import Trial, run_test, write_receipt
+from strata.features.goals.trials import Trial, run_test, write_receipt
 from strata.services.probes import ERROR, MATCH
 
 ACT = "goal-check"

@@ -1,4 +1,4 @@
-"""goal add, list, check, step, drift and abandon; predict, observe and audit."""
+"""goal add, list, check, step, drift and abandon."""
 
 from __future__ import annotations
 

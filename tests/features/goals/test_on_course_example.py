@@ -3,7 +3,7 @@ from pathlib import Path
 
 from strata import Store
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "on_course" / "run.py"
+EXAMPLE = Path(__file__).parents[3] / "examples" / "on_course" / "run.py"
 
 
 def test_the_example_ends_as_it_says(tmp_path):

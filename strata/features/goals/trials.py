@@ -10,7 +10,7 @@ from strata.acts.draft import Draft
 from strata.core.model.entry import Entry, Record
 from strata.core.rules.receipts import heads
 from strata.core.text.display import one_line
-from strata.goals.shape import hash_of, receipts_of
+from strata.features.goals.shape import hash_of, receipts_of
 from strata.services import probes
 from strata.services.probes import ERROR, MATCH, MISMATCH
 
