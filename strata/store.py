@@ -7,7 +7,6 @@ from pathlib import Path
 from strata.api.consolidating import Consolidating
 from strata.api.exporting import Exporting
 from strata.api.failures import Failures
-from strata.api.importing import Importing
 from strata.api.procedures import Procedures
 from strata.api.publishing import Publishing
 from strata.api.selftesting import Selftesting
@@ -18,6 +17,7 @@ from strata.features.curation.verbs import CurationVerbs
 from strata.features.facts.verbs import FactVerbs
 from strata.features.goals.verbs import GoalVerbs
 from strata.features.history.verbs import HistoryVerbs
+from strata.features.importing.verbs import ImportVerbs
 from strata.features.lookup.verbs import LookupVerbs
 from strata.features.mounts.verbs import MountVerbs
 from strata.features.notes.verbs import NoteVerbs
@@ -40,7 +40,7 @@ class Store(
     CurationVerbs,
     Failures,
     GoalVerbs,
-    Importing,
+    ImportVerbs,
     Exporting,
     Procedures,
     Selftesting,

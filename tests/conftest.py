@@ -16,6 +16,8 @@ from hypothesis import HealthCheck, settings
 from strata import Store
 from strata.cli import main
 
+pytest_plugins = ["tests.sources"]
+
 NOW = "2026-06-01T12:00:00Z"
 
 settings.register_profile(

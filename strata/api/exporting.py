@@ -7,7 +7,6 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from strata.core.model.errors import StrataError
-from strata.core.model.results import WriteResult
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot, When
 from strata.core.text.display import counted
@@ -44,17 +43,6 @@ class Exporting(Base):
         if not dry_run:
             save_all([(file, data)])
         return {**result, "written": [file.path.name] if data != file.data else []}
-
-    def import_jsonl(
-        self, path: StrPath, *, name: str | None = None, dry_run: bool = False, commit: bool | None = None
-    ) -> WriteResult:
-        """Imports an export, or plain lines of `claim`, `category` and so on (`-` is standard input), in one commit.
-
-        What the store has changed since stays as it is. `name` and the result's `details` are as for any import.
-        """
-        from strata.exchange.jsonl import import_source, read_source
-
-        return import_source(self._writer(dry_run, commit), read_source(path, self.root, name))
 
     def export_okf(
         self, path: StrPath, *, as_of: When = None, known_at: When = None, dry_run: bool = False

@@ -83,21 +83,6 @@ class Failures(Base):
         topics = listed(topic)
         return self._read(lambda _, view: bank(view, topics, task, budget), as_of, known_at)
 
-    def import_failures(
-        self, path: StrPath, *, name: str | None = None, dry_run: bool = False, commit: bool | None = None
-    ) -> WriteResult:
-        """Imports a failure bank in JSON Lines. Besides what every import reports, `details` has `adjusted`."""
-        from strata.exchange.failure_bank import read_bank
-        from strata.exchange.importing.engine import import_harvests
-
-        bank = read_bank(os.fspath(path), name)
-
-        def act(draft: Draft) -> None:
-            import_harvests(draft, "failures", [bank.harvest])
-            draft.extra["adjusted"] = bank.adjusted
-
-        return self._write(act, dry_run, commit)
-
     def review(
         self,
         plan: StrPath | None = None,

@@ -126,22 +126,6 @@ def wiki(session: Session, path: str, **options: Any) -> None:
     _report(session, session.store.export_wiki(path, **options))
 
 
-@command("jsonl", writes=True)
-@click.argument("path", type=click.Path(allow_dash=True))
-@click.option("--name", help="The name of the set that a later import of plain lines matches. By default the file.")
-def import_jsonl(session: Session, path: str, **options: Any) -> None:
-    """JSON Lines: a store's export, or plain lines with a claim each.
-
-    With - for PATH, it reads standard input. What the store has changed since stays as it is.
-
-    \b
-    strata import jsonl backup.jsonl
-    """
-    from strata.cli.importing import report_import
-
-    report_import(session, session.store.import_jsonl(path, **options))
-
-
 @command(clocks=True)
 @click.argument("id", required=False, shell_complete=completion.ids)
 @click.option(

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from typing import Any
 
 import click
 
-from strata.cli.importing import report_import
-from strata.core.text.display import counted, one_line, visible
+from strata.core.text.display import one_line, visible
 from strata.interface import completion
 from strata.interface.model_options import model_options, usage_line
 from strata.interface.output import report
@@ -105,25 +103,3 @@ def review(session: Session, plan: str, **options: Any) -> int:
         lines.append("This review is in the journal already.")
     session.emit(found, lambda: lines, found["warnings"])
     return 0 if found["passed"] else 1
-
-
-@command("failures", writes=True)
-@click.argument("file", type=click.Path())
-@click.option("--name", help="The name of the set that a later import matches. By default the file's name.")
-def import_failures(session: Session, file: str, **options: Any) -> None:
-    """A failure bank in JSON Lines, as the Negative Knowledge paper publishes it.
-
-    Text over a bound is shortened for briefings and kept whole in the body. A success becomes a finding.
-
-    \b
-    strata import failures bank.jsonl
-    """
-    result = session.store.import_failures(file, **options)
-    report_import(session, result)
-    alike: dict[tuple[str, str], set[str]] = defaultdict(set)
-    for each in result.details["adjusted"] if result.paths and not session.json else ():
-        alike[each["field"], each["message"]].add(each["origin"])
-    if alike:
-        click.echo("Adjusted (--json lists each):")
-    for (key, message), origins in sorted(alike.items()):
-        click.echo(f"  {counted(len(origins), 'record')}, {key}: {one_line(message, 300)}")

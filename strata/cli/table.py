@@ -35,7 +35,7 @@ GROUPS: dict[str, dict[str, str]] = {
         "scan": "cli.consolidating.scan",
     },
     "Bringing in and taking away": {
-        "import": "cli.importing.import_",
+        "import": "features.importing.cli.import_",
         "export": "cli.exporting.export",
         "graph": "cli.exporting.graph",
         "site": "cli.publishing.site",

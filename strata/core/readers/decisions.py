@@ -1,0 +1,271 @@
+"""Finding, in a decision record, the words that say what was decided."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from strata.core.model.entry import MAX_CLAIM
+from strata.core.readers.blocks import Block, descend
+from strata.core.readers.documents import Document, Section
+from strata.core.readers.prose import clip, joined, plain, sentences, telling
+from strata.core.readers.references import own_number
+
+_DECISION = (
+    r"(the-|final-|our-|architecture-)?decisions?(-outcomes?|-made|-taken|-summary|-statement|-and-\w+)?",
+    r"(chosen|selected|recommended|preferred)-(option|solution|approach|design|alternative)s?",
+    r"decision-(?!driver|maker|criteri|factor|record|log|histor|date|matri|process)\w.*",
+    r"outcome|resolution|verdict|conclusion|recommendation",
+)
+_PROPOSAL = (
+    r"(proposed-)?(solution|design|approach|changes?)|proposal",
+    r"what|summary|abstract|tl-dr|overview",
+    "how",
+)
+_CONTEXT = r"context.*|(the-)?problem.*|background|motivation|why"
+_CONSEQUENCES = r"consequences|implications"
+_COMPLAINS = re.compile(
+    r"\b(?:however|unfortunately|issues?|problems?|no longer|cannot|can't|too \w+|limit(?:ed|ations?)|expensive|costly"
+    r"|brittle|fragile|drawbacks?|bottleneck|slow|fail(?:s|ed)?|unused|not (?:\w+ )?(?:used|enough|scale)|lacks?)\b",
+    re.I,
+)
+_CHOSEN = re.compile(
+    r"\W*(?:chosen|selected|preferred) (?:option|solution|approach|alternative)s?(?: is| was)?[\s:–—-]*", re.I
+)
+_FIRM = re.compile(
+    r"\b(?:we(?:'ll| will| shall| have)? (?:decided?|cho+se|chosen|agreed?|adopt|use|go with|propose|opt)"
+    r"|(?:was|were|is|been) (?:decided|agreed|chosen|selected|preferred)|decision (?:is )?to|decided to"
+    r"|this (?:\w+ )?(?:adr|document|proposal|record) (?:is )?(?:propos|introduc|establish|defin|recommend)\w+)",
+    re.I,
+)
+_ACTIVE = re.compile(
+    r"\bwe(?:'ll| will| shall| should| need to| are going to| want to)\b|\b(?:will|must|should) be\b"
+    r"|^(?:use|adopt|add|introduce|implement|provide|create|move|migrate|replace|remove|drop|keep|switch|store|define"
+    r"|upgrade|enable|disable|deprecate|write|build|run|rely|support|allow|do not|don't)\b",
+    re.I,
+)
+_LEANS_BACK = re.compile(r"(?:this|that|these|those|it|they|however|but|also|thus|so|as such|therefore)\b", re.I)
+_UNFILLED = re.compile(
+    r"[\[{](?:title of )?option \d[\]}]|[\[{]justification|\?\?\?"
+    r"|^\W*(?:chosen option\W*)?(?:tb[ad]|todo|n/a|still undecided"
+    r"|undecided|to be (?:decided|determined))\b|^what is the change that we're proposing",
+    re.I,
+)
+_OPTION = re.compile(r"\b(option|proposal|solution|alternative|approach|number) ?#?(\d+(?:\.\d+)?|(?-i:[A-F]))\b", re.I)
+_NUMBERING = re.compile(
+    r"^\W*(?:(?:[A-Z][A-Za-z]*-)*M?ADR(?:[-_ ][A-Za-z]+(?=-\d))?[-_ #]*(?:\d[\d-]*\b|(?=\s*[-:–—]))"
+    r"|(?:[Aa]rchitectur\w+ )?[Dd]ecision(?: [Rr]ecord)? ?#?\d*(?=:|\s[-–—])"
+    r"|\d+(?=[.:)]\s|\s[-–—]\s)|0\d+)[\]\s.:)–—-]*"
+)
+_ONLY_FORM = re.compile(r"(?:m?adr|(?:architectur\w+ )?decision records?|template|title|proposal|\W)*|\{.*\}", re.I)
+# Words that tie a sentence to its place in the record, and say nothing away from it.
+_TIES = re.compile(
+    r"^(?:similarly|however|thus|so|therefore|also|finally|as such|to that end|with (?:this|that) in mind|in conclusion"
+    r"|to (?:solve|address|do) (?:this|that)(?: \w+)?"
+    r"|(?:based on|given|having \w+) (?:the above|these|this)(?: \w+)?), "
+    r"|^this (?:decision )?(?:adr|document|proposal|record) (?=\w+s\b)(?!is\b|was\b|has\b)"
+    r"|,? because (?:it )?comes out best(?: \(see below\))?| ?\[\d+\](?!\w)",
+    re.I,
+)
+_ENOUGH = 110
+
+
+def decision_section(document: Document) -> Section | None:
+    return document.section(*_DECISION)
+
+
+def title_of(document: Document, shared: str = "") -> str:
+    """The title without its numbering and without `shared`, the words with which most titles of the set begin."""
+    title = document.title.removeprefix(shared)
+    if own := own_number(document):
+        title = re.sub(rf"^{own[1]} ", "", title)
+        if own[0]:
+            title = re.sub(
+                rf"^\W*{re.escape(own[0])}[-_ ]?0*{own[1]}\]?(?:[.:]| [-–—·]|(?<=\])) ", "", title, flags=re.I
+            )
+    for _ in range(2):
+        title = _NUMBERING.sub("", title).strip()
+    title = re.sub(r'^["“]([^"“”]*)["”]$|^ADR (.*)|(.*) ADR$', lambda found: found[found.lastindex or 0], title)
+    if _ONLY_FORM.fullmatch(title):
+        title = re.sub(r"^(?:[A-Za-z]+[-_]){0,4}?(?:\d+[-_. ]*)+", "", document.stem) or document.stem
+        title = title.replace("-", " ").replace("_", " ")
+    elif " " not in title and title.count("-") > 1:
+        title = title.replace("-", " ")
+    title = title.strip(" .:")
+    first = title.split(" ")[0]
+    return title[:1].upper() + title[1:] if first.isalpha() and first.islower() else title
+
+
+def claim_of(document: Document, title: str) -> str:
+    """The title, which names the subject, and then what was decided about it."""
+    title = clip(title, 140)
+    room = MAX_CLAIM - len(title) - 2
+    section = decision_section(document)
+    if section:
+        said = _decided(document, section.blocks, title, room)
+        drawn = any(block.kind in ("code", "table") for block in descend(section.blocks))
+        if not said and _UNFILLED.search(next(_passages(section.blocks), "" if drawn else "tbd")):
+            said = "no outcome is recorded"
+    else:
+        said = _proposed(document, title, room)
+    said = _TIES.sub("", said)
+    if not said or telling(said) <= telling(title) | {"chose"}:
+        return title
+    if telling(title) <= telling(said[: len(title) + 50]) and len(telling(title)) > 1 and _ACTIVE.match(said):
+        return said
+    return f"{title}{'' if title.endswith('?') else ':'} {said}"
+
+
+def body_of(document: Document) -> str:
+    """The decision's own text, what follows from it, and why it came up. The options that lost stay in the source."""
+    decided = decision_section(document)
+    first = decided or document.section(*_PROPOSAL)
+    if not first or not first.blocks:
+        rest = [block for block in document.blocks if block is not document.heading]
+        return _text_of(document, [block for block in rest if block.start not in document.field_lines])
+    parts = [_text_of(document, first.blocks)]
+    taken = {id(block) for block in first.blocks}
+    for pattern in (_CONSEQUENCES, _CONTEXT) if decided else (*_PROPOSAL, _CONSEQUENCES, _CONTEXT):
+        section = document.section(pattern)
+        if section and section.blocks and not taken & (own := set(map(id, section.blocks))):
+            taken |= own
+            # The context says "currently" of what the decision then changed, and must not be read as true today.
+            label = "Context, before this decision" if pattern == _CONTEXT else plain(section.heading.text)
+            parts.append(f"**{label.rstrip(':')}:**\n\n{_text_of(document, section.blocks)}")
+    return "\n\n".join(parts)
+
+
+def _text_of(document: Document, found: list[Block]) -> str:
+    """Headings become labels, which survive where the text is shown on one line."""
+    return "\n\n".join(
+        f"**{plain(block.text).rstrip(':')}:**" if block.kind == "heading" else document.source_of([block])
+        for block in found
+    )
+
+
+def complaint(new: Document, old: Document) -> str | None:
+    """The sentence in which a record says what was wrong with the one that it replaces, if there is one."""
+    sections = filter(None, (new.section(_CONTEXT), decision_section(new)))
+    said = [each for section in sections for text in _passages(section.blocks) for each in sentences(text)][:60]
+    repeated = " ".join(plain(block.text) for block in descend(old.blocks) if block.kind == "paragraph")
+    subject = telling(old.title) - {"adr"}
+    own = subject - telling(new.title)
+    best, found = 0.0, None
+    for place, sentence in enumerate(said):
+        if sentence in repeated or not _COMPLAINS.search(sentence):
+            continue
+        if place and _LEANS_BACK.match(sentence):
+            sentence = f"{said[place - 1]} {sentence}"
+        about = len(telling(sentence) & subject) + 2 * len(telling(sentence) & own)
+        if len(sentence) <= 260 and about > best:
+            best, found = about, sentence
+    return found
+
+
+def _passages(found: list[Block]) -> Iterator[str]:
+    """Running text: a paragraph that introduces a list is read with it, and consequences are passed over."""
+    skipping, index = 0, 0
+    while index < len(found):
+        block, index = found[index], index + 1
+        if block.kind == "heading":
+            if not skipping or block.level <= skipping:
+                skipping = block.level * bool(re.search(r"consequence|pros\b|cons\b|confirmation", block.text, re.I))
+            if not skipping and _OPTION.match(plain(block.text)):
+                yield f"Chosen option: {plain(block.text)}"
+        elif skipping:
+            continue
+        elif block.kind == "paragraph":
+            text = plain(block.text[:4000])
+            if index < len(found) and re.search(r"(:|\bbecause|,)$", text):
+                following = found[index]
+                if following.kind in ("list", "steps") or (following.kind != "heading" and _CHOSEN.fullmatch(text)):
+                    text = f"{text} {joined([plain(b.text) for b in descend([following]) if b.kind == 'paragraph'])}"
+                    index += 1
+            if len(text.split()) > 1 or not text.isascii() or _UNFILLED.search(text):
+                yield re.sub(r"\[([^\[\]]+)\]\[\w*\]", r"\1", text.replace("[x] ", ""))
+        elif block.kind != "code":
+            yield from _passages(block.children)
+
+
+def _decided(document: Document, found: list[Block], title: str, room: int) -> str:
+    passages = [passage for passage in _passages(found) if not _CHOSEN.fullmatch(passage)]
+    if not passages or _UNFILLED.search(passages[0]):
+        return ""
+    for passage in passages:
+        if (chosen := _CHOSEN.match(passage)) and (choice := passage[chosen.end() :]):
+            choice = _name_options(document, re.sub(r"^#?(?=\d+(\.\d+)?(?:$|[,:]| because))", "option ", choice))
+            named = re.match(r"[\"“'`\d]|\S+( \S+){0,3}($|[,.]| because)", choice) or _OPTION.match(choice)
+            return _filled(sentences(f"chose {choice}" if named else choice), room)
+    subject = telling(title)
+    every = [(said, place) for said in map(sentences, passages[:12]) for place in range(len(said))]
+
+    def merit(rank: int) -> float:
+        said, place = every[rank]
+        sentence = said[place]
+        score = 3.0 * bool(_FIRM.search(sentence)) + 1.5 * bool(_ACTIVE.search(sentence))
+        shared = len(subject & telling(sentence))
+        score += bool(shared) + shared / max(len(subject), 1) + 0.7 * (rank == 0) + 2 * bool(_OPTION.match(sentence))
+        score -= 2 * (sentence.endswith((":", "?")) or len(sentence) < 20) + 1.5 * bool(_LEANS_BACK.match(sentence))
+        return score - 0.3 * rank
+
+    best = max(range(min(len(every), 24)), key=merit, default=None)
+    if best is None or (merit(best) < 0 and len(every) == 1 and not _ACTIVE.search(passages[0])):
+        return ""
+    said, place = every[best]
+    if len(said) == 1 and len(said[0]) < 60 and best + 1 < len(every):
+        # One short item of a list is not the whole decision.
+        said = sentences(joined([after[at] for after, at in every[best : best + 3]]))
+    if place and _LEANS_BACK.match(said[place]) and len(said[place - 1]) + len(said[place]) < room:
+        place -= 1
+    return _filled([_name_options(document, said[place]), *said[place + 1 :]], room, whole=len(said) - place <= 2)
+
+
+def _proposed(document: Document, title: str, room: int) -> str:
+    """Without a decision section. The context is no stand-in: it tells how things were before."""
+    if stated := document.text("decision", "summary", "description"):
+        return clip(plain(stated), room)
+    for pattern in _PROPOSAL:
+        if (section := document.section(pattern)) and (said := _decided(document, section.blocks, title, room)):
+            return said
+    for passage in _passages([block for block in document.blocks if block.kind != "heading"][:40]):
+        said_there = sentences(passage)
+        for place, sentence in enumerate(said_there):
+            if _FIRM.search(sentence) or re.match(r"(decision|chosen option)\W*:", sentence, re.I):
+                return _filled([sentence.removeprefix("Decision: "), *said_there[place + 1 :]], room)
+    return ""
+
+
+def _filled(said: list[str], room: int, whole: bool = False) -> str:
+    """The first sentence, and those after it while the claim says little; with `whole`, while they fit."""
+    text = clip(said[0], room)
+    for sentence in said[1:]:
+        if (len(text) >= _ENOUGH and not whole) or len(text) + len(sentence) >= room or sentence.endswith(":"):
+            break
+        text += f" {sentence}"
+    return text.rstrip(":, ")
+
+
+def _name_options(document: Document, text: str) -> str:
+    """`Option 2` means nothing away from its record, so its name is put beside it."""
+
+    def named(found: re.Match[str]) -> str:
+        name = _option_name(document, found[2])
+        if not name or len(telling(name) & telling(text)) * 2 > len(telling(name)):
+            return found[0]
+        return found[0] if re.match(r"\s*[-:;–(]\s*\w", text[found.end() :]) else f"{found[0]} ({clip(name, 90)})"
+
+    return _OPTION.sub(named, text, count=2)
+
+
+def _option_name(document: Document, number: str) -> str:
+    label = re.compile(rf"\W*(?:\w+ ?#?{re.escape(number)}|{re.escape(number)}(?=[.)]))(?!\.?\d)\b[\s.:)\]–—-]*(\w.*)")
+    considered = document.section(r"(considered-)?(options|alternatives)(-considered)?")
+    items = [item for block in (considered.blocks[:2] if considered else []) for item in block.children]
+    listed = [plain(item.children[0].text) for item in items if item.kind == "item" and item.children]
+    headings = [plain(section.heading.text) for section in document.sections]
+    for texts in ([h for h in headings if _OPTION.match(h)], listed, headings if considered else []):
+        names = {found[1].rstrip(".:") for text in texts if (found := label.match(text))}
+        if names:
+            # Several questions in one record each have their own option 1.
+            return names.pop() if len({frozenset(telling(name)) for name in names}) == 1 else ""
+    return listed[int(number) - 1].rstrip(".") if number.isdigit() and 0 < int(number) <= len(listed) else ""

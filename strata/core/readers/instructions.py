@@ -1,0 +1,166 @@
+"""The text of one instruction or memory file, as items."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import PurePosixPath
+from typing import Any
+
+from strata.core.model.entry import CATEGORIES, DEAD_STATUSES
+from strata.core.readers import blocks
+from strata.core.readers.harvest import Item, Notice
+from strata.core.readers.headers import list_of, normal, split_header, text_of
+from strata.core.readers.prose import clip, plain, slug
+from strata.core.readers.rules import split_rules
+from strata.core.readers.vocabulary import status_of
+from strata.core.readers.wording import Rule, is_directive
+
+INDEX_LINE = re.compile(r"\s*[-*+]\s+\**\[[^\]]+\]\((?P<target>[^):#]+\.md)\)\**\s*[-—–:]*\s*(?P<hint>.*)")
+_ONLY_IMPORTS = re.compile(r"(?:(?:[-*+]\s+)?(?:[Ss]ee |[Rr]ead )?@\S*[./]\S+\s*)+")
+_STRUCK = re.compile(r"~~(?P<rule>[^~]+)~~(?P<rest>[^\w`]*(?P<after>.*))")
+_MEMORY_TYPES = {"user": "context", "feedback": "convention", "project": "context", "reference": "context"}
+_SCOPED_BY_FOLDER = ("claude.md", "claude.local.md", "agents.md", "agents.override.md", "gemini.md")
+_EVERYWHERE = ("*", "**", "**/*", "**/*.*")
+
+
+@dataclass
+class Instructions:
+    origin: str
+    items: list[Item] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
+    # Set if the whole file is one memory.
+    name: str = ""
+    # The lines of a memory index: the key of each line's item, and the file that it points to.
+    pointers: dict[str, str] = field(default_factory=dict)
+
+
+def bare_name(name: str) -> str:
+    """In lower case, and without the `.txt` that people add to keep agents from loading a copy."""
+    return re.sub(r"(?<=\.md)\.txt$|(?<=\.mdc)\.txt$|(?<=rules)\.txt$", "", name.lower())
+
+
+def read_instructions(origin: str, text: str) -> Instructions:
+    lines = text.split("\n")
+    header, taken = split_header(lines) if text.lstrip().startswith("---") else ({}, 0)
+    header = {normal(key): value for key, value in header.items()}
+    if isinstance(nested := header.get("metadata"), Mapping):
+        header = {**{normal(key): value for key, value in nested.items()}, **header}
+    lines = [""] * taken + lines[taken:]
+    split = split_rules(lines)
+    file = Instructions(origin)
+    is_memory = text_of(header.get("type")).lower() in _MEMORY_TYPES or "memory" in PurePosixPath(origin).parts[:-1]
+    if is_memory and (header.get("name") or header.get("description")):
+        _memory(file, header, lines, split.rules)
+        return file
+    file.notices = [Notice("skipped", origin, why, line) for line, why in split.skipped]
+    fields = _scope(origin, header)
+    first: dict[tuple[str, str], int] = {}
+    for rule in (each for written in split.rules for each in _corrected(written)):
+        if _ONLY_IMPORTS.fullmatch(rule.source):
+            continue
+        if not rule.headings and not rule.title and header:
+            rule.title = _subject(origin)
+        item = _rule(origin, rule, fields)
+        if (line := first.setdefault((item.claim, item.body), rule.line)) != rule.line:
+            file.notices.append(Notice("skipped", origin, f"repeats line {line}", rule.line))
+            continue
+        item.key = f"{origin}:{rule.line}:{len(file.items)}"
+        file.items.append(item)
+        if bare_name(PurePosixPath(origin).name) == "memory.md" and (pointer := INDEX_LINE.fullmatch(rule.source)):
+            file.pointers[item.key] = pointer["target"]
+    return file
+
+
+def _subject(origin: str) -> str:
+    """A rule file without a heading has only its name to say what it is about."""
+    name = re.sub(r"\..*", "", PurePosixPath(origin).name)
+    name = re.sub(r"\b(cursor ?rules?|rules?|prompt|file|\d+)\b", "", re.sub("[-_]", " ", name), flags=re.I)
+    return " ".join(name.split()).capitalize()
+
+
+def _scope(origin: str, header: dict[str, Any]) -> dict[str, Any]:
+    globs = [glob for key in ("globs", "paths", "apply-to") for glob in list_of(header.get(key))]
+    path = PurePosixPath(origin)
+    # A file in a subfolder, or in that subfolder's .cursor, speaks for the subfolder.
+    dotted = next((index for index, part in enumerate(path.parts[:-1]) if part.startswith(".")), None)
+    folder = "/".join(path.parts[:dotted]) if dotted is not None else ""
+    if dotted is None and bare_name(path.name) in _SCOPED_BY_FOLDER:
+        folder = "/".join(path.parts[:-1])
+    if text_of(header.get("always-apply")).lower() == "true" or any(glob in _EVERYWHERE for glob in globs):
+        globs = []
+    if folder:
+        globs = [glob if glob.startswith(f"{folder}/") else f"{folder}/**/{glob}" for glob in globs] or [f"{folder}/**"]
+    fields = {"applies-to": globs, "description": text_of(header.get("description"))}
+    return {key: value for key, value in fields.items() if value}
+
+
+def _corrected(rule: Rule) -> list[Rule]:
+    """A dead rule and a live one, from a line such as `~~Use yarn~~ Use pnpm`."""
+    struck = _STRUCK.fullmatch(rule.text)
+    if not struck or _is_epitaph(struck["rest"]) or not is_directive(struck["after"]):
+        return [rule]
+    source = re.sub(r"~~[^~]+~~\s*", "", rule.source, count=1)
+    return [replace(rule, text=f"~~{struck['rule']}~~"), replace(rule, text=struck["after"], source=source)]
+
+
+def _is_epitaph(rest: str) -> bool:
+    """Whether what follows struck words says why they are struck, and does not go on with the rule."""
+    ended = r"\W*(no longer|removed|obsolete|outdated|deprecated|super[sc]eded|replaced|fixed|resolved|done|dropped)\b"
+    return bool(re.fullmatch(r"\W*|\s*\([^()]*\)\W*", rest) or re.match(ended, rest, re.I))
+
+
+def _rule(origin: str, rule: Rule, fields: dict[str, Any]) -> Item:
+    struck = _STRUCK.fullmatch(rule.text)
+    if struck and _is_epitaph(struck["rest"]):
+        rule.text = struck["rule"]
+    category = rule.category
+    item = Item(
+        key="",
+        origin=origin,
+        id=f"{CATEGORIES[category]}-{slug(rule.text, 4)}".upper().strip("-"),
+        claim=rule.claim,
+        category=category,
+        source=f"{origin}:{rule.line}",
+        body=rule.body,
+        line=rule.line,
+        topics=rule.topics,
+        fields=dict(fields),
+        essence=rule.essence,
+    )
+    if struck and rule.text == struck["rule"]:
+        why = struck["after"].rstrip(")")
+        item.status, item.reason = "retired", clip(f"Struck out in {origin}" + f": {why}" * bool(why))
+    return item
+
+
+def _memory(file: Instructions, header: dict[str, Any], lines: list[str], rules: list[Rule]) -> None:
+    kind = text_of(header.get("type")).lower()
+    file.name = text_of(header.get("name")) or PurePosixPath(file.origin).stem
+    description = plain(text_of(header.get("description")))
+    opening = rules[0].text.split(" Why:")[0] if rules and rules[0].kind == "text" else ""
+    # A description is written to be found by, and may only name the subject; the first lines state the fact.
+    stated = description if len(description.split()) >= 8 or not opening else opening
+    if description and stated is opening and description.casefold().rstrip(".") not in opening.casefold():
+        stated = f"{description.rstrip('.')}: {opening}"
+    category = _MEMORY_TYPES.get(kind, "context")
+    body = blocks.excerpt(lines, 0, len(lines))
+    line = next((number for number, text in enumerate(lines, 1) if text.strip()), 1)
+    item = Item(
+        key=file.origin,
+        origin=file.origin,
+        id=f"{CATEGORIES[category]}-{slug(file.name, 5)}".upper().strip("-"),
+        claim=clip(stated or file.name),
+        category=category,
+        source=f"{file.origin}:{line}",
+        body=body,
+        line=line,
+        topics=[kind] if kind else [],
+        essence=(stated or file.name).casefold(),
+    )
+    marked = re.match(r"\W*(SUPERSEDED|DEPRECATED|OBSOLETE|OUTDATED|RETIRED)( by\b| \d|\s*[^\w\s]|$)", description)
+    status, wording = status_of(text_of(header.get("status")) or (description if marked else ""))
+    if status in DEAD_STATUSES:
+        item.status, item.reason = status, clip(f"Its file says: {wording}")
+    file.items.append(item)

@@ -1,0 +1,75 @@
+"""A document's status, wherever its author put it: in a field, a banner, the title or the name of a folder."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from strata.core.model.entry import DEAD_STATUSES
+from strata.core.readers.blocks import descend
+from strata.core.readers.documents import Document
+from strata.core.readers.extent import narrowed_after
+from strata.core.readers.harvest import Harvest
+from strata.core.readers.prose import plain
+from strata.core.readers.vocabulary import is_empty, is_placeholder, status_of
+
+_DEAD = r"(?P<word>super[sc]ee?ded|deprecated|obsolete|withdrawn|rejected|retired|archived|outdated)"
+_BANNER = re.compile(
+    r"\W*(?:(?:note|update|warning|important|caution)\W+)?"
+    r"(?:this (?:adr|decision|record|document|proposal|rfc|page|note)(?: record)? (?:is|was|has been)(?: now)? )?"
+    rf"{_DEAD}(?P<rest>$|[.!].*| ?[(—–].*| - .*|,? (?:\d|(?:by|on|since|as of|in favou?r|and)\b(?!:)).*"
+    r"|: (?:this|see|use|do not|kept)\b.*)",
+    re.I,
+)
+_OF_ITSELF = re.compile(r"\W*this adr (is|has been)( now)? (super[sc]eded|deprecated|obsolete)", re.I)
+_IN_TITLE = re.compile(rf"[(\[]{_DEAD}(?: by [^)\]]*)?[)\]]", re.I)
+_BEFORE_TITLE = re.compile(rf"(?:^|[:.] ){_DEAD}(?::| [-–—]) ", re.I)
+_FOLDER = re.compile(r"[\W\d_]*(super[sc]eded|deprecated|obsolete|withdrawn|rejected|retired)", re.I)
+
+
+class Stated(NamedTuple):
+    """`wording` is the line that states the status, and `text` the passage that holds that line."""
+
+    status: str | None
+    wording: str
+    text: str
+
+
+def stated_status(harvest: Harvest, document: Document, strict: bool = False) -> Stated:
+    """People mark a page as dead and leave its status field as it was, so such a mark wins over a live status."""
+    field = document.text("status", "state")
+    status, wording = status_of(field)
+    if strict or status in DEAD_STATUSES:
+        return Stated(status, wording, field)
+    for word, text, place in _marks(document):
+        if status:
+            message = f"its status is '{wording[:40]}', but its {place} says {word.lower()}, which is taken to hold"
+            harvest.note("guessed", document.origin, message)
+        return Stated(status_of(word)[0], plain(text), text)
+    return Stated(status, wording, field)
+
+
+def _marks(document: Document) -> Iterator[tuple[str, str, str]]:
+    first = document.sections[0].heading.start if document.sections else len(document.lines)
+    head = [block for block in document.blocks if block.start < first and block.kind in ("paragraph", "blockquote")]
+    later = [block for block in document.blocks if block.kind == "paragraph" and _OF_ITSELF.match(block.text)]
+    for block in descend([*head[:3], *later]):
+        found = _BANNER.fullmatch(plain(block.text[:1000])) if block.kind == "paragraph" else None
+        if found and _is_whole(found["rest"]):
+            yield found["word"], " ".join(block.text.split()), "text"
+    if found := _IN_TITLE.search(document.title) or _BEFORE_TITLE.search(document.title):
+        yield found["word"], found["word"], "title"
+    for folder in PurePosixPath(document.origin).parent.parts:
+        if found := _FOLDER.fullmatch(folder):
+            yield found[1], found[1], "folder"
+
+
+def _is_whole(rest: str) -> bool:
+    if re.search(r"\b(if|once|when|unless)\b", rest.split(". ")[0]):
+        return False
+    successor = re.match(r",? by\b(.*)", rest)
+    if successor and (is_empty(successor[1]) or is_placeholder(successor[1])):
+        return False
+    return not narrowed_after("superseded-by", re.sub(r"^,? by \S+( \d+)?", "", rest))

@@ -1,0 +1,253 @@
+"""Splitting an agent's instruction file into rules that each make sense alone."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from itertools import pairwise
+from textwrap import dedent
+
+from strata.core.readers import blocks
+from strata.core.readers.blocks import Block, descend
+from strata.core.readers.prose import SMALL_WORDS, joined, plain, sentences, word_set
+from strata.core.readers.wording import Rule, is_boilerplate, is_directive, is_generic, is_label, leans_back, summary_of
+
+_TAG_LINE = re.compile(r"\s*<(/?)([A-Za-z][\w-]*)(?:\s[^<>]*)?/?>\s*")
+_HTML_TAGS = word_set("""
+    a br center details div hr img p picture pre source summary table tbody td th thead tr
+""")
+_MANAGED = re.compile(r"(?=.*\bstrata\b)(?=.*\b(?:(begin|start)|end)\b)|/strata\b", re.I | re.S)
+_SEQUENCE = re.compile(
+    r"step|workflow|process|procedure|how to|order|checklist|set ?up|install|releas|flow|before|after", re.I
+)
+_SEPARATE = re.compile(
+    r"rule|principle|guideline|convention|constraint|practice|standard|gotcha|important|note|tip", re.I
+)
+_STRONG = re.compile(r"\b(never|always|must|do not|don't|prefer|avoid|should)\b", re.I)
+_LISTS = ("list", "steps")
+# What a claim can hold beside its headings.
+_FITS = 230
+
+
+@dataclass
+class Split:
+    rules: list[Rule] = field(default_factory=list)
+    # What holds no rule, by line (from 1), and why.
+    skipped: list[tuple[int, str]] = field(default_factory=list)
+
+
+def split_rules(lines: list[str]) -> Split:
+    """`lines` is a file with its front matter blanked."""
+    split = Split()
+    lines = _prepared(lines, split)
+    _Splitter(lines, split).read(blocks.parse(lines))
+    return split
+
+
+def _prepared(lines: list[str], split: Split) -> list[str]:
+    """Comments and Strata's own block are blanked; typed bullets, dividers and XML sections become Markdown."""
+    lines, comments = blocks.without_comments(lines)
+    lines, opened = _outdented(lines), None
+    for number, text in comments:
+        marker = _MANAGED.match(text)
+        if marker and marker[1]:
+            opened = number
+        elif marker and opened is not None:
+            lines[opened:number] = [""] * (number - opened)
+            split.skipped.append((opened + 1, "a block that Strata manages"))
+            opened = None
+        elif text and opened is None:
+            split.skipped.append((number + 1, "an HTML comment"))
+    code = blocks.code_lines(lines)
+    for number, line in enumerate(lines):
+        if number in code:
+            continue
+        line = re.sub(r"^(\s*)[•◦▪‣–]\s+", r"\1- ", line.replace("\xa0", " "))
+        line = re.sub(r"^\s*(?:<details[^>]*>\s*)?<summary>(.*)</summary>\s*$", r"###### \1", line)
+        line = re.sub(r"^([=*~-])\1{2,} +(\w[^=*~]*?) +\1{3,}\s*$", r"# \2", line)
+        line = re.sub(r"^(#{2,6})(?=[^\W\d])", r"\1 ", line)
+        if tag := _TAG_LINE.fullmatch(line):
+            # A bare `######` closes what the opening tag's heading began.
+            name = "" if tag[1] else re.sub("[-_]", " ", tag[2]).capitalize()
+            line = f"###### {name}" if tag[2].lower() not in _HTML_TAGS or tag[0].strip() == "</details>" else ""
+        lines[number] = line
+    return lines
+
+
+def _outdented(lines: list[str]) -> list[str]:
+    """Rules pasted from a web page are often indented from their second line on, which would make them code."""
+    first = next((number for number, line in enumerate(lines) if line.strip()), len(lines))
+    rest = dedent("\n".join(lines[first + 1 :])).split("\n")
+    if re.match(r"[-*+] |\d+[.)] |```|~~~|.*:$", "".join(lines[first : first + 1])) or first + 1 >= len(lines):
+        return list(lines)
+    return [*lines[:first], lines[first].lstrip(), *rest]
+
+
+class _Splitter:
+    def __init__(self, lines: list[str], split: Split) -> None:
+        self.lines = lines
+        self.split = split
+        self.headings: list[tuple[int, str]] = []
+        self.title: str | None = None
+        # The rule that a following example, table or "This means…" belongs to.
+        self.last: Rule | None = None
+
+    def read(self, found: list[Block]) -> None:
+        tops = [block for block in found if block.kind == "heading" and block.level == 1]
+        if len(tops) == 1 and tops[0] is next(block for block in found if block.kind == "heading"):
+            self.title = plain(tops[0].text)
+        self._blocks(found, ())
+
+    def _blocks(self, found: list[Block], leads: tuple[str, ...]) -> None:
+        found = [piece for block in found for piece in _lines_apart(block)]
+        lead: tuple[str, ...] = ()
+        for index, block in enumerate(found):
+            following = found[index + 1] if index + 1 < len(found) else None
+            if block.kind == "heading":
+                self._heading(block, following)
+            elif block.kind == "paragraph":
+                lead = self._paragraph(block, following, leads)
+                continue
+            elif block.kind in _LISTS:
+                self._list(block, leads + lead)
+            elif block.kind == "blockquote":
+                self._blocks(block.children, leads + lead)
+            elif block.kind in ("code", "table"):
+                if block.kind == "table" and index and len(found[index - 1].children) > 1:
+                    self.last = None  # A table below a list is no part of the list's last point.
+                self._exhibit(block, leads + lead)
+            elif block.kind == "hr" and self.last and following and following.kind == "paragraph":
+                # What stands below a line is a footer, and no longer part of the last section.
+                self.headings, self.last = [], None
+            lead = ()
+
+    def _add(self, text: str, start: int, end: int, leads: tuple[str, ...], kind: str = "text") -> Rule:
+        headings = tuple(text for _, text in self.headings if text and text != self.title)
+        source = blocks.excerpt(self.lines, start, end)
+        self.last = Rule(text, source, start + 1, headings, leads, self.title or "", kind)
+        self.split.rules.append(self.last)
+        return self.last
+
+    def _heading(self, block: Block, following: Block | None) -> None:
+        text = plain(block.text)
+        self.headings = [(level, above) for level, above in self.headings if level < block.level]
+        self.last = None
+        empty = following is None or following.kind == "hr" or 0 < following.level <= block.level
+        if empty and text and text != self.title:
+            if is_label(text):
+                self.split.skipped.append((block.start + 1, "a heading with nothing under it"))
+            else:
+                self._add(text, block.start, block.end, ())
+        self.headings.append((block.level, text))
+
+    def _paragraph(self, block: Block, following: Block | None, leads: tuple[str, ...]) -> tuple[str, ...]:
+        """Files the paragraph, and returns the words with which it introduces the next block."""
+        text = re.sub(r"^\[!(\w+)\]\s*", lambda found: f"{found[1].capitalize()}: ", plain(block.text)).strip()
+        if not re.search(r"\w", text):
+            return ()
+        if is_boilerplate(text):
+            self.split.skipped.append((block.start + 1, "says only what the file is"))
+            return ()
+        kind = following.kind if following else ""
+        bold = re.fullmatch(r"(\*\*|__)[^*]+\1:?", block.text.strip())
+        if kind in (*_LISTS, "blockquote") and (text.endswith((":", "：")) or is_label(text) or bold):
+            *before, lead = sentences(text)
+            if before and leans_back(lead):
+                lead = f"{before.pop()} {lead}"
+            if before:
+                self._add(" ".join(before), block.start, block.end, leads)
+            return (lead,)
+        if kind in ("code", "table") and is_label(text) and not (self.last and is_generic(text)):
+            self.last = None
+            return (text,)
+        if kind == "paragraph" and is_label(text) and (bold or text.endswith(":")):
+            self._heading(Block("heading", block.start, block.end, text, level=7), following)
+        elif self.last and (leans_back(text) or (kind in ("code", "table") and is_label(text))):
+            self.last.extend(text, blocks.excerpt(self.lines, block.start, block.end))
+        else:
+            self._add(text, block.start, block.end, leads)
+        return ()
+
+    def _exhibit(self, block: Block, leads: tuple[str, ...]) -> None:
+        if not summary_of(block).strip(":"):
+            return
+        if self.last:
+            self.last.extend(summary_of(block, self.last.text), blocks.excerpt(self.lines, block.start, block.end))
+            self.last.exhibits = True
+        else:
+            shell = block.info in ("sh", "bash", "shell", "console", "zsh", "powershell")
+            self._add(summary_of(block), block.start, block.end, leads, "steps" if shell else "data").exhibits = True
+
+    def _list(self, block: Block, leads: tuple[str, ...]) -> None:
+        items = [item for item in block.children if _text_of(item)]
+        texts = [_text_of(item) for item in items]
+        about = " ".join([*(text for _, text in self.headings[-1:]), *leads[-1:]])
+        separate = _SEPARATE.search(about) or 2 * sum(bool(_STRONG.search(text)) for text in texts) >= len(texts)
+        entries = [inner.text for inner in descend([block]) if inner.kind == "paragraph"]
+        if entries and all(re.fullmatch(r"\**\[[^\]]+\]\(#[^)]*\)\**", entry) for entry in entries):
+            self.split.skipped.append((block.start + 1, "a table of contents"))
+            return
+        if block.kind == "steps" and len(items) > 1 and (_SEQUENCE.search(about) or not separate):
+            numbered = joined([f"({number}) {text}" for number, text in enumerate(texts, 1)])
+            self._add(numbered, block.start, block.end, leads, "steps")
+        elif _names_only(texts) and (leads or self.headings) and len(joined(texts)) <= _FITS:
+            self._add(joined(texts), block.start, block.end, leads, "data")
+        else:
+            self.last = None
+            for item, text in zip(items, texts, strict=True):
+                self._item(item, text, leads)
+            return
+        assert self.last
+        self.last.exhibits = any(inner.kind in ("code", "table") for inner in descend([block]))
+
+    def _item(self, item: Block, text: str, leads: tuple[str, ...]) -> None:
+        head, *rest = item.children
+        label = plain(head.text)
+        nested = head.kind == "paragraph" and any(block.kind in _LISTS for block in rest)
+        if nested and len(text) > _FITS and len(label) <= 130 and rest[0].kind in _LISTS:
+            # Too much for one claim: each point goes alone, under its parent's words.
+            if not (is_label(label) or label.endswith(":")):
+                self._add(label, head.start, head.end, leads)
+            self.last = None
+            self._blocks(rest, (*leads, label))
+        elif self.last and leans_back(text) and not (leads and text.lower().startswith("exception")):
+            self.last.extend(text, blocks.excerpt(self.lines, item.start, item.end))
+        else:
+            rule = self._add(text, item.start, item.end, leads)
+            rule.exhibits = any(block.kind in ("code", "table") for block in descend([item]))
+
+
+def _text_of(item: Block) -> str:
+    text = ""
+    for block in item.children:
+        if block.kind in _LISTS:
+            part = joined([_text_of(inner) for inner in block.children])
+        elif block.kind in ("code", "table"):
+            part = summary_of(block, text)
+        else:
+            part = plain(block.text) or _text_of(block)
+        if part:
+            text += (" " if text[-1] in ".!?:;," else ": ") + part if text else part
+    return re.sub(r"^\[[xX]\] ", "Done: ", text.removeprefix("[ ] "))
+
+
+def _names_only(texts: list[str]) -> bool:
+    """A list such as React, Vite, Zod, whose items are nothing apart."""
+    short = all(len(text.split()) <= 3 and ": " not in text and text.isascii() for text in texts)
+    return len(texts) > 1 and short and not any(is_directive(text) or SMALL_WORDS & set(text.split()) for text in texts)
+
+
+def _lines_apart(block: Block) -> list[Block]:
+    """A paragraph that is one rule to a line, with no blank lines between, as its lines."""
+    lines = [line.strip() for line in block.text.split("\n")]
+    if block.kind != "paragraph" or len(lines) < 2:
+        return [block]
+    width = max(map(len, lines))
+    for above, below in pairwise(lines):
+        opens = re.match(r"\*\*|[^\x00-\x7f]|[A-Z@]", below)
+        # A wrapped line runs to the margin and stops anywhere.
+        closed = above.rstrip("*").endswith((".", "!", "?", ":", "。")) or above.startswith(("**", "@"))
+        ragged = (len(above) + len(below.split(" ")[0]) < min(width, 70) or width < 60) and not above.endswith(",")
+        if not opens or not (closed or ragged or is_directive(below)):
+            return [block]
+    return [Block("paragraph", block.start + n, block.start + n + 1, line) for n, line in enumerate(lines)]

@@ -1,0 +1,201 @@
+"""A rule's claim, topics and category, from its words and the headings above it."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from strata.core.model.entry import MAX_CLAIM
+from strata.core.readers.blocks import Block
+from strata.core.readers.prose import clip, joined, plain, slug, telling, word_set, words
+
+_VERBS = """
+    apply bump deploy explain fix indent lint log pin push rebase rename review sign skip squash tag
+    add always ask avoid be catch check commit create define delete do document don't dont ensure favou?r focus
+    follow handle implement import include install keep leverage limit make mock name never no only pass place
+    prefer put read remove return run set split store test treat try update use utili[sz]e validate verify wrap
+    write when before if
+"""
+_DIRECTIVE = re.compile(rf"\W*(?:{'|'.join(_VERBS.split())})\b(?![\w-]*:)\s", re.I)
+_MODAL = re.compile(
+    r"\b(?:must|should|shall|never|always|do not|don't|prefer\w*|avoid|forbidden|required|ask|use)\b", re.I
+)
+_NEGATIVE = re.compile(
+    r"\b(?:not|don'?ts?|never|avoid|forbidden|bad|wrong|anti|no|prohibited|banned|deprecated)\b|❌|🚫", re.I
+)
+_LEANS_BACK = re.compile(
+    r"(?:(?:this|that|these|those) (?:is|are|was|will|would|can|also|way|\w+[^\Ws]s(?! (?:is|are|must|should)\b))"
+    r"|it|they|otherwise|instead(?! of)|then|however|but|for example|e\.g|in particular|because"
+    r"|the (?:former|latter|above))\b"
+    r"|(?:why|reason|rationale|exceptions?|examples?|how to apply|fix|solution|workaround)\s*:",
+    re.I,
+)
+_BOILERPLATE = re.compile(
+    r"this (?:file|document) (?:provides|contains|gives|offers) (?:guidance|instructions|context|guidelines) "
+    r"(?:to|for) (?:[^.]|\.\w)*\b(?:claude|agents?|assistants?|codex|gemini|copilot|ai)\b(?:[^.]|\.\w)*\.?",
+    re.I,
+)
+# Words that head a section without naming its subject.
+_GENERIC = word_set("""
+    a about additional agent agents ai and assistant assistants basic best claude code coding common context
+    conventions copilot core critical cursor cursorrules details development example examples file for gemini
+    general global guidance guide guidelines important index info information instructions introduction key main
+    md memory misc miscellaneous note notes other our overview points practices principles project quick
+    reference repo repository rule rules standards summary the this tips
+""")
+_EXAMPLE = word_set("""
+    bad correct good incorrect right wrong before after output usage
+""")
+_CONTEXT = 130
+
+
+@dataclass
+class Rule:
+    """`text` is the rule as one plain line and `source` as it was written; `leads` are the words that introduce it."""
+
+    text: str
+    source: str
+    line: int
+    headings: tuple[str, ...]
+    leads: tuple[str, ...]
+    title: str
+    kind: str = "text"
+    exhibits: bool = False
+
+    def extend(self, text: str, source: str) -> None:
+        if text:
+            self.text += (" " if self.text[-1:] in ".!?:;" else ": " if text[0] == "`" else ". ") + text
+        self.source += f"\n\n{source}"
+
+    @property
+    def context(self) -> list[str]:
+        """The nearest heading that names a subject, its parent where it needs one, and the introducing words."""
+        headings = [name for name in map(_trimmed, self.headings) if name and not _names_nothing(name)]
+        leads = [name for name in map(_trimmed, self.leads) if name and not _names_nothing(name)]
+        chosen = headings[-1:]
+        if chosen and (len(chosen[0].split()) <= 2 or _NEGATIVE.search(" ".join(headings[-2:-1]))):
+            chosen = headings[-2:]
+        title = re.split(r"\s[-–—|]\s|: ", _trimmed(self.title))[0]
+        if not chosen and not leads and self.headings and (self.kind != "text" or self.text.startswith("`")):
+            # Bare commands and paths need some words, however general.
+            chosen = [_trimmed(self.headings[-1])]
+        elif not chosen and not _names_nothing(title) and len(title.split()) <= 5:
+            chosen = [title]
+        parts = [*filter(None, chosen), *leads]
+        while len(parts) > 1 and len(" / ".join(parts)) > _CONTEXT and not _NEGATIVE.search(parts[0]):
+            del parts[0]
+        return parts
+
+    @property
+    def claim(self) -> str:
+        context = clip(" / ".join(self.context), _CONTEXT + 30)
+        # "Type hints: Type hints are required" says it twice.
+        if not context or (self.text.casefold().startswith(context.casefold()) and not self.leads):
+            return clip(self.text.rstrip(":"))
+        return f"{context}: {clip(self.text.rstrip(':'), MAX_CLAIM - len(context) - 2)}"
+
+    @property
+    def body(self) -> str:
+        """The rule as it was written, unless the claim already holds all of it."""
+        claim = self.claim
+        unsaid = [lead for lead in self.leads if _trimmed(lead) not in claim and not _names_nothing(lead)]
+        if unsaid or self.exhibits or self.text.rstrip(":") not in claim or re.search(r"\]\(|\]\[|\[\[", self.source):
+            return "\n\n".join([*unsaid, self.source])
+        return ""
+
+    @property
+    def essence(self) -> str:
+        """The same under a renamed heading, but not after a move from "Do" to "Don't"."""
+        against = bool(_NEGATIVE.search(" ".join((*self.headings[-2:], *self.leads))))
+        return f"{'not ' * against}{self.text.casefold().rstrip('.;:, ')}".replace("`", "")
+
+    @property
+    def topics(self) -> list[str]:
+        names = [name for name in self.headings if not _names_nothing(name)] or self.headings[-1:] or [self.title]
+        found = (slug(re.sub(r"\(.*?\)|\s[—–-]\s.*|\.mdc?\b", "", _trimmed(name))) for name in names)
+        return list(dict.fromkeys(filter(None, found)))
+
+    @property
+    def category(self) -> str:
+        if self.kind == "steps":
+            return "procedure"
+        about = " ".join((*self.headings[-1:], *self.leads))
+        if re.search(r"known (issue|bug|problem)|gotcha|pitfall|caveat", about, re.I):
+            return "risk"
+        ruling = re.search(
+            r"convention|style|rule|guideline|standard|preference|requirement|quality|principle", about, re.I
+        )
+        return "convention" if ruling or is_directive(self.text) or _MODAL.search(f"{about} {self.text}") else "context"
+
+
+def _trimmed(heading: str) -> str:
+    return re.sub(r"^(?:\d+(?:\.\d+)*[.)]\s+|(?![❌🚫])[^\w`.@\"(\[]+\s)+", "", heading).rstrip(" :：.")
+
+
+def _names_nothing(text: str) -> bool:
+    return set(words(text)) <= _GENERIC and not _NEGATIVE.search(text)
+
+
+def is_generic(text: str) -> bool:
+    """Whether it is a caption such as "Example:" or "Bad:", which belongs to the rule above."""
+    return set(words(text)) <= _GENERIC | _EXAMPLE
+
+
+def is_directive(text: str) -> bool:
+    return bool(_DIRECTIVE.match(text))
+
+
+def is_label(text: str) -> bool:
+    """A few words that head something and state nothing."""
+    short = len(text.split()) <= 6 and len(text) <= (60 if text.isascii() else 30)
+    states = re.search(r"[.!?。]$|[.!?:] ", text) or re.match(
+        r"\W*(never|always|do not|don't|use|prefer|avoid) \w", text, re.I
+    )
+    return short and not states
+
+
+def is_boilerplate(text: str) -> bool:
+    return bool(len(text) < 250 and _BOILERPLATE.fullmatch(text))
+
+
+def leans_back(text: str) -> bool:
+    return bool(_LEANS_BACK.match(text)) and not re.match(r"it(?:'s| is) \w+ (?:to|that)\b", text, re.I)
+
+
+def summary_of(block: Block, rule: str = "") -> str:
+    """A table or a code block as one line. Under a `rule`, code is given only if it is commands or very short."""
+    if block.kind == "table":
+        head, *rows = [[plain(cell) for cell in row] for row in block.rows]
+        if len(head) == 2 and rows and _NEGATIVE.search(" ".join(head)):
+            # Under "Do" and "Don't", a cell without its column's name says the opposite.
+            return joined([", ".join(f"{n}: {c}" for n, c in zip(head, row, strict=False) if c) for row in rows])
+        if len(head) > 2:
+            rows = [
+                [row[0], *(f"{n} {c}".strip() for n, c in zip(head[1:], row[1:], strict=False) if c)] for row in rows
+            ]
+        return joined([f"{row[0]} = {', '.join(row[1:])}".strip(" =") for row in rows] or head)
+    spaced = [line.strip().replace("`", "'") for line in block.text.replace("\\\n", " ").split("\n")]
+    lines = [line for line in spaced if line]
+    shell = block.info in ("", "sh", "bash", "shell", "console", "zsh", "powershell", "text", "txt")
+    if not shell and len(lines) > 2:
+        if rule:
+            return "see the example." if rule.endswith(":") else ""
+        return f"see the {block.info.split()[0]} example, `{' '.join(' '.join(lines).split())[:160]}`"
+    parts, remark = [], ""
+    for line in spaced:
+        if not line or line.startswith("#"):
+            remark = line.lstrip("# ")
+            continue
+        command, _, beside = re.sub(r"\s+", " ", line.removeprefix("$ ").lstrip("│├└─ ")).partition(" # ")
+        remark = beside or remark
+        if re.search(r"\w", command):
+            says = remark and not telling(remark) <= telling(command)
+            parts.append((f"`{command}`", f" ({remark})" if says else ""))
+        # A warning above a group of commands is about each of them.
+        remark = remark if not beside and _NEGATIVE.search(remark) else ""
+    explained = joined([command + remark for command, remark in parts])
+    # A command that is listed in order to warn against it must never stand without its warning.
+    warns = any(_NEGATIVE.search(remark) for _, remark in parts)
+    return (explained if len(explained) <= 220 or warns else joined([command for command, _ in parts])) or " ".join(
+        lines
+    )

@@ -1,0 +1,1 @@
+"""`import jsonl`: restoring an export, and plain lines from other tools."""

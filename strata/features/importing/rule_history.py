@@ -1,0 +1,171 @@
+"""A rule file's Git history, as the dead rules that it holds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from strata.core.model.errors import StrataError
+from strata.core.readers.folders import repository_of
+from strata.core.readers.harvest import Harvest, Item
+from strata.core.readers.instructions import read_instructions
+from strata.core.readers.pairing import Wording, pair
+from strata.core.readers.prose import sentences, words
+from strata.features.importing.revisions import Repository, Revision
+
+
+@dataclass(eq=False)
+class _Life:
+    """One rule from the commit that wrote it to the one that ended it, in its latest wording."""
+
+    item: Item
+    born: str
+    ended: Revision | None = None
+    alive: bool = True
+    successor: _Life | None = None
+    # The rule lives on as this one: it was moved, restored or folded into a longer rule.
+    same_as: _Life | None = field(default=None, repr=False)
+
+
+def add_history(harvest: Harvest, today: str) -> None:
+    """Dates the harvest's rules, and adds those that earlier versions had and the present one lacks."""
+    top = repository_of(harvest.folder.root)
+    if not top:
+        names = ", ".join(sorted(harvest.read)[:3]) or harvest.folder.name
+        raise StrataError("no-history", f"{names} is not in a Git repository.", "Leave --history out.")
+    repository = Repository(top)
+    present: dict[str, list[Item]] = {origin: [] for origin in sorted(harvest.read)}
+    for item in harvest.items:
+        present[item.origin].append(item)
+    lives: list[_Life] = []
+    for origin, items in present.items():
+        revisions = repository.revisions((harvest.folder.root / origin).relative_to(top).as_posix())
+        if not revisions:
+            harvest.note("skipped", origin, "no history: the file has never been committed")
+            continue
+        if repository.is_shallow:
+            harvest.note("skipped", origin, "this clone is shallow; `git fetch --unshallow` gets the older history")
+        lives += _lives(_versions(repository, origin, revisions, items, today))
+    _bury(harvest, repository, lives, today)
+
+
+def _versions(
+    repository: Repository, origin: str, revisions: list[Revision], items: list[Item], today: str
+) -> Iterator[tuple[Revision | None, str, list[Item]]]:
+    day = ""
+    for revision in revisions:
+        # Rebased commits keep their dates, which then need not be in order.
+        day = min(max(day, revision.day), today)
+        file = read_instructions(origin, repository.content(revision) or "")
+        yield revision._replace(day=day), day, [item for item in file.items if item.key not in file.pointers]
+    yield None, today, items
+
+
+def _lives(versions: Iterator[tuple[Revision | None, str, list[Item]]]) -> list[_Life]:
+    every: list[_Life] = []
+    living: list[_Life] = []
+    for revision, day, items in versions:
+        waiting: dict[str, list[_Life]] = {}
+        for life in living:
+            waiting.setdefault(life.item.essence, []).append(life)
+        living, come = [], []
+        for item in items:
+            if same := waiting.get(item.essence):
+                life = next((life for life in same if life.item.claim == item.claim), same[0])
+                same.remove(life)
+                life.item = item
+            else:
+                come.append(life := _Life(item, day))
+            living.append(life)
+        gone = [life for same in waiting.values() for life in same]
+        for life in gone:
+            life.alive, life.ended = False, revision
+        gone = _not_reflowed(gone, come, living)
+        for old, new, _ in pair([_wording(life) for life in gone], [_wording(life) for life in come]):
+            if gone[old].item.claim == come[new].item.claim:
+                gone[old].same_as = come[new]  # Only detail beyond the claim changed.
+            else:
+                gone[old].successor = come[new]
+        every += come
+    return every
+
+
+def _wording(life: _Life) -> Wording:
+    return Wording(life.item.claim, tuple(life.item.topics))
+
+
+def _said(item: Item) -> list[str]:
+    against = "not " * item.essence.startswith("not ")
+    return [against + " ".join(words(sentence)) for sentence in sentences(item.essence.removeprefix("not "))]
+
+
+def _not_reflowed(gone: list[_Life], come: list[_Life], living: list[_Life]) -> list[_Life]:
+    """A rule whose every sentence is still there was split, joined or extended, and did not die."""
+    holder = {sentence: life for life in (*living, *come) for sentence in _said(life.item)} if gone else {}
+    for life in gone:
+        said = _said(life.item)
+        if said and all(sentence in holder for sentence in said):
+            life.same_as = holder[said[0]]
+    return [life for life in gone if not life.same_as]
+
+
+def _final(life: _Life) -> _Life:
+    while life.same_as:
+        life = life.same_as
+    return life
+
+
+def _bury(harvest: Harvest, repository: Repository, lives: list[_Life], today: str) -> None:
+    latest: dict[str, _Life] = {}
+    for life in sorted(lives, key=lambda life: life.alive):
+        latest[life.item.essence] = life
+    # A file that is not committed yet has no lives, and rules may well have moved there.
+    tracked = {id(life.item) for life in lives}
+    latest |= {item.essence: _Life(item, today) for item in harvest.items if id(item) not in tracked}
+    for life in lives:
+        # Deleted and restored, or moved to another imported file: a headstone would bury a rule that holds.
+        other = latest[life.item.essence]
+        if not (life.alive or life.same_as or life.successor) and _final(other) is not life:
+            life.same_as = other
+    for life in lives:
+        _final(life).born = min(_final(life).born, life.born)
+    for life in lives:
+        if life.alive:
+            life.item.valid_from = life.born
+    dead = _not_moved(harvest, repository, [life for life in lives if not life.alive and not life.same_as])
+    for number, life in enumerate(dead):
+        life.item.key = f"{life.item.origin}:past:{number}"
+    reasons: dict[Revision | None, str] = {None: "Changed in the working tree, and not committed yet"}
+    for life in dead:
+        item = life.item
+        if life.ended and life.ended not in reasons:
+            reasons[life.ended] = repository.reason(life.ended)
+        item.status, item.reason = "retired", reasons[life.ended]
+        item.valid_from, item.valid_until = life.born, life.ended.day if life.ended else today
+        item.source += f" before {life.ended.commit[:8]}" if life.ended else ""
+        item.links["related"] = []
+        successor = _final(life.successor) if life.successor else None
+        if successor and (successor.alive or ":past:" in successor.item.key):
+            item.link("superseded-by", successor.item.key)
+    harvest.items = [*(life.item for life in dead), *harvest.items]
+
+
+def _not_moved(harvest: Harvest, repository: Repository, dead: list[_Life]) -> list[_Life]:
+    """Leaves out a rule that its last commit put into a file which is not being imported."""
+    elsewhere: dict[Revision, dict[str, str]] = {}
+    kept = []
+    for life in dead:
+        if life.ended and not life.successor and life.ended not in elsewhere:
+            added = repository.added_elsewhere(life.ended).items()
+            elsewhere[life.ended] = {
+                item.essence: name
+                for name, text in added
+                if name not in harvest.read
+                for item in read_instructions(name, text).items
+            }
+        name = elsewhere.get(life.ended, {}).get(life.item.essence) if life.ended and not life.successor else None
+        if name:
+            harvest.note("skipped", life.item.origin, f"'{life.item.claim[:60]}' was moved to {name}, and is not dead")
+        else:
+            kept.append(life)
+    return kept

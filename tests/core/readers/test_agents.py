@@ -1,0 +1,142 @@
+# ruff: noqa: E501 (a source file reads best as one literal)
+import pytest
+
+from strata.core.readers.agents import read_agents
+
+
+@pytest.fixture
+def rules(source):
+    def rules(text, name="CLAUDE.md"):
+        (harvest,) = read_agents([source({name: text}) / name])
+        return harvest.items
+
+    return rules
+
+
+def claims(items):
+    return [item.claim for item in items]
+
+
+def test_a_rule_carries_its_heading_line_and_topics(rules):
+    first, second = rules("# CLAUDE.md\n\n## Backend\n\n### Tests\n\n- Use **pytest**\n- Never\n  mock `db`\n")
+    assert (first.claim, first.source, first.topics) == (
+        "Backend / Tests: Use pytest",
+        "CLAUDE.md:7",
+        ["backend", "tests"],
+    )
+    assert (second.claim, second.status, second.category) == (
+        "Backend / Tests: Never mock `db`",
+        "assumed",
+        "convention",
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Never do these:\n\n- Push to main\n- Skip the hooks", ["Never do these: Push to main", "Never do these: Skip the hooks"]),
+        ("## Git\n### Don't\n- Rebase shared work", ["Git / Don't: Rebase shared work"]),
+        ("## Stack\n- React\n- Vite\n- Zod", ["Stack: React; Vite; Zod"]),
+        ("## Style\n- Use tabs\n- Avoid globals", ["Style: Use tabs", "Style: Avoid globals"]),
+        ("## Release\n1. Tag it\n2. Push the tag", ["Release: (1) Tag it; (2) Push the tag"]),
+        ("## Rules\n1. Never log keys\n2. Always lint", ["Never log keys", "Always lint"]),
+        ("Pin versions.\n\nThis keeps builds equal.", ["Pin versions. This keeps builds equal."]),
+        ("Use tabs\nAvoid globals\nKeep it short", ["Use tabs", "Avoid globals", "Keep it short"]),
+        ("Deploys go through the pipeline that the platform team keeps running in\nJenkins every night.", ["Deploys go through the pipeline that the platform team keeps running in Jenkins every night."]),
+        ("Naming\n• Use nouns for types\n• Use verbs for calls", ["Naming: Use nouns for types", "Naming: Use verbs for calls"]),
+        ("<testing>\n- Run it twice\n</testing>\n\nBe brief.", ["Testing: Run it twice", "Be brief."]),
+        ("## Never push on a Friday\n## Logs\nKeep them short.", ["Never push on a Friday", "Logs: Keep them short."]),
+        ("You write Go.\n\n    Naming\n    - Use nouns for types\n\n    Errors\n    - Wrap them all", ["You write Go.", "Naming: Use nouns for types", "Errors: Wrap them all"]),
+        ("## Contents\n- [Git](#git)\n## Git\n- Sign commits\n\n---\nAsk if unsure.", ["Git: Sign commits", "Ask if unsure."]),
+        ("## Git\n```sh\n# Never\ngit push -f\ngit clean\n\ngit pull\n```", ["Git: `git push -f` (Never); `git clean` (Never); `git pull`"]),
+        ("> [!WARNING]\n> Never drop a table.", ["Warning: Never drop a table."]),
+        ("- Lint src/**/*.ts and lib/**/*.js, not __init__.py", ["Lint src/**/*.ts and lib/**/*.js, not __init__.py"]),
+        ("- Errors:\n  - raise early\n  - log once", ["Errors: raise early; log once"]),
+        ("## 테스트\n- 항상 테스트를 먼저 작성한다\n- 모의 객체를 쓰지 않는다", ["테스트: 항상 테스트를 먼저 작성한다", "테스트: 모의 객체를 쓰지 않는다"]),
+    ],
+)  # fmt: skip
+def test_rules_make_sense_alone(rules, text, expected):
+    assert claims(rules(text)) == expected
+
+
+def test_code_and_tables_stay_with_their_rule(rules):
+    code, table = "```sh\n# not a heading\nmake test\n```", "| Tool | Port |\n|-|-|\n| api | 80 |"
+    first, second = rules(f"## Checks\n\nRun this before you push.\n\n{code}\n\n## Ports\n\n{table}\n")
+    assert first.claim == "Checks: Run this before you push. `make test` (not a heading)"
+    assert code in first.body
+    assert (second.claim, second.body) == ("Ports: api = 80", table)
+
+
+def test_a_long_rule_is_whole_in_the_body(rules):
+    text = " ".join(f"Sentence number{n} says something." for n in range(30))
+    (item,) = rules(text)
+    assert len(item.claim) <= 300
+    assert item.body == text
+
+
+def test_cursor_front_matter_that_is_not_yaml(rules):
+    (item,) = rules(
+        "---\ndescription: UI: rules\nglobs: *.{ts,tsx}, web/**\n---\nKeep props flat.", ".cursor/rules/react.mdc"
+    )
+    assert (item.origin, item.claim) == (".cursor/rules/react.mdc", "React: Keep props flat.")
+    assert item.fields == {"applies-to": ["*.{ts,tsx}", "web/**"], "description": "UI: rules"}
+
+
+def test_imports_are_followed_inside_the_project_only(source):
+    source({"secret.md": "Private."}, ".")
+    root = source(
+        {
+            "CLAUDE.md": "@AGENTS.md\n@../secret.md\n@gone.md\n\nMail a@b.md or use `@other.md` with @types/node.",
+            "AGENTS.md": "Be brief.\n\n@CLAUDE.md",
+            "other.md": "Unread.",
+        }
+    )
+    (harvest,) = read_agents([root / "CLAUDE.md"])
+    assert claims(harvest.items) == ["Mail a@b.md or use `@other.md` with @types/node.", "Be brief."]
+    assert [(notice.kind, notice.line) for notice in harvest.notices] == [("unresolved", 2), ("unresolved", 3)]
+
+
+def test_what_is_left_out_is_reported(source):
+    text = "<!-- a note -->\nBe brief.\n\nBe brief.\n\n<!-- strata:begin -->\n- Ours\n<!-- strata:end -->\n\n## Later\n"
+    (harvest,) = read_agents([source({"AGENTS.md": text}) / "AGENTS.md"])
+    assert claims(harvest.items) == ["Be brief."]
+    assert sorted(notice.line for notice in harvest.notices) == [1, 4, 6, 10]
+
+
+def test_a_folder_is_searched_and_nested_files_are_scoped(source):
+    root = source(
+        {"AGENTS.md": "Be brief.", "api/AGENTS.md": "Page results.", "README.md": "Hi.", "CLAUDE.local.md": "Mine."}
+    )
+    (root / "CLAUDE.md").symlink_to("AGENTS.md")
+    (harvest,) = read_agents([root])
+    assert [(item.origin, item.fields) for item in harvest.items] == [
+        ("AGENTS.md", {}),
+        ("api/AGENTS.md", {"applies-to": ["api/**"]}),
+    ]
+
+
+def test_a_memory_folder(source):
+    root = source(
+        {
+            "MEMORY.md": "- [DB](db.md) — burned in March\n- [Lost](lost.md) — staging is slow\n- Dana reviews on Mondays",
+            "db.md": "---\nname: real-db\ndescription: Test policy\nmetadata:\n  type: feedback\n---\n"
+            "Never mock the database.\n\n**Why:** a migration broke. See [[role]].",
+            "role.md": "---\nname: role\ndescription: The user is a data engineer who is new to React\ntype: user\n---\nGo deep.",
+            "plain.md": "# Debugging\n- Clear the cache first\n- Check the proxy log",
+        },
+        "projects/-home-pat-shop/memory",
+    )
+    (harvest,) = read_agents([root / "MEMORY.md"])
+    assert harvest.folder.name == "shop/memory"
+    assert claims(harvest.items) == [
+        "Lost — staging is slow",
+        "Dana reviews on Mondays",
+        "Test policy: Never mock the database.",
+        "Debugging: Clear the cache first",
+        "Debugging: Check the proxy log",
+        "The user is a data engineer who is new to React",
+    ]
+    memory = harvest.items[2]
+    assert (memory.category, memory.links["related"]) == ("convention", ["role.md"])
+    assert "a migration broke" in memory.body
+    assert "burned in March" in memory.body

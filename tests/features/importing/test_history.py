@@ -1,0 +1,72 @@
+import pytest
+
+from strata.core.model.errors import StrataError
+from strata.core.readers.agents import read_agents
+from strata.core.readers.succession import settle
+from strata.features.importing.rule_history import add_history
+
+
+def story(root, name="CLAUDE.md"):
+    (harvest,) = read_agents([root / name])
+    add_history(harvest, "2026-01-01")
+    settle(harvest)
+    claims = {item.key: item.claim for item in harvest.items}
+    return [
+        (i.claim, i.status, i.valid_from, i.valid_until, i.reason, *(claims[key] for key in i.links["superseded-by"]))
+        for i in harvest.items
+    ]
+
+
+def test_changed_and_deleted_rules_come_back_dead(commit):
+    commit({"CLAUDE.md": "- Install with npm\n- Deploy on Fridays\n- Be brief"}, "Add rules", "2025-01-05")
+    commit(
+        {"CLAUDE.md": "- Install with pnpm\n- Deploy on Fridays\n- Be brief"},
+        "Go pnpm\n\nFaster.\n\nSigned-off-by: A",
+        "2025-02-05",
+    )
+    root = commit(
+        {"CLAUDE.md": "- **Be brief.**\n- Install with pnpm\n- Write the tests first"}, "No more Fridays", "2025-03-05"
+    )
+    assert story(root) == [
+        ("Install with npm", "superseded", "2025-01-05", "2025-02-05", "Go pnpm. Faster.", "Install with pnpm"),
+        ("Deploy on Fridays", "retired", "2025-01-05", "2025-03-05", "No more Fridays"),
+        ("Be brief.", "assumed", "2025-01-05", None, None),
+        ("Install with pnpm", "assumed", "2025-02-05", None, None),
+        ("Write the tests first", "assumed", "2025-03-05", None, None),
+    ]  # fmt: skip
+
+
+def test_a_rule_that_still_holds_gets_no_headstone(commit, dated_git):
+    commit({"CLAUDE.md": "## Tests\n- Run them twice.\n- Seed them.\n- Keep logs."}, "One", "2025-01-05")
+    commit({"CLAUDE.md": "## Testing\n- Run them twice. Time them.\n- Keep logs."}, "Two", "2025-02-05")
+    commit(
+        {"CLAUDE.md": "## Testing\n- Run them twice. Time them.\n- Seed them.", "docs/logs.md": "- Keep logs."},
+        "3",
+        "2025-03-05",
+    )
+    root = commit(
+        {"CLAUDE.md": "@AGENTS.md", "AGENTS.md": "- Seed them.\n- Run them twice. Time them."}, "Four", "2025-04-05"
+    )
+    assert [row[1:3] for row in story(root)] == [("assumed", "2025-01-05")] * 2
+
+
+def test_a_rename_is_followed_and_a_merge_gives_its_branch_s_reason(commit, dated_git):
+    root = commit({"CLAUDE.md": "- Wrap at 80 columns"}, "Start", "2025-01-05")
+    dated_git(root, "mv", "CLAUDE.md", "AGENTS.md")
+    commit({}, "Rename", "2025-01-06")
+    dated_git(root, "switch", "-c", "wide")
+    commit({"AGENTS.md": "- Wrap at 120 columns"}, "Screens are wide", "2025-02-01")
+    dated_git(root, "switch", "main")
+    dated_git(root, "merge", "--no-ff", "-m", "Merge branch", "wide", day="2025-02-05")
+    assert story(root, "AGENTS.md")[0][:5] == (
+        "Wrap at 80 columns",
+        "superseded",
+        "2025-01-05",
+        "2025-02-05",
+        "Screens are wide",
+    )
+
+
+def test_outside_git_it_says_so(source):
+    with pytest.raises(StrataError, match="not in a Git repository"):
+        story(source({"CLAUDE.md": "Be brief."}))
