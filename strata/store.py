@@ -5,7 +5,6 @@ from __future__ import annotations
 from pathlib import Path
 
 from strata.api.consolidating import Consolidating
-from strata.api.exporting import Exporting
 from strata.api.failures import Failures
 from strata.api.procedures import Procedures
 from strata.api.publishing import Publishing
@@ -14,6 +13,7 @@ from strata.api.wiring import Wiring
 from strata.features.briefing.verbs import BriefingVerbs
 from strata.features.check.verbs import CheckVerbs
 from strata.features.curation.verbs import CurationVerbs
+from strata.features.exporting.verbs import ExportVerbs
 from strata.features.facts.verbs import FactVerbs
 from strata.features.goals.verbs import GoalVerbs
 from strata.features.history.verbs import HistoryVerbs
@@ -41,7 +41,7 @@ class Store(
     Failures,
     GoalVerbs,
     ImportVerbs,
-    Exporting,
+    ExportVerbs,
     Procedures,
     Selftesting,
 ):

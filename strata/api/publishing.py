@@ -24,7 +24,7 @@ class Publishing(Base):
 
         Gives `path`, the numbers of `entries` and `files`, how many files were `written` and `removed`, and `warnings`.
         """
-        from strata.exchange.exporting.destination import place
+        from strata.features.exporting.destination import place
         from strata.site.build import build
 
         folder = Path(os.path.abspath(path))

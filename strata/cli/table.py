@@ -36,8 +36,8 @@ GROUPS: dict[str, dict[str, str]] = {
     },
     "Bringing in and taking away": {
         "import": "features.importing.cli.import_",
-        "export": "cli.exporting.export",
-        "graph": "cli.exporting.graph",
+        "export": "features.exporting.cli.export",
+        "graph": "features.exporting.cli.graph",
         "site": "cli.publishing.site",
     },
     "For agents": {

@@ -12,9 +12,9 @@ from strata.core.snapshot import Snapshot, with_snapshot
 from strata.core.storage.clock import moment
 from strata.core.text.display import counted
 from strata.core.text.managed import block_of
-from strata.exchange.exporting import agents as exported
 from strata.features.briefing.compose import compose
 from strata.features.briefing.request import Request
+from strata.features.exporting import agents as exported
 from strata.wiring import guidance, placing, settings
 from strata.wiring.commands import store_from
 from strata.wiring.contracts import AGENTS, CLAUDE, CODEX, START, Agent

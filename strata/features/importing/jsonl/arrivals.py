@@ -22,8 +22,8 @@ from strata.core.rules.history import earliest, last_stamp
 from strata.core.storage.files import is_confined, is_ignored
 from strata.core.text import secrets
 from strata.core.text.display import one_line
-from strata.exchange.jsonl_lines import File, edits_of, is_same, unpacked, value_of
-from strata.exchange.jsonl_settings import Settings
+from strata.features.exporting.jsonl_lines import File, edits_of, is_same, unpacked, value_of
+from strata.features.exporting.jsonl_settings import Settings
 from strata.features.importing.jsonl.parsing import Line
 
 

@@ -12,7 +12,7 @@ from strata.core.format.reader import claim_hash, read_entry
 from strata.core.model.entry import DEAD_STATUSES, Entry, Event
 from strata.core.rules.history import earliest, in_order
 from strata.core.rules.timeline import start
-from strata.exchange.jsonl_lines import is_same, value_of
+from strata.features.exporting.jsonl_lines import is_same, value_of
 from strata.features.importing.jsonl.arrivals import Arrival, with_edits
 
 _LIFE = ("status", "valid-until", "reason", "superseded-by", "merged-into", "split")

@@ -13,8 +13,8 @@ from strata.core.model.errors import StrataError
 from strata.core.readers.harvest import Notice
 from strata.core.storage.mounts import is_mounted
 from strata.core.text.display import command
-from strata.exchange.jsonl_lines import File
-from strata.exchange.jsonl_settings import Settings
+from strata.features.exporting.jsonl_lines import File
+from strata.features.exporting.jsonl_settings import Settings
 from strata.features.importing.jsonl.arrivals import Arrival, arrival
 from strata.features.importing.jsonl.merging import is_same_entry, merge
 from strata.features.importing.jsonl.parsing import Line

@@ -21,8 +21,8 @@ from strata.core.storage.config import NAME
 from strata.core.storage.outside_files import opened, save_all
 from strata.core.text.decoding import read_input
 from strata.core.text.display import counted, one_line
-from strata.exchange.jsonl_lines import is_exported
-from strata.exchange.jsonl_settings import Settings
+from strata.features.exporting.jsonl_lines import is_exported
+from strata.features.exporting.jsonl_settings import Settings
 from strata.features.importing.jsonl.parsing import Line, parsed, refuse_credentials
 from strata.features.importing.jsonl.plain import import_plain
 from strata.features.importing.jsonl.restoring import Restoring

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from strata.core.model.entry import Entry, Unreadable, alternatives, link_targets
 from strata.core.rules.timeline import takes_effect
 from strata.core.rules.view import View
-from strata.exchange.exporting.standing import Standings
+from strata.features.exporting.standing import Standings
 
 
 class Node(NamedTuple):

@@ -7,8 +7,8 @@ import textwrap
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from strata.exchange.exporting.graph import Graph, Node
-from strata.exchange.exporting.markup import shown
+from strata.features.exporting.graph import Graph, Node
+from strata.features.exporting.markup import shown
 
 # What Mermaid draws unless its `maxEdges` and `maxTextSize` are raised.
 MERMAID_EDGES, MERMAID_CHARACTERS = 500, 50_000

@@ -13,9 +13,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from strata.core.format.writer import heading, key_lines
 from strata.core.model.entry import MAX_CLAIM, Entry, alternatives, link_targets
 from strata.core.rules.timeline import start
-from strata.exchange.exporting.markup import inline, shown
-from strata.exchange.exporting.pages import Pages, body_of
-from strata.exchange.exporting.standing import Standings
+from strata.features.exporting.markup import inline, shown
+from strata.features.exporting.pages import Pages, body_of
+from strata.features.exporting.standing import Standings
 
 _SECTIONS = {"doubt": "In doubt", "upcoming": "Not yet in force", "dead": "Headstones"}
 

@@ -13,10 +13,10 @@ from strata.core.model.entry import Entry, alternatives
 from strata.core.model.results import Doubt
 from strata.core.rules.timeline import start
 from strata.core.text import secrets
-from strata.exchange.exporting.markup import inline, shown
-from strata.exchange.exporting.pages import Pages, body_of
-from strata.exchange.exporting.standing import Standings
-from strata.exchange.exporting.wiki import sections
+from strata.features.exporting.markup import inline, shown
+from strata.features.exporting.pages import Pages, body_of
+from strata.features.exporting.standing import Standings
+from strata.features.exporting.wiki import sections
 
 _ACTOR = "process:strata"
 _AS_THEY_ARE = (

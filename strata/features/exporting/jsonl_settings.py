@@ -14,7 +14,7 @@ from strata.core.storage.config import NAME, is_category_name, is_prefix
 from strata.core.storage.outside_files import opened
 from strata.core.storage.tomltext import with_value
 from strata.core.text.decoding import decode, plain_lines
-from strata.exchange.jsonl_lines import packed, unpacked
+from strata.features.exporting.jsonl_lines import packed, unpacked
 
 
 def settings_line(snapshot: Snapshot) -> dict[str, Any] | None:

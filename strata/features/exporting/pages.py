@@ -11,8 +11,8 @@ from strata.core.model.entry import MAX_CLAIM, Entry, key_of
 from strata.core.rules.history import in_order
 from strata.core.text import secrets
 from strata.core.text.display import visible
-from strata.exchange.exporting.markup import inline, shown
-from strata.exchange.exporting.standing import Standings
+from strata.features.exporting.markup import inline, shown
+from strata.features.exporting.standing import Standings
 
 _RESERVED = re.compile(r"(?i)(index|log|con|prn|aux|nul|com\d|lpt\d)(\..*)?")
 

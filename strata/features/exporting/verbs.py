@@ -1,4 +1,4 @@
-"""Taking the store's knowledge away, and bringing an export back."""
+"""Taking the store's knowledge away."""
 
 from __future__ import annotations
 
@@ -13,14 +13,14 @@ from strata.core.text.display import counted
 from strata.interface.verbs import Base, StrPath
 
 if TYPE_CHECKING:
-    from strata.exchange.exporting.standing import Standings
+    from strata.features.exporting.standing import Standings
 
 
 def _result(form: str, path: StrPath, dry_run: bool, **fields: Any) -> dict[str, Any]:
     return {"format": form, "path": os.fspath(path), "written": [], "removed": [], **fields, "dry_run": dry_run}
 
 
-class Exporting(Base):
+class ExportVerbs(Base):
     """An export changes nothing in the store, makes no commit, and replaces only what an export made.
 
     It returns `format`, `path`, `entries` (how many), the files `written` and `removed`, `warnings` and `dry_run`.
@@ -29,8 +29,8 @@ class Exporting(Base):
     def export_jsonl(self, path: StrPath, *, dry_run: bool = False) -> dict[str, Any]:
         """Exports every file of the store without loss, a JSON object a line. For `-`, they are returned as `text`."""
         from strata.core.storage.outside_files import save_all
-        from strata.exchange.exporting.destination import place
-        from strata.exchange.exporting.lines import earlier_export, lines
+        from strata.features.exporting.destination import place
+        from strata.features.exporting.jsonl import earlier_export, lines
 
         file = None if path == "-" else earlier_export(place(path))
         made = self._read(lines)
@@ -48,7 +48,7 @@ class Exporting(Base):
         self, path: StrPath, *, as_of: When = None, known_at: When = None, dry_run: bool = False
     ) -> dict[str, Any]:
         """Exports a bundle in the Open Knowledge Format, in which only what is live and not open is `stable`."""
-        from strata.exchange.exporting.okf import okf
+        from strata.features.exporting.okf import okf
 
         return self._export_folder("okf", path, okf, as_of, known_at, dry_run)
 
@@ -56,7 +56,7 @@ class Exporting(Base):
         self, path: StrPath, *, as_of: When = None, known_at: When = None, dry_run: bool = False
     ) -> dict[str, Any]:
         """Exports `index.md`, `log.md` and a page for each entry."""
-        from strata.exchange.exporting.wiki import wiki
+        from strata.features.exporting.wiki import wiki
 
         dated = bool(as_of or known_at)
         return self._export_folder("wiki", path, lambda each: wiki(each, dated=dated), as_of, known_at, dry_run)
@@ -70,8 +70,8 @@ class Exporting(Base):
         known_at: When,
         dry_run: bool,
     ) -> dict[str, Any]:
-        from strata.exchange.exporting.destination import place, save_folder
-        from strata.exchange.exporting.standing import Standings
+        from strata.features.exporting.destination import place, save_folder
+        from strata.features.exporting.standing import Standings
 
         def rendered(snapshot: Snapshot, view: View) -> tuple[dict[str, str], int, list[str]]:
             standings = Standings(view)
@@ -90,8 +90,8 @@ class Exporting(Base):
         The result's `state` says how the block was found: `fresh`, `stale` or `missing`.
         """
         from strata.core.storage.outside_files import save_all
-        from strata.exchange.exporting.agents import block, update
-        from strata.exchange.exporting.destination import place
+        from strata.features.exporting.agents import block, update
+        from strata.features.exporting.destination import place
 
         target = place(path)
         made, warnings = self._read(lambda snapshot, view: (block(view), _damage(snapshot)), as_of, known_at)
@@ -109,8 +109,8 @@ class Exporting(Base):
         self, id: str | None = None, *, format: str = "mermaid", as_of: When = None, known_at: When = None
     ) -> dict[str, Any]:
         """Draws supersessions and premises, of the store or around one entry. `text` is in `mermaid` or `dot`."""
-        from strata.exchange.exporting.graph import graph
-        from strata.exchange.exporting.notations import MERMAID_CHARACTERS, MERMAID_EDGES, NOTATIONS
+        from strata.features.exporting.graph import graph
+        from strata.features.exporting.notations import MERMAID_CHARACTERS, MERMAID_EDGES, NOTATIONS
 
         if format not in NOTATIONS:
             raise StrataError("unknown-format", f"There is no format {format[:40]!r}.", "Use mermaid or dot.")

@@ -13,9 +13,9 @@ from strata.core.storage.mounts import is_mounted
 from strata.core.storage.outside_files import TextFile, opened
 from strata.core.text.display import counted
 from strata.core.text.managed import block_of, with_block
-from strata.exchange.exporting.destination import not_ours
-from strata.exchange.exporting.markup import inline
-from strata.exchange.exporting.standing import Standings
+from strata.features.exporting.destination import not_ours
+from strata.features.exporting.markup import inline
+from strata.features.exporting.standing import Standings
 
 BLOCK = "core"
 # Codex reads this much of all its AGENTS.md files together, and drops the rest.

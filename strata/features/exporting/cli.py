@@ -1,4 +1,4 @@
-"""`strata export` and its formats, `import jsonl`, and `graph`."""
+"""`strata export` and its formats, and `graph`."""
 
 from __future__ import annotations
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from strata import StrataError
-from strata.exchange.exporting.markup import inline
+from strata.features.exporting.markup import inline
 
 
 def sections(text):

@@ -16,9 +16,9 @@ from strata.core.storage.outside_files import TextFile, opened
 from strata.core.text import secrets
 from strata.core.text.decoding import plain_lines
 from strata.core.text.display import visible
-from strata.exchange.exporting.destination import not_ours
-from strata.exchange.jsonl_lines import File, is_exported, line_of
-from strata.exchange.jsonl_settings import settings_line
+from strata.features.exporting.destination import not_ours
+from strata.features.exporting.jsonl_lines import File, is_exported, line_of
+from strata.features.exporting.jsonl_settings import settings_line
 
 # Strata could not get at these files' bytes, as opposed to making no sense of them.
 _OUT_OF_REACH = ("not-a-file", "unreadable-file", "unreadable-folder")

@@ -1,1 +1,0 @@
-"""Knowledge on its way into a store and out of it."""
