@@ -5,7 +5,6 @@ from __future__ import annotations
 from pathlib import Path
 
 from strata.api.consolidating import Consolidating
-from strata.api.failures import Failures
 from strata.api.procedures import Procedures
 from strata.api.publishing import Publishing
 from strata.api.selftesting import Selftesting
@@ -15,6 +14,7 @@ from strata.features.check.verbs import CheckVerbs
 from strata.features.curation.verbs import CurationVerbs
 from strata.features.exporting.verbs import ExportVerbs
 from strata.features.facts.verbs import FactVerbs
+from strata.features.failures.verbs import FailureVerbs
 from strata.features.goals.verbs import GoalVerbs
 from strata.features.history.verbs import HistoryVerbs
 from strata.features.importing.verbs import ImportVerbs
@@ -38,7 +38,7 @@ class Store(
     Consolidating,
     VerifyVerbs,
     CurationVerbs,
-    Failures,
+    FailureVerbs,
     GoalVerbs,
     ImportVerbs,
     ExportVerbs,

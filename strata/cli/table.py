@@ -50,8 +50,8 @@ GROUPS: dict[str, dict[str, str]] = {
         "propose": "features.curation.cli.propose",
         "inbox": "features.curation.cli.inbox",
         "curate": "features.curation.cli.curate",
-        "failure": "cli.failures.failure",
-        "review": "cli.failures.review",
+        "failure": "features.failures.cli.failure",
+        "review": "features.failures.cli.review",
     },
     "Staying on course": {
         "goal": "features.goals.cli.goal",

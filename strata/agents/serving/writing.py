@@ -9,7 +9,7 @@ from typing import Any
 from strata.core.model.entry import CATEGORIES
 from strata.core.model.errors import StrataError
 from strata.core.model.results import WriteResult
-from strata.failures.record import VOCABULARIES
+from strata.features.failures.record import VOCABULARIES
 from strata.interface.mcp_arguments import Shape
 from strata.interface.mcp_tool import Command, Run, Tool, grouped
 from strata.store import Store

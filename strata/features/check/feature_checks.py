@@ -24,7 +24,7 @@ def feature_findings(snapshot: Snapshot, view: View) -> Iterator[Finding | Probl
 
         yield from skill_problems(snapshot, view)
     if view.of_category("negative-knowledge"):
-        from strata.failures.checking import failure_findings
+        from strata.features.failures.checks import failure_findings
 
         yield from failure_findings(view)
     if view.of_category("commitment") or view.records("receipt"):

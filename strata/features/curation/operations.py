@@ -19,8 +19,8 @@ from strata.core.model.entry import Entry
 from strata.core.model.errors import StrataError, nearest
 from strata.core.rules.globs import applies
 from strata.core.text.display import one_line
-from strata.failures.filing import file_failure
-from strata.failures.record import BOUNDS, VOCABULARIES
+from strata.features.failures.add import file_failure
+from strata.features.failures.record import BOUNDS, VOCABULARIES
 from strata.services import probes
 
 # Checked, with keys in their plain spelling and values as entries hold them. `target` is the entry that it judges.

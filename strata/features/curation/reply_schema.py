@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from strata.core.model.entry import MAX_CLAIM
-from strata.failures.record import BOUNDS, VOCABULARIES
+from strata.features.failures.record import BOUNDS, VOCABULARIES
 
 _MOST_OPERATIONS = 8
 

@@ -23,7 +23,7 @@ from strata.core.readers.harvest import Folder, Harvest, Item
 from strata.core.text import secrets
 from strata.core.text.decoding import read_input
 from strata.core.text.display import one_line
-from strata.failures import record as shape
+from strata.features.failures import record as shape
 
 _HEADINGS = {
     shape.ROUTE: "Route",

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from strata import Store, StrataError
-from strata.failures.wording import repeats
+from strata.features.failures.wording import repeats
 
 
 def test_a_record_is_flat_briefed_and_safe_to_retry(store, attempt, cli):

@@ -15,10 +15,10 @@ from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.text.display import counted, one_line
 from strata.core.text.secrets import mask
-from strata.failures.bank import lesson_lines, live_failures
-from strata.failures.bearing import Bearing, bearings
-from strata.failures.plans import Plan, Stance
-from strata.failures.record import fields_of, is_deep
+from strata.features.failures.bank import lesson_lines, live_failures
+from strata.features.failures.plan_matching import Bearing, bearings
+from strata.features.failures.plans import Plan, Stance
+from strata.features.failures.record import fields_of, is_deep
 from strata.services.search.recall import semantic_of
 
 KIND = "review"

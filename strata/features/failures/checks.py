@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from strata.core.rules.checks import Finding
 from strata.core.rules.view import View
 from strata.core.storage.mounts import is_mounted
-from strata.failures.record import CATEGORY, VOCABULARIES, faults, fields_of
+from strata.features.failures.record import CATEGORY, VOCABULARIES, faults, fields_of
 
 
 def failure_findings(view: View) -> Iterator[Finding]:

@@ -11,8 +11,8 @@ from strata.core.model.entry import Entry
 from strata.core.model.errors import StrataError
 from strata.core.rules.view import View
 from strata.core.text.display import one_line
-from strata.failures.filing import file_failure
-from strata.failures.record import (
+from strata.features.failures.add import file_failure
+from strata.features.failures.record import (
     BOUNDS,
     CATEGORY,
     DIAGNOSIS,

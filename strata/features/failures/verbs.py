@@ -17,11 +17,11 @@ if TYPE_CHECKING:
     from strata.services.llm import Choice
 
 
-class Failures(Base):
+class FailureVerbs(Base):
     def failure_add(self, records: Objects, *, dry_run: bool = False, commit: bool | None = None) -> WriteResult:
         """Files finished attempts, all or nothing: a mapping, several, or a JSON file (`-` for standard input)."""
         from strata.core.format.json_input import objects_in
-        from strata.failures.filing import file_failures
+        from strata.features.failures.add import file_failures
 
         given = objects_in(records)
         return self._write(lambda draft: file_failures(draft, given), dry_run, commit)
@@ -38,7 +38,7 @@ class Failures(Base):
         """Makes one deep record of several rounds. `record` answers the prompt; without it a model is asked."""
         from strata.acts.model_runs import calls_so_far, record_run
         from strata.core.format.json_input import one_object, placed
-        from strata.failures import distilling
+        from strata.features.failures import distill as distilling
         from strata.services.llm import Asker, connect, usage_of
 
         names = listed(ids)
@@ -63,7 +63,7 @@ class Failures(Base):
 
     def failure_distill_prompt(self, ids: Texts) -> str:
         """What `failure distill --print-prompt` prints."""
-        from strata.failures.distilling import prompt_for, rounds_named
+        from strata.features.failures.distill import prompt_for, rounds_named
 
         names = listed(ids)
         return self._read(lambda _, view: prompt_for(rounds_named(view, names)).text)
@@ -78,7 +78,7 @@ class Failures(Base):
         known_at: When = None,
     ) -> dict[str, Any]:
         """The failures that still hold: `text` for a prompt, and `records` in the form that `failure_add` takes."""
-        from strata.failures.bank import bank
+        from strata.features.failures.bank import bank
 
         topics = listed(topic)
         return self._read(lambda _, view: bank(view, topics, task, budget), as_of, known_at)
@@ -99,8 +99,8 @@ class Failures(Base):
         `entries` are those that bear on it, and `missing` the IDs that lack a stance. `record` journals the verdicts.
         """
         from strata.core.text.decoding import read_input
-        from strata.failures import gate
-        from strata.failures.plans import read_plan
+        from strata.features.failures import gate
+        from strata.features.failures.plans import read_plan
 
         if (plan is None) == (text is None):
             raise StrataError("bad-request", "A review takes one plan.", "Give either its path or `text`.")

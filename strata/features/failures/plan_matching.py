@@ -1,8 +1,4 @@
-"""Which failures and headstones bear on a plan.
-
-Each route is held against each sentence, so that a long plan can neither drown a repeat nor collect a route's words
-from all over its pages.
-"""
+"""Find the recorded failures and dead claims that a plan would repeat."""
 
 from __future__ import annotations
 
@@ -17,9 +13,9 @@ from strata.core.claims.passages import passages
 from strata.core.model.entry import Entry
 from strata.core.rules.view import View
 from strata.core.text.display import one_line
-from strata.failures.bank import live_failures
-from strata.failures.record import CATEGORY, RULED_OUT, fields_of, routes_of
-from strata.failures.wording import Word, offered, sought, words
+from strata.features.failures.bank import live_failures
+from strata.features.failures.record import CATEGORY, RULED_OUT, fields_of, routes_of
+from strata.features.failures.wording import Word, offered, sought, words
 
 Similarity = Callable[[str, str], float]
 

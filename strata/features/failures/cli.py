@@ -1,4 +1,4 @@
-"""failure add, distill and bank; review; and the import of a failure bank."""
+"""failure add, distill and bank; and review."""
 
 from __future__ import annotations
 

@@ -13,7 +13,7 @@ from strata.core.format.json_input import placed
 from strata.core.model.entry import Entry
 from strata.core.model.errors import StrataError
 from strata.core.text.display import counted
-from strata.failures.record import CATEGORY, ROUTE, Failure, claim_of, source_of, validate
+from strata.features.failures.record import CATEGORY, ROUTE, Failure, claim_of, source_of, validate
 
 # A record that `failure bank --json` printed carries its standing, which is computed and never stored.
 _NOT_KEPT = ("standing",)

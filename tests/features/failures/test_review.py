@@ -1,7 +1,7 @@
 import pytest
 
 from strata import StrataError
-from strata.failures.bearing import bearings
+from strata.features.failures.plan_matching import bearings
 
 REPEAT = "Big uploads keep dying, so bump the client's time-out to three minutes."
 

@@ -11,7 +11,7 @@ from strata.core.rules.explain import describe
 from strata.core.rules.view import View
 from strata.core.text.display import counted, one_line
 from strata.core.text.tokens import estimate
-from strata.failures.record import (
+from strata.features.failures.record import (
     ALTERNATIVE,
     CATEGORY,
     DIAGNOSIS,
