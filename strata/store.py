@@ -5,7 +5,6 @@ from __future__ import annotations
 from pathlib import Path
 
 from strata.api.consolidating import Consolidating
-from strata.api.procedures import Procedures
 from strata.api.publishing import Publishing
 from strata.api.selftesting import Selftesting
 from strata.api.wiring import Wiring
@@ -21,6 +20,7 @@ from strata.features.importing.verbs import ImportVerbs
 from strata.features.lookup.verbs import LookupVerbs
 from strata.features.mounts.verbs import MountVerbs
 from strata.features.notes.verbs import NoteVerbs
+from strata.features.procedures.verbs import ProcedureVerbs
 from strata.features.verify.verbs import VerifyVerbs
 from strata.interface.verbs import StrPath
 
@@ -42,7 +42,7 @@ class Store(
     GoalVerbs,
     ImportVerbs,
     ExportVerbs,
-    Procedures,
+    ProcedureVerbs,
     Selftesting,
 ):
     """A store of facts. Each command of `strata` is the method of the same name; a refusal is a `StrataError`."""

@@ -58,8 +58,8 @@ GROUPS: dict[str, dict[str, str]] = {
         "predict": "features.verify.cli.predict",
         "observe": "features.verify.cli.observe",
         "audit": "features.curation.cli.audit",
-        "procedure": "cli.procedures.procedure",
-        "skill": "cli.procedures.skill",
+        "procedure": "features.procedures.cli.procedure",
+        "skill": "features.procedures.cli.skill",
         "selftest": "cli.selftesting.selftest",
     },
 }

@@ -16,11 +16,11 @@ def feature_findings(snapshot: Snapshot, view: View) -> Iterator[Finding | Probl
 
         yield from probe_findings(view)
     if view.of_category("procedure"):
-        from strata.procedures.checks import graph_problems
+        from strata.features.procedures.checks import graph_problems
 
         yield from graph_problems(snapshot, view)
     if view.of_category("procedure") or view.records("skill"):
-        from strata.skills.checks import skill_problems
+        from strata.features.procedures.skills.checks import skill_problems
 
         yield from skill_problems(snapshot, view)
     if view.of_category("negative-knowledge"):

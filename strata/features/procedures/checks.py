@@ -9,10 +9,10 @@ from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.storage.mounts import is_mounted
 from strata.core.text.display import one_line
-from strata.procedures.graph import named
-from strata.procedures.lookup import first_body_line, problems_in
-from strata.procedures.markdown import parse
-from strata.procedures.structure import faults
+from strata.features.procedures.graph import named
+from strata.features.procedures.lookup import first_body_line, problems_in
+from strata.features.procedures.markdown import parse
+from strata.features.procedures.structure import faults
 
 
 def graph_problems(snapshot: Snapshot, view: View) -> Iterator[Problem]:

@@ -9,7 +9,7 @@ from typing import Any
 from strata.core.model.errors import StrataError, nearest
 from strata.core.text.decoding import plain_lines
 from strata.core.text.display import one_line, visible
-from strata.procedures.graph import EDGE_TEXTS, RELATIONS, Edge, Graph, Node
+from strata.features.procedures.graph import EDGE_TEXTS, RELATIONS, Edge, Graph, Node
 
 MAX_NAME = 100
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from strata.core.text.display import one_line
-from strata.procedures.graph import RELATIONS, Graph
+from strata.features.procedures.graph import RELATIONS, Graph
 
 _LONGEST = 120
 _ARROWS = dict(zip(RELATIONS, ("-->", "==>", "-.->", "-->"), strict=True))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from strata.core.model.errors import StrataError
-from strata.procedures.graph import Edge, Graph, Node, named
+from strata.features.procedures.graph import Edge, Graph, Node, named
 
 _MOST_NAMED = 12
 

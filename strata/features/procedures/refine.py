@@ -20,13 +20,13 @@ from strata.core.model.errors import StrataError
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.text.display import counted, one_line
-from strata.procedures.adding import body_of, warn_of_loose_nodes
-from strata.procedures.edits import Edits, applied, edits_of
-from strata.procedures.graph import Graph, Node
-from strata.procedures.lookup import Procedure, to_act_on
-from strata.procedures.rejections import Rejection, rejection, rejections_of, remember
-from strata.procedures.runs import Run, runs_of
-from strata.procedures.scoring import Scorer
+from strata.features.procedures.add import body_of, warn_of_loose_nodes
+from strata.features.procedures.edits import Edits, applied, edits_of
+from strata.features.procedures.graph import Graph, Node
+from strata.features.procedures.lookup import Procedure, to_act_on
+from strata.features.procedures.rejections import Rejection, rejection, rejections_of, remember
+from strata.features.procedures.runs import Run, runs_of
+from strata.features.procedures.scoring import Scorer
 from strata.services.llm import Asker, Call, Model, Prompt, json_in, prompt_from, usage_of
 
 ROLE = "refiner"

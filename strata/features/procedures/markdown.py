@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from strata.core.model.errors import nearest
 from strata.core.text.display import one_line, visible
-from strata.procedures.given import link_of, spelled
-from strata.procedures.graph import EDGE_TEXTS, RELATIONS, Edge, Graph, Node
+from strata.features.procedures.given import link_of, spelled
+from strata.features.procedures.graph import EDGE_TEXTS, RELATIONS, Edge, Graph, Node
 
 _HEADING = re.compile(r" {0,3}(#{1,6})\s+(\S.*)")
 _FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,})")

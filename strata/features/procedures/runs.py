@@ -12,8 +12,8 @@ from strata.core.model.errors import StrataError
 from strata.core.rules.receipts import heads
 from strata.core.rules.view import View
 from strata.core.text.display import counted, one_line
-from strata.procedures.graph import named
-from strata.procedures.lookup import Procedure, to_act_on
+from strata.features.procedures.graph import named
+from strata.features.procedures.lookup import Procedure, to_act_on
 
 KIND = "procedure-run"
 OUTCOMES = ("success", "failure")

@@ -13,10 +13,10 @@ from strata.core.model.entry import Entry
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.text.display import command, one_line, visible
-from strata.procedures.lookup import Procedure
-from strata.procedures.stages import stage_entries, stated
+from strata.features.procedures.lookup import Procedure
+from strata.features.procedures.skills.installed import sealed, source_version
+from strata.features.procedures.stages import stage_entries, stated
 from strata.services.search.recall import hits
-from strata.skills.installed import sealed, source_version
 
 MAX_NAME = 64
 _MOST_FAILURES = 8

@@ -14,7 +14,7 @@ from strata.core.model.errors import StrataError
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.text.decoding import read_text
-from strata.procedures.lookup import Procedure
+from strata.features.procedures.lookup import Procedure
 
 KIND = "skill"
 FILE = "SKILL.md"

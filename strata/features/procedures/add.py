@@ -9,10 +9,10 @@ from strata.acts.filing import file_entry, filing
 from strata.acts.given import checked_category, refuse_unfit_text
 from strata.core.model.errors import StrataError
 from strata.core.rules.view import View
-from strata.procedures.given import fields_of, graph_of, text_of
-from strata.procedures.graph import Graph, Node, named
-from strata.procedures.markdown import parse, written
-from strata.procedures.structure import loose_nodes, sound
+from strata.features.procedures.given import fields_of, graph_of, text_of
+from strata.features.procedures.graph import Graph, Node, named
+from strata.features.procedures.markdown import parse, written
+from strata.features.procedures.structure import loose_nodes, sound
 
 
 def with_known_entries(view: View, nodes: Iterable[Node]) -> tuple[Node, ...]:

@@ -14,9 +14,9 @@ from strata.core.snapshot import Snapshot
 from strata.core.storage.mounts import is_mounted
 from strata.core.text.decoding import decode, plain_lines
 from strata.core.text.display import command, one_line
-from strata.procedures.graph import Graph
-from strata.procedures.markdown import Parsed, parse
-from strata.procedures.structure import Fault, naming_faults
+from strata.features.procedures.graph import Graph
+from strata.features.procedures.markdown import Parsed, parse
+from strata.features.procedures.structure import Fault, naming_faults
 
 
 class Procedure(NamedTuple):

@@ -12,8 +12,8 @@ from strata.core.rules.explain import describe
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.text.display import command, one_line
-from strata.procedures.lookup import live_ends, opened
-from strata.skills.installed import Skill, installed, source_version
+from strata.features.procedures.lookup import live_ends, opened
+from strata.features.procedures.skills.installed import Skill, installed, source_version
 
 _NOW = {"live": "is live now", "doubt": "is in doubt now", "upcoming": "does not hold yet"}
 

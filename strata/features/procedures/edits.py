@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from strata.core.model.errors import StrataError
 from strata.core.text.display import one_line
-from strata.procedures.given import edge_of, fields_of, items_of, name_of, node_of
-from strata.procedures.graph import Edge, Graph, Node, named, node_key
-from strata.procedures.structure import sound
+from strata.features.procedures.given import edge_of, fields_of, items_of, name_of, node_of
+from strata.features.procedures.graph import Edge, Graph, Node, named, node_key
+from strata.features.procedures.structure import sound
 
 
 class Edits(NamedTuple):

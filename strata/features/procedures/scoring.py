@@ -12,8 +12,8 @@ from strata.core.model.errors import StrataError
 from strata.core.storage.programs import run_program
 from strata.core.text.display import one_line
 from strata.core.text.secrets import mask
-from strata.procedures.graph import Graph
-from strata.procedures.runs import number_in
+from strata.features.procedures.graph import Graph
+from strata.features.procedures.runs import number_in
 from strata.services.llm.command import user_command
 
 SECONDS = 600.0

@@ -12,9 +12,9 @@ from strata.core.model.entry import Entry, Record
 from strata.core.model.errors import StrataError
 from strata.core.rules.receipts import heads, in_sequence
 from strata.core.rules.view import View
-from strata.procedures.edits import Edits
-from strata.procedures.lookup import Procedure
-from strata.procedures.runs import number_in
+from strata.features.procedures.edits import Edits
+from strata.features.procedures.lookup import Procedure
+from strata.features.procedures.runs import number_in
 
 KIND = "procedure-rejection"
 

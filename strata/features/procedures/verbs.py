@@ -12,11 +12,11 @@ from strata.core.snapshot import When
 from strata.interface.verbs import Base, StrPath, Texts, listed
 
 if TYPE_CHECKING:
-    from strata.procedures.graph import Node
+    from strata.features.procedures.graph import Node
     from strata.services.llm import Choice
 
 
-class Procedures(Base):
+class ProcedureVerbs(Base):
     def procedure_add(
         self,
         procedure: StrPath | Mapping[str, Any],
@@ -27,14 +27,14 @@ class Procedures(Base):
     ) -> WriteResult:
         """Files `{claim, source, nodes, edges}`, given as a mapping or a JSON file (`-` for standard input)."""
         from strata.core.format.json_input import one_object
-        from strata.procedures.adding import add
+        from strata.features.procedures.add import add
 
         _, given = one_object(procedure)
         return self._write(lambda draft: add(draft, given, allow_cycles), dry_run, commit)
 
     def procedure_show(self, id: str, *, as_of: When = None, known_at: When = None) -> dict[str, Any]:
         """The graph, as data, `text` and `mermaid`, with each stage's facts, the runs and the refused edits."""
-        from strata.procedures.showing import show
+        from strata.features.procedures.show import show
 
         return self._read(lambda snapshot, view: show(snapshot, view, id), as_of, known_at)
 
@@ -57,12 +57,12 @@ class Procedures(Base):
         With `advise`, a model turns the subgraph, the `task` and the last three `steps` into `advice`.
         `print_prompt` gives `{"prompt"}` and calls no model.
         """
-        from strata.procedures.showing import ahead, joined
+        from strata.features.procedures.show import ahead, joined
 
         data = self._read(lambda snapshot, view: ahead(snapshot, view, id, at, hops), as_of, known_at)
         if not advise and not print_prompt:
             return joined(data)
-        from strata.procedures import advising
+        from strata.features.procedures import advisor as advising
         from strata.services.llm import connect
 
         prompt = advising.advisor_prompt(data, listed(steps), task)
@@ -84,7 +84,7 @@ class Procedures(Base):
         commit: bool | None = None,
     ) -> WriteResult:
         """Records a run as a `success` or a `failure`. One that is named by `run` counts once, as last recorded."""
-        from strata.procedures.runs import record
+        from strata.features.procedures.runs import record
 
         taken = listed(steps)
         return self._write(lambda draft: record(draft, id, outcome, run, taken, score, note), dry_run, commit)
@@ -110,9 +110,9 @@ class Procedures(Base):
         `print_prompt` only gives the refiner's prompt, as `details["prompt"]`.
         """
         from strata.core.format.json_input import one_object
-        from strata.procedures.adding import with_known_entries
-        from strata.procedures.refining import begin
-        from strata.procedures.scoring import Scorer
+        from strata.features.procedures.add import with_known_entries
+        from strata.features.procedures.refine import begin
+        from strata.features.procedures.scoring import Scorer
         from strata.services.llm import connect, is_set
 
         def checked(nodes: tuple[Node, ...]) -> tuple[Node, ...]:
@@ -154,7 +154,7 @@ class Procedures(Base):
 
         `details` has its `name`, `files` and `text`. The files lie outside the store, and are left to be committed.
         """
-        from strata.skills.compiling import compiled, note, save
+        from strata.features.procedures.skills.compile import compiled, note, save
 
         folders = [os.fspath(each) for each in ([out] if isinstance(out, str | os.PathLike) else out or ())]
         skill = self._read(lambda snapshot, view: compiled(snapshot, view, id, folders, name, force))

@@ -9,12 +9,12 @@ from strata.core.model.errors import StrataError
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.text.display import counted, one_line, visible
-from strata.procedures.graph import EDGE_TEXTS, Edge, Graph, Node, named
-from strata.procedures.lookup import Procedure, buried, to_read
-from strata.procedures.mermaid import mermaid
-from strata.procedures.rejections import rejections_of
-from strata.procedures.runs import runs_of, tally
-from strata.procedures.stages import shown, stage_facts
+from strata.features.procedures.graph import EDGE_TEXTS, Edge, Graph, Node, named
+from strata.features.procedures.lookup import Procedure, buried, to_read
+from strata.features.procedures.mermaid import mermaid
+from strata.features.procedures.rejections import rejections_of
+from strata.features.procedures.runs import runs_of, tally
+from strata.features.procedures.stages import shown, stage_facts
 
 _MOST_REJECTIONS = 5
 

@@ -20,11 +20,20 @@ from strata.core.text.decoding import read_text
 from strata.core.text.display import command, counted
 from strata.core.text.secrets import refuse
 from strata.core.text.tokens import estimate
-from strata.procedures.lookup import Procedure, to_act_on
-from strata.procedures.runs import runs_of, tally
-from strata.procedures.structure import sound
-from strata.skills.document import MAX_NAME, name_for, skill_text
-from strata.skills.installed import FILE, FOLDERS, KIND, installed, is_inside, read_skill, recorded_paths, store_place
+from strata.features.procedures.lookup import Procedure, to_act_on
+from strata.features.procedures.runs import runs_of, tally
+from strata.features.procedures.skills.document import MAX_NAME, name_for, skill_text
+from strata.features.procedures.skills.installed import (
+    FILE,
+    FOLDERS,
+    KIND,
+    installed,
+    is_inside,
+    read_skill,
+    recorded_paths,
+    store_place,
+)
+from strata.features.procedures.structure import sound
 
 # What the Agent Skills specification recommends for one SKILL.md.
 _MOST_TOKENS = 5000

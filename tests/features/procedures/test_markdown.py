@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from strata.core.format.reader import read_entry
 from strata.core.format.writer import new_file
-from strata.procedures.graph import RELATIONS, Edge, Graph, Node
-from strata.procedures.markdown import parse, written
-from strata.procedures.mermaid import mermaid
+from strata.features.procedures.graph import RELATIONS, Edge, Graph, Node
+from strata.features.procedures.markdown import parse, written
+from strata.features.procedures.mermaid import mermaid
 
 PIECES = [
     *(
