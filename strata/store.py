@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from strata.api.consolidating import Consolidating
 from strata.api.publishing import Publishing
 from strata.api.selftesting import Selftesting
 from strata.api.wiring import Wiring
 from strata.features.briefing.verbs import BriefingVerbs
 from strata.features.check.verbs import CheckVerbs
+from strata.features.consolidate.verbs import ConsolidateVerbs
 from strata.features.curation.verbs import CurationVerbs
 from strata.features.exporting.verbs import ExportVerbs
 from strata.features.facts.verbs import FactVerbs
@@ -35,7 +35,7 @@ class Store(
     NoteVerbs,
     MountVerbs,
     Wiring,
-    Consolidating,
+    ConsolidateVerbs,
     VerifyVerbs,
     CurationVerbs,
     FailureVerbs,

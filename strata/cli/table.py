@@ -31,8 +31,8 @@ GROUPS: dict[str, dict[str, str]] = {
         "merge": "features.facts.cli.merge",
         "resolve": "features.history.cli.resolve",
         "diff": "features.history.cli.diff",
-        "consolidate": "cli.consolidating.consolidate",
-        "scan": "cli.consolidating.scan",
+        "consolidate": "features.consolidate.cli.consolidate",
+        "scan": "features.consolidate.cli.scan",
     },
     "Bringing in and taking away": {
         "import": "features.importing.cli.import_",

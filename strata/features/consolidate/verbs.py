@@ -14,7 +14,7 @@ from strata.core.snapshot import Snapshot, When
 from strata.interface.verbs import Base, StrPath
 
 
-class Consolidating(Base):
+class ConsolidateVerbs(Base):
     @overload
     def consolidate(
         self, *, apply: Literal[False] = False, as_of: When = None, known_at: When = None
@@ -38,7 +38,7 @@ class Consolidating(Base):
 
         `apply` does what loses nothing, as one act. The result's `details` hold `applied` and the `proposals` left.
         """
-        from strata.consolidation.queue import apply_safe_part
+        from strata.features.consolidate.queue import apply_safe_part
 
         if not apply:
             return self._read(_queue, as_of, known_at)
@@ -57,8 +57,8 @@ class Consolidating(Base):
 
         Returns `{"matches": [{path, line, text, id, headstone, entry}]}`.
         """
-        from strata.consolidation.scanning import scan
         from strata.core.text.decoding import read_input
+        from strata.features.consolidate.scan import scan
 
         paths = [os.fspath(p) for each in files for p in ([each] if isinstance(each, str | os.PathLike) else each)]
         texts = [(path, read_input(path)) for path in dict.fromkeys(paths)] + ([] if text is None else [("-", text)])
@@ -68,9 +68,9 @@ class Consolidating(Base):
 
 
 def _queue(snapshot: Snapshot, view: View) -> dict[str, Any]:
-    from strata.consolidation.queue import queue
     from strata.core.text.tokens import estimate
     from strata.features.briefing.cards import card
+    from strata.features.consolidate.queue import queue
 
     proposals = queue(snapshot, view, lambda entry: estimate(card(view, entry, 0).text))
     return {"proposals": proposals, "warnings": list(snapshot.notices)}

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from strata.consolidation.proposal import SAFE_PART, Proposal
 from strata.core.format.dates import days_between
 from strata.core.model.entry import Entry
 from strata.core.rules.explain import describe, remedies
 from strata.core.rules.view import View
 from strata.core.storage.mounts import is_mounted
 from strata.core.text.display import command, counted
+from strata.features.consolidate.proposal import SAFE_PART, Proposal
 
 _DOUBT_RANK, _REVIEW_RANK, _GOAL_RANK, _CORE_RANK, _FAR_DOUBT_RANK, _ASSUMPTION_RANK = 90, 60, 55, 45, 35, 20
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable, Iterator, Sequence
 
-from strata.consolidation.proposal import Proposal
 from strata.core.claims import ClaimIndex, Pair, exact_form, pairs_by_meaning
 from strata.core.claims.likeness import SimilarPairs
 from strata.core.model.entry import Entry
@@ -13,6 +12,7 @@ from strata.core.rules.timeline import start
 from strata.core.rules.view import View
 from strata.core.storage.mounts import is_mounted
 from strata.core.text.display import command
+from strata.features.consolidate.proposal import Proposal
 
 _RIVAL_RANK, _DUPLICATE_RANK = 80, 70
 _ASSERT_NOTHING = ("question", "contradiction")

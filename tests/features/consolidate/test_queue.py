@@ -70,7 +70,7 @@ def test_the_model_adds_what_the_rules_miss(store, file, monkeypatch):
     file("B", "Invoices must be settled within 45 days")
     assert items(store) == []
     model = SimpleNamespace(similar_pairs=lambda claims, _: [(claims[0][0], claims[1][0], 0.7)])
-    monkeypatch.setattr("strata.consolidation.queue.semantic_of", lambda _: model)
+    monkeypatch.setattr("strata.features.consolidate.queue.semantic_of", lambda _: model)
     assert items(store) == [("rival", "A", "B")]
 
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from strata.consolidation import attention
-from strata.consolidation.overlaps import overlaps
-from strata.consolidation.proposal import Proposal
 from strata.core.model.entry import Entry
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.text.display import counted
+from strata.features.consolidate import single_entries as attention
+from strata.features.consolidate.overlaps import overlaps
+from strata.features.consolidate.proposal import Proposal
 from strata.services.search.recall import semantic_of
 
 if TYPE_CHECKING:
