@@ -5,7 +5,6 @@ from __future__ import annotations
 from pathlib import Path
 
 from strata.api.publishing import Publishing
-from strata.api.selftesting import Selftesting
 from strata.api.wiring import Wiring
 from strata.features.briefing.verbs import BriefingVerbs
 from strata.features.check.verbs import CheckVerbs
@@ -21,6 +20,7 @@ from strata.features.lookup.verbs import LookupVerbs
 from strata.features.mounts.verbs import MountVerbs
 from strata.features.notes.verbs import NoteVerbs
 from strata.features.procedures.verbs import ProcedureVerbs
+from strata.features.selftest.verbs import SelftestVerbs
 from strata.features.verify.verbs import VerifyVerbs
 from strata.interface.verbs import StrPath
 
@@ -43,7 +43,7 @@ class Store(
     ImportVerbs,
     ExportVerbs,
     ProcedureVerbs,
-    Selftesting,
+    SelftestVerbs,
 ):
     """A store of facts. Each command of `strata` is the method of the same name; a refusal is a `StrataError`."""
 

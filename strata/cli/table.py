@@ -60,7 +60,7 @@ GROUPS: dict[str, dict[str, str]] = {
         "audit": "features.curation.cli.audit",
         "procedure": "features.procedures.cli.procedure",
         "skill": "features.procedures.cli.skill",
-        "selftest": "cli.selftesting.selftest",
+        "selftest": "features.selftest.cli.selftest",
     },
 }
 COMMANDS = {name: place for group in GROUPS.values() for name, place in group.items()}

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from strata import Store, StrataError
-from strata.selftest.grading import graded
-from strata.selftest.question import Question
+from strata.features.selftest.grading import graded
+from strata.features.selftest.question import Question
 
 
 @pytest.mark.parametrize(

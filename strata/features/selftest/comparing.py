@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from strata.core.format.json_input import placed
 from strata.core.model.errors import StrataError
 from strata.core.text.display import counted, one_line
-from strata.selftest.own import Items
+from strata.features.selftest.own import Items
 
 _TRUTH = {"true": True, "1": True, "1.0": True, "false": False, "0": False, "0.0": False}
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from strata.selftest.gaps import folded
-from strata.selftest.question import UNKNOWN, Question
+from strata.features.selftest.gaps import folded
+from strata.features.selftest.question import UNKNOWN, Question
 
 # Only this much is read, so that pasting the whole memory is no answer.
 LONGEST = 300

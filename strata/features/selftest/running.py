@@ -15,13 +15,13 @@ from strata.core.snapshot import Snapshot
 from strata.core.storage.config import Config
 from strata.core.text.display import counted, one_line
 from strata.features.notes.thread import thread_name
-from strata.selftest.answering import Answered, Case
-from strata.selftest.conditions import Memories, checked_condition
-from strata.selftest.evidence import missing
-from strata.selftest.grading import graded
-from strata.selftest.making import Maker
-from strata.selftest.own import Items, own_questions
-from strata.selftest.question import KINDS
+from strata.features.selftest.answering import Answered, Case
+from strata.features.selftest.conditions import Memories, checked_condition
+from strata.features.selftest.evidence import missing
+from strata.features.selftest.grading import graded
+from strata.features.selftest.making import Maker
+from strata.features.selftest.own import Items, own_questions
+from strata.features.selftest.question import KINDS
 from strata.services.llm import usage_of
 
 _CHECKED = {

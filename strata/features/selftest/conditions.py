@@ -16,7 +16,7 @@ from strata.features.briefing.cards import FULLEST, card
 from strata.features.briefing.compose import compose
 from strata.features.briefing.request import Request
 from strata.features.notes.thread import all_notes, is_summary
-from strata.selftest.question import Question
+from strata.features.selftest.question import Question
 from strata.services.search.recall import hits
 
 CONDITIONS = {

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from strata.services.llm import Choice
 
 
-class Selftesting(Base):
+class SelftestVerbs(Base):
     def selftest(
         self,
         *,
@@ -40,8 +40,8 @@ class Selftesting(Base):
         `out` gets the results as JSON Lines. `progress(done, total)` is called as the model answers.
         """
         from strata.core.format.json_input import objects_in
-        from strata.selftest import answering, running
-        from strata.selftest.own import answers_in
+        from strata.features.selftest import answering, running
+        from strata.features.selftest.own import answers_in
         from strata.services.llm import connect
 
         if sheet + (answers is not None) + (model is not None) > 1 or (sheet and out):
@@ -70,6 +70,6 @@ class Selftesting(Base):
     def selftest_compare(a: Objects, b: Objects) -> dict[str, Any]:
         """Pairs two runs: `rate_a`, `rate_b`, `gained`, `lost` and the exact McNemar `p`, overall and in `kinds`."""
         from strata.core.format.json_input import objects_in
-        from strata.selftest.comparing import compare
+        from strata.features.selftest.comparing import compare
 
         return compare(objects_in(a), objects_in(b))

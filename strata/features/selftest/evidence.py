@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
-from strata.selftest.conditions import Memory
-from strata.selftest.gaps import folded
-from strata.selftest.grading import position
-from strata.selftest.question import Need, Question
+from strata.features.selftest.conditions import Memory
+from strata.features.selftest.gaps import folded
+from strata.features.selftest.grading import position
+from strata.features.selftest.question import Need, Question
 
 _MARKS = {
     "dead": r"\b(dead|headstones?|buried|(?<!later )(superseded|retired)|disproven|rejected|expired)\b",

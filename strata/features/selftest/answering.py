@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from strata.core.model.errors import StrataError
-from strata.selftest.conditions import Memory
-from strata.selftest.grading import LONGEST
-from strata.selftest.question import FALSE_PREMISE, UNKNOWN, Question
+from strata.features.selftest.conditions import Memory
+from strata.features.selftest.grading import LONGEST
+from strata.features.selftest.question import FALSE_PREMISE, UNKNOWN, Question
 from strata.services.llm import Asker, Call, Model, json_in, prompt_from
 
 Case = tuple[Question, Memory]

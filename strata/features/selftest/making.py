@@ -13,8 +13,8 @@ from strata.core.rules.timeline import start
 from strata.core.rules.view import View
 from strata.core.text.display import one_line
 from strata.features.notes.thread import all_notes, is_summary, shown_notes
-from strata.selftest.gaps import Gap, Vocabulary, shown_claim, telling
-from strata.selftest.question import FALSE_PREMISE, Need, Question
+from strata.features.selftest.gaps import Gap, Vocabulary, shown_claim, telling
+from strata.features.selftest.question import FALSE_PREMISE, Need, Question
 
 # Each with the stem of its subject. One is asked only if no file holds that stem.
 _ABSENT = (

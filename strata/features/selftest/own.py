@@ -12,8 +12,8 @@ from strata.core.format.json_input import placed
 from strata.core.model.errors import StrataError, nearest
 from strata.core.rules.view import View
 from strata.core.text.display import one_line
-from strata.selftest.gaps import shown_claim
-from strata.selftest.question import FALSE_PREMISE, Need, Question
+from strata.features.selftest.gaps import shown_claim
+from strata.features.selftest.question import FALSE_PREMISE, Need, Question
 
 Items = list[tuple[str, Mapping[str, Any]]]
 _EXAMPLE = (

@@ -115,7 +115,7 @@ def compare(session: Session, a: str, b: str) -> None:
     \b
     strata selftest compare with.jsonl without.jsonl
     """
-    from strata.api.selftesting import Selftesting
+    from strata.features.selftest.verbs import SelftestVerbs
 
-    data = Selftesting.selftest_compare(a, b)
+    data = SelftestVerbs.selftest_compare(a, b)
     session.emit(data, lambda: _comparison_lines(data), data["warnings"])

@@ -8,16 +8,16 @@ from pathlib import Path
 import pytest
 
 from strata import Store, StrataError
-from strata.cli.selftesting import _CONDITIONS
-from strata.selftest.conditions import CONDITIONS
-from strata.selftest.question import KINDS
+from strata.features.selftest.cli import _CONDITIONS
+from strata.features.selftest.conditions import CONDITIONS
+from strata.features.selftest.question import KINDS
 from strata.services.llm import Model, Reply
 
 
 @pytest.fixture
 def example(repo):
     """A copy of the example store, which is the nearest one."""
-    shutil.copytree(Path(__file__).parents[2] / "store", repo / "store", ignore=shutil.ignore_patterns(".strata"))
+    shutil.copytree(Path(__file__).parents[3] / "store", repo / "store", ignore=shutil.ignore_patterns(".strata"))
     return Store(repo / "store")
 
 
