@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from strata.api.publishing import Publishing
 from strata.api.wiring import Wiring
 from strata.features.briefing.verbs import BriefingVerbs
 from strata.features.check.verbs import CheckVerbs
@@ -21,6 +20,7 @@ from strata.features.mounts.verbs import MountVerbs
 from strata.features.notes.verbs import NoteVerbs
 from strata.features.procedures.verbs import ProcedureVerbs
 from strata.features.selftest.verbs import SelftestVerbs
+from strata.features.site.verbs import SiteVerbs
 from strata.features.verify.verbs import VerifyVerbs
 from strata.interface.verbs import StrPath
 
@@ -31,7 +31,7 @@ class Store(
     CheckVerbs,
     LookupVerbs,
     HistoryVerbs,
-    Publishing,
+    SiteVerbs,
     NoteVerbs,
     MountVerbs,
     Wiring,

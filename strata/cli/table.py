@@ -38,7 +38,7 @@ GROUPS: dict[str, dict[str, str]] = {
         "import": "features.importing.cli.import_",
         "export": "features.exporting.cli.export",
         "graph": "features.exporting.cli.graph",
-        "site": "cli.publishing.site",
+        "site": "features.site.cli.site",
     },
     "For agents": {
         "note": "features.notes.cli.note",

@@ -1,4 +1,4 @@
-// Standing on any pair of days, from the epochs that strata/site/epochs.py writes.
+// Standing on any pair of days, from the epochs that strata/features/site/epochs.py writes.
 //
 // This is the doubt of strata/rules (view.py, forks.py and support.py) over again, and must change when that does.
 // tests/site/test_browser.py holds the two against each other at every boundary of both clocks.

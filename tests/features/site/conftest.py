@@ -10,7 +10,7 @@ import pytest
 from strata import Store
 from strata.core.rules.receipts import probe_hash
 
-EXAMPLE = Path(__file__).parents[2] / "store"
+EXAMPLE = Path(__file__).parents[3] / "store"
 # Neighbouring days, so that each is the day before or after a boundary too. The clock stands at noon on 1 June.
 DAYS = ["2026-05-27", "2026-05-28", "2026-05-29", "2026-05-30", "2026-05-31", "2026-06-01", "2026-06-02"]
 # Chromium starts processes for its own toolbar and for each navigation, which cost more than the pages do. This list

@@ -11,7 +11,7 @@ from socketserver import TCPServer
 from typing import Any
 
 from strata.core.model.errors import StrataError
-from strata.site.folder import own_files
+from strata.features.site.folder import own_files
 
 HOST = "127.0.0.1"
 USUAL_PORT = 8000

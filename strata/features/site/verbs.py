@@ -10,7 +10,7 @@ from strata.core.snapshot import When
 from strata.interface.verbs import Base, StrPath
 
 
-class Publishing(Base):
+class SiteVerbs(Base):
     def site(
         self,
         path: StrPath,
@@ -25,7 +25,7 @@ class Publishing(Base):
         Gives `path`, the numbers of `entries` and `files`, how many files were `written` and `removed`, and `warnings`.
         """
         from strata.features.exporting.destination import place
-        from strata.site.build import build
+        from strata.features.site.build import build
 
         folder = Path(os.path.abspath(path))
         place(folder)

@@ -12,9 +12,9 @@ from strata.core.model.entry import Entry, Event, Record, key_of
 from strata.core.model.results import plain
 from strata.core.rules.explain import describe, remedies
 from strata.core.rules.history import in_order
-from strata.site.cards import Card, SiteView
-from strata.site.drawings import Drawings
-from strata.site.prose import Prose
+from strata.features.site.cards import Card, SiteView
+from strata.features.site.drawings import Drawings
+from strata.features.site.prose import Prose
 
 _MOST_LISTED = 20
 _FIELDS = ("evidence", "applies-to", "aliases", "confidence", "verified-at", "review-by", "origin", "probes")

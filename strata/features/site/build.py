@@ -20,13 +20,13 @@ from strata.core.snapshot import Snapshot
 from strata.core.storage.mounts import is_mounted
 from strata.core.text.display import counted, one_line, visible
 from strata.core.text.templates import shipped
-from strata.site.addresses import chosen, numbered, page_of
-from strata.site.cards import STANDING_WORDS, SiteView, last_day
-from strata.site.entry_page import EntryPages, shown_extra
-from strata.site.epochs import epochs
-from strata.site.folder import rehearse_site, write_site
-from strata.site.overview import Noted, concerns, damage, next_change, overview
-from strata.site.prose import is_web_address, with_code
+from strata.features.site.addresses import chosen, numbered, page_of
+from strata.features.site.cards import STANDING_WORDS, SiteView, last_day
+from strata.features.site.entry_page import EntryPages, shown_extra
+from strata.features.site.epochs import epochs
+from strata.features.site.folder import rehearse_site, write_site
+from strata.features.site.overview import Noted, concerns, damage, next_change, overview
+from strata.features.site.prose import is_web_address, with_code
 
 PAGE_LENGTH = 100
 _ASSETS = ("site.css", "layers.css", "icon.svg", "page.js", "search.js", "standing.js", "layers.js")

@@ -56,7 +56,7 @@ def site(session: Session, folder: str | None, serve: bool, port: int | None, **
             )
             session.emit(built, lambda: lines)
             return
-        from strata.site.preview import preview
+        from strata.features.site.preview import preview
 
         server = stack.enter_context(preview(Path(built["path"]), port))
         # Stopped by `kill`, it must not leave a copy of the store among the temporary files.

@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from strata.site.addresses import page_of
-from strata.site.cards import Card, SiteView
-from strata.site.prose import Prose
+from strata.features.site.addresses import page_of
+from strata.features.site.cards import Card, SiteView
+from strata.features.site.prose import Prose
 
 DEAD = '<span class="badge dead">Dead</span>'
 

@@ -12,7 +12,7 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from strata.core.text.display import visible
-from strata.site.cards import Card
+from strata.features.site.cards import Card
 
 _WEB = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _WIKILINK = re.compile(r"\[\[([^\[\]|#\n]{1,200})(?:#[^\[\]|\n]{0,200})?(?:\|([^\[\]\n]{1,200}))?\]\]")

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from strata.core.model.entry import Entry, alternatives
 from strata.core.rules.lineage import chain_of
-from strata.site.cards import Card, SiteView
+from strata.features.site.cards import Card, SiteView
 
 _EITHER_SIDE = 5
 _DEEPEST = 4

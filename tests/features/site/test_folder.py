@@ -10,8 +10,8 @@ import threading
 import pytest
 
 from strata import StrataError
-from strata.site.folder import MANIFEST, write_site
-from strata.site.preview import preview
+from strata.features.site.folder import MANIFEST, write_site
+from strata.features.site.preview import preview
 
 needs_links = pytest.mark.skipif(os.name == "nt", reason="symbolic links need a privilege on Windows")
 

@@ -14,8 +14,8 @@ from strata.core.rules.timeline import start
 from strata.core.snapshot import Snapshot
 from strata.core.storage.mounts import is_mounted
 from strata.core.text.display import counted, one_line
-from strata.site.cards import Card, SiteView
-from strata.site.drawings import Layer, layers
+from strata.features.site.cards import Card, SiteView
+from strata.features.site.drawings import Layer, layers
 
 _TOPICS = 12
 _LAYERS = 14

@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from strata.site.addresses import page_of
+from strata.features.site.addresses import page_of
 
 ROWS = "() => Object.fromEntries([...document.querySelectorAll('.layer')].map(r => [r.dataset.id, r.dataset.standing]))"
 # Sets each pair of days through the page's own controls, and reads the rows that it then draws. Every control that is

@@ -9,7 +9,7 @@ from strata.core.rules.timeline import Timeline, start
 from strata.core.rules.view import View
 from strata.core.storage.mounts import is_mounted
 from strata.core.text.display import one_line
-from strata.site.addresses import page_of
+from strata.features.site.addresses import page_of
 
 STANDING_WORDS = {"live": "Live", "doubt": "In doubt", "upcoming": "Upcoming", "dead": "Dead"}
 LONGEST_CLAIM = 400

@@ -16,8 +16,8 @@ from strata.core.rules.timeline import start
 from strata.core.rules.view import View
 from strata.core.storage.mounts import is_mounted
 from strata.core.text.display import one_line
-from strata.site.addresses import page_of
-from strata.site.cards import LONGEST_CLAIM, last_day
+from strata.features.site.addresses import page_of
+from strata.features.site.cards import LONGEST_CLAIM, last_day
 
 # An entry that is dead on this day is dead on every day.
 _BEFORE_ALL = "0000-00-00"
