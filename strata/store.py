@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from strata.api.wiring import Wiring
+from strata.features.agents.setup.verbs import SetupVerbs
 from strata.features.briefing.verbs import BriefingVerbs
 from strata.features.check.verbs import CheckVerbs
 from strata.features.consolidate.verbs import ConsolidateVerbs
@@ -34,7 +34,7 @@ class Store(
     SiteVerbs,
     NoteVerbs,
     MountVerbs,
-    Wiring,
+    SetupVerbs,
     ConsolidateVerbs,
     VerifyVerbs,
     CurationVerbs,

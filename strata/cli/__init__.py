@@ -20,7 +20,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         atexit.register(gc.freeze)  # So are its passes while the program ends.
     words = list(sys.argv[1:] if arguments is None else arguments)
     if _is_hook(words):
-        from strata.agents.hook import run_hook
+        from strata.features.agents.hooks.hook import run_hook
 
         return run_hook(words)
     from strata.cli.root import run

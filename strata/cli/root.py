@@ -28,7 +28,7 @@ class _Root(click.Group):
                 return None
             raise click.UsageError(f"There is no command {cmd_name!r}. {nearest(cmd_name, COMMANDS)}".strip(), ctx)
         module, _, name = COMMANDS[cmd_name].rpartition(".")
-        found: click.Command = getattr(import_module(f"strata.{module}"), name)
+        found: click.Command = getattr(import_module(f"strata.features.{module}.cli"), name)
         return found
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

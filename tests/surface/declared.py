@@ -12,7 +12,7 @@ from mcp import Client
 
 import strata
 from scripts.command_reference import every_command
-from strata.agents.serving.server import build, tools_for
+from strata.features.agents.mcp.server import build, tools_for
 
 MCP_MODES = {
     "mcp": {"read_only": False, "propose_only": False},

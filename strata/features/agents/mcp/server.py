@@ -15,14 +15,14 @@ from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
 from strata import __version__
-from strata.agents.serving import reading, writing
-from strata.agents.serving.replies import as_text
 from strata.core.model.errors import StrataError, nearest
 from strata.core.text.display import visible
+from strata.features.agents.contracts import AGENTS
+from strata.features.agents.mcp import reading, writing
+from strata.features.agents.mcp.replies import as_text
+from strata.features.agents.setup.commands import store_from
 from strata.interface.mcp_tool import Tool
 from strata.store import Store
-from strata.wiring.commands import store_from
-from strata.wiring.contracts import AGENTS
 
 _INSTRUCTIONS = (
     "Strata is this project's memory: decisions, definitions, failed attempts, goals and handoff notes. Call `brief` "

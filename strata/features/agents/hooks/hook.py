@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from strata.agents.payload import Payload, answer
 from strata.core.model.errors import StrataError
 from strata.core.text.display import one_line
-from strata.wiring.commands import Call, parsed, store_from
-from strata.wiring.contracts import CLAUDE, COMPACT, CURSOR, PROMPT, START, Agent
+from strata.features.agents.contracts import CLAUDE, COMPACT, CURSOR, PROMPT, START, Agent
+from strata.features.agents.hooks.payload import Payload, answer
+from strata.features.agents.setup.commands import Call, parsed, store_from
 
 # Gemini CLI announces an automatic compression whenever it considers one, which is before every call of the model.
 # Taken at its word, it would be briefed in full at each prompt.
@@ -63,10 +63,10 @@ def _respond(call: Call, payload: Payload) -> str:
 
 
 def _context(root: Path, agent: Agent, hook: str, payload: Payload) -> str:
-    from strata.agents import context
-    from strata.agents.told import Told
     from strata.core.snapshot import Snapshot, with_snapshot
     from strata.core.storage.clock import moment
+    from strata.features.agents.hooks import context
+    from strata.features.agents.hooks.told import Told
 
     if hook == COMPACT:
         told = Told(root, payload.session)
@@ -88,8 +88,8 @@ def _context(root: Path, agent: Agent, hook: str, payload: Payload) -> str:
 
 def _cursor_is_wired(folders: Sequence[Path]) -> bool:
     """Then Cursor's own hook gives the briefing, and Claude Code's must not give it again."""
-    from strata.wiring.project import Project
-    from strata.wiring.settings import wired_hooks
+    from strata.features.agents.setup.project import Project
+    from strata.features.agents.setup.settings import wired_hooks
 
     with suppress(StrataError):
         return any(wired_hooks(Project(folder), CURSOR) for folder in folders)

@@ -11,7 +11,7 @@ from typing import Any
 
 from strata.core.model.errors import StrataError
 from strata.core.text.decoding import decode
-from strata.wiring.contracts import AGENTS, CLAUDE, CODEX, CURSOR, GEMINI, PROMPT, Agent
+from strata.features.agents.contracts import AGENTS, CLAUDE, CODEX, CURSOR, GEMINI, PROMPT, Agent
 
 
 class Payload:

@@ -9,11 +9,13 @@ from pathlib import Path
 from strata.core.model.errors import StrataError
 from strata.core.model.results import WriteResult
 from strata.core.storage.programs import arguments
-from strata.wiring import guidance, placing, remnants, settings
-from strata.wiring.commands import split_call
-from strata.wiring.contracts import AGENTS, CURSOR, Agent, agent_named
-from strata.wiring.project import Project
-from strata.wiring.settings import Launch
+from strata.features.agents.contracts import AGENTS, CURSOR, Agent, agent_named
+from strata.features.agents.setup import guidance, settings
+from strata.features.agents.setup import locations as placing
+from strata.features.agents.setup import uninstall_cache as remnants
+from strata.features.agents.setup.commands import split_call
+from strata.features.agents.setup.project import Project
+from strata.features.agents.setup.settings import Launch
 
 
 def set_up(

@@ -1,5 +1,7 @@
-"""What `--remove` cannot tell from the files: that an empty file, an empty `"hooks": {}` or a last line with no end was
-the user's own. It is a cache in `.strata/`: without it such a file loses nothing that has a meaning.
+"""Remember the original formatting of an agent's files, so that `setup --remove` restores it.
+
+The files cannot tell that an empty file, an empty `"hooks": {}` or a last line with no end was the user's own.
+This is a cache in `.strata/`: without it such a file loses nothing that has a meaning.
 """
 
 from __future__ import annotations
@@ -12,8 +14,8 @@ from typing import Any
 
 from strata.core.model.errors import StrataError
 from strata.core.storage.files import STATE, state_folder
-from strata.wiring.jsontext import JsonText
-from strata.wiring.project import Project
+from strata.features.agents.setup.jsontext import JsonText
+from strata.features.agents.setup.project import Project
 
 _NAME = "before-setup.json"
 

@@ -12,15 +12,16 @@ from strata.core.snapshot import Snapshot, with_snapshot
 from strata.core.storage.clock import moment
 from strata.core.text.display import counted
 from strata.core.text.managed import block_of
+from strata.features.agents.contracts import AGENTS, CLAUDE, CODEX, START, Agent
+from strata.features.agents.setup import guidance, settings
+from strata.features.agents.setup import locations as placing
+from strata.features.agents.setup.commands import store_from
+from strata.features.agents.setup.plan import invocation
+from strata.features.agents.setup.project import Project
+from strata.features.agents.setup.settings import Launch, Wired
 from strata.features.briefing.compose import compose
 from strata.features.briefing.request import Request
 from strata.features.exporting import agents as exported
-from strata.wiring import guidance, placing, settings
-from strata.wiring.commands import store_from
-from strata.wiring.contracts import AGENTS, CLAUDE, CODEX, START, Agent
-from strata.wiring.project import Project
-from strata.wiring.settings import Launch, Wired
-from strata.wiring.setup import invocation
 
 
 class Check(NamedTuple):

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from strata.core.model.errors import FormatError
-from strata.wiring.jsontext import JsonText
+from strata.features.agents.setup.jsontext import JsonText
 
 LEAVES = st.none() | st.integers(0, 9) | st.sampled_from(["", "a // b", '"},[', "é/*"])
 VALUES = st.recursive(

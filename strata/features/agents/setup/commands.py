@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from strata.core.model.errors import StrataError
 from strata.core.storage.config import locate, store_at
-from strata.wiring.contracts import WORKSPACE
+from strata.features.agents.contracts import WORKSPACE
 
 _PROGRAM = re.compile(r"(?:.*[/\\])?strata(?:-md)?(?:\.exe|\[.*|[@=].*)?", re.IGNORECASE)
 

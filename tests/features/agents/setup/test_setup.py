@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from strata import Store
-from strata.wiring import placing
+from strata.features.agents.setup import locations as placing
 
 AGENTS = ("claude", "codex", "cursor", "gemini")
 THEIRS = {

@@ -14,10 +14,10 @@ from pathlib import Path
 from strata.core.model.errors import StrataError
 from strata.core.storage.config import NAME, locate, store_at
 from strata.core.storage.repository import Repository
-from strata.wiring.commands import store_from
-from strata.wiring.contracts import AGENTS
-from strata.wiring.project import Project
-from strata.wiring.settings import wired_hooks
+from strata.features.agents.contracts import AGENTS
+from strata.features.agents.setup.commands import store_from
+from strata.features.agents.setup.project import Project
+from strata.features.agents.setup.settings import wired_hooks
 
 MCP_HINT = "Install strata-md[mcp] from Strata's clone (`pipx install --force '.[mcp]'`) or Git URL"
 

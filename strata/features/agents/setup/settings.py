@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 from strata.core.model.errors import StrataError
 from strata.core.storage.programs import arguments
 from strata.core.storage.tomltext import with_value
-from strata.wiring.commands import Call, split_call
-from strata.wiring.contracts import CLAUDE, CURSOR, WORKSPACE, Agent
-from strata.wiring.jsontext import JsonText, Place
-from strata.wiring.project import Project
+from strata.features.agents.contracts import CLAUDE, CURSOR, WORKSPACE, Agent
+from strata.features.agents.setup.commands import Call, split_call
+from strata.features.agents.setup.jsontext import JsonText, Place
+from strata.features.agents.setup.project import Project
 
 
 class Launch(NamedTuple):

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import json
 
-from strata.agents.told import Told
 from strata.core.model.entry import key_of
 from strata.core.model.results import Briefing
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
+from strata.features.agents.contracts import Agent
+from strata.features.agents.hooks.told import Told
 from strata.features.briefing.compose import compose
 from strata.features.briefing.request import Request
 from strata.features.notes.dead_claims import repeated_in, revived_by
 from strata.features.notes.thread import shown_notes, thread_name
-from strata.wiring.contracts import Agent
 
 MOST_BYTES = 9000
 # Of the text as JSON spells it, so that the hook's whole output stays under 10,000 characters.
@@ -34,7 +34,7 @@ def opening(snapshot: Snapshot, view: View, agent: Agent, told: Told) -> str:
 
 def on_prompt(snapshot: Snapshot, view: View, agent: Agent, told: Told, prompt: str) -> str:
     """Empty if nothing is relevant, or the agent has just been told all that is."""
-    from strata.agents.steering import subject_of
+    from strata.features.agents.hooks.steering import subject_of
 
     told.turn += 1
     is_owed = told.owed is not None and told.turn >= told.owed

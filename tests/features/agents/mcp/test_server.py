@@ -10,8 +10,8 @@ import pytest
 from mcp import Client, StdioServerParameters
 from mcp.types import Implementation
 
-from strata.agents.serving.server import build, tools_for
 from strata.core.text.tokens import estimate
+from strata.features.agents.mcp.server import build, tools_for
 
 OLD, NEW = "An invoice is overdue 14 days after issue", "An invoice is overdue 30 days after issue"
 FACT = {"claim": OLD, "category": "definition", "source": "Terms", "id": "DEF-14", "valid_from": "2026-01-01"}

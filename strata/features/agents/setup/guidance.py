@@ -8,9 +8,9 @@ from typing import NamedTuple
 from strata.core.text.decoding import read_text
 from strata.core.text.managed import block_of, line_end, with_block, without_block
 from strata.core.text.templates import shipped
-from strata.wiring.contracts import CLAUDE, CODEX, CURSOR, Agent
-from strata.wiring.project import Project
-from strata.wiring.settings import read_json
+from strata.features.agents.contracts import CLAUDE, CODEX, CURSOR, Agent
+from strata.features.agents.setup.project import Project
+from strata.features.agents.setup.settings import read_json
 
 BLOCK = "loop"
 # Codex reads this much of all its AGENTS.md files together, and drops the rest.

@@ -9,7 +9,7 @@ from strata.core.model.results import WriteResult
 from strata.interface.verbs import Base, StrPath
 
 
-class Wiring(Base):
+class SetupVerbs(Base):
     def setup(
         self,
         agent: str,
@@ -25,13 +25,13 @@ class Wiring(Base):
         `project` is by default the repository around the working directory. `program` is the command that starts
         Strata. `details["files"]` has each file's `path`, `action` and `diff`. These files are never committed.
         """
-        from strata.wiring.setup import set_up
+        from strata.features.agents.setup.plan import set_up
 
         top = None if project is None else Path(project).resolve()
         return set_up(agent, self._root, top=top, program=program, remove=remove, dry_run=dry_run, commit=commit)
 
     def doctor(self, *, project: StrPath | None = None) -> dict[str, Any]:
         """`ok`, and `checks` of the store and of each agent: `agent`, `part`, `state`, `message` and `hint`."""
-        from strata.wiring.doctor import examine
+        from strata.features.agents.setup.doctor import examine
 
         return examine(self._root, None if project is None else Path(project).resolve())

@@ -1,4 +1,4 @@
-"""setup, doctor, hook and mcp."""
+"""setup and doctor."""
 
 from __future__ import annotations
 
@@ -11,8 +11,8 @@ import click
 
 from strata.core.model.errors import StrataError
 from strata.core.text.display import counted, one_line, visible
+from strata.features.agents.contracts import AGENTS
 from strata.interface.session import Session, command
-from strata.wiring.contracts import AGENTS
 
 _COLOURS = {"ok": "green", "absent": None, "warning": "yellow", "broken": "red"}
 
@@ -30,8 +30,8 @@ def setup(session: Session, agent: str, **options: Any) -> None:
     strata setup claude
     strata setup codex --dry-run
     """
-    from strata.wiring.placing import existing_store
-    from strata.wiring.setup import set_up
+    from strata.features.agents.setup.locations import existing_store
+    from strata.features.agents.setup.plan import set_up
 
     root = None
     # Removal must work when the store is gone.
@@ -63,8 +63,8 @@ def doctor(session: Session) -> int:
     strata doctor
     """
     from strata.core.storage.config import locate
-    from strata.wiring.doctor import examine
-    from strata.wiring.placing import existing_store
+    from strata.features.agents.setup.doctor import examine
+    from strata.features.agents.setup.locations import existing_store
 
     root: Path | StrataError
     try:
@@ -83,41 +83,3 @@ def doctor(session: Session) -> int:
 
     session.emit(report, lines)
     return 0 if report["ok"] else 1
-
-
-@command()
-@click.argument("event", metavar="session-start|prompt|compact")
-@click.option("--agent", metavar="NAME", help="claude, codex, cursor or gemini. By default, told from the input.")
-def hook(session: Session, event: str, agent: str | None) -> int:
-    """Answer an agent's hook with a briefing. Always exits 0.
-
-    It reads the agent's JSON on standard input. `strata setup` writes the calls.
-
-    \b
-    echo '{"prompt": "When is an invoice overdue?"}' | strata hook prompt
-    """
-    from strata.agents.hook import run_hook
-
-    return run_hook(["hook", event, f"--agent={agent or ''}", f"--store={session.store_path or ''}"])
-
-
-@command()
-@click.option("--read-only", is_flag=True, help="Offer no tool that writes.")
-@click.option("--propose-only", is_flag=True, help="Send the agent's writes to the inbox, to wait for a verdict.")
-def mcp(session: Session, read_only: bool, propose_only: bool) -> None:
-    """Serve the store to an agent over MCP, on standard input and output.
-
-    \b
-    strata mcp --read-only
-    """
-    from strata.wiring.placing import MCP_HINT, has_mcp
-
-    if read_only and propose_only:
-        raise click.UsageError("Give --read-only or --propose-only, not both.", click.get_current_context())
-    if not has_mcp():
-        raise StrataError("missing-extra", "The MCP server needs the `mcp` extra.", f"{MCP_HINT}.")
-    try:
-        from strata.agents.serving.server import serve
-    except ImportError as error:
-        raise StrataError("missing-extra", f"The MCP SDK is too old or incomplete: {error}.", f"{MCP_HINT}.") from None
-    serve(session.store_path, read_only=read_only, propose_only=propose_only)

@@ -1,1 +1,0 @@
-"""What a coding agent runs: the hooks and the MCP server."""

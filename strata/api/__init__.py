@@ -1,1 +1,0 @@
-"""`Store`: one method for each verb. A method only delegates, and imports what it needs when it is called."""

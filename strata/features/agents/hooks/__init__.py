@@ -1,0 +1,1 @@
+"""The hooks: what an agent is told, and when."""
