@@ -1,4 +1,4 @@
-"""A tool, and several commands behind one: an agent pays for each tool in every conversation."""
+"""MCP tools, and several commands behind one: an agent pays for each tool in every conversation."""
 
 from __future__ import annotations
 
@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from strata import Store
 
 Run = Callable[..., Any]
+MOST_TOKENS = 20_000
+CLOCKS = {"as_of": str, "known_at": str}
+NO_ARGUMENTS = Shape(unlisted=CLOCKS)
 
 
 class Tool(NamedTuple):
@@ -42,6 +45,8 @@ class Command(NamedTuple):
     shape: Shape | None
     run: Run
     example: str = ""
+    # Its part of the description of the tool that holds it.
+    help: str = ""
 
 
 def grouped(
@@ -64,3 +69,23 @@ def grouped(
             raise StrataError(error.code, error.message, f"{error.hint} {example}".strip()) from None
 
     return Tool(name, description, Shape({"command": str}, listed), run, effect, effect == "reads", tuple(commands))
+
+
+def refuse_programs(value: Any) -> None:
+    """The user may allow a probe to run a named command. That is for the command line, where an agent has to ask."""
+    queue = [value]
+    for each in queue:
+        if isinstance(each, Mapping) and "command" in (str(key).strip().lower() for key in each):
+            hint = "Use a probe of a file, a key or a query, or ask the user to run this with the command line."
+            raise StrataError("no-programs", "A probe that runs a command cannot be used through MCP.", hint)
+        queue += each.values() if isinstance(each, Mapping) else each if isinstance(each, list | tuple) else ()
+
+
+def document(act: Run) -> Run:
+    """Wraps a verb that takes a whole JSON document, so that it refuses probes that run a program."""
+
+    def run(store: Store, given: Mapping[str, Any]) -> Any:
+        refuse_programs(given)
+        return act(store, given)
+
+    return run

@@ -14,15 +14,14 @@ from mcp import types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
-from strata import __version__
+from strata import Store, __version__
 from strata.core.model.errors import StrataError, nearest
 from strata.core.text.display import visible
 from strata.features.agents.contracts import AGENTS
-from strata.features.agents.mcp import reading, writing
 from strata.features.agents.mcp.replies import as_text
+from strata.features.agents.mcp.tools import PROPOSING, READING, WRITING
 from strata.features.agents.setup.commands import store_from
 from strata.interface.mcp_tool import Tool
-from strata.store import Store
 
 _INSTRUCTIONS = (
     "Strata is this project's memory: decisions, definitions, failed attempts, goals and handoff notes. Call `brief` "
@@ -33,7 +32,7 @@ _WRITING = " File what will matter later, and supersede what has changed."
 
 
 def tools_for(*, read_only: bool, propose_only: bool) -> tuple[Tool, ...]:
-    return (*reading.TOOLS, *(() if read_only else writing.PROPOSING_TOOLS if propose_only else writing.TOOLS))
+    return (*READING, *(() if read_only else PROPOSING if propose_only else WRITING))
 
 
 def _listed(tool: Tool) -> types.Tool:
