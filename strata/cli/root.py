@@ -52,7 +52,7 @@ def cli() -> None:
 
 
 def run(arguments: list[str]) -> int:
-    session = Session(json="--json" in arguments[: arguments.index("--") if "--" in arguments else None])
+    session = Session(json="--json" in arguments[: arguments.index("--") if "--" in arguments else None], run=run)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("default", UserWarning)

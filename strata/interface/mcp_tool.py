@@ -59,7 +59,7 @@ def grouped(
         if words not in commands:
             hint = f"{nearest(words, commands)}`command` is one of: {', '.join(commands)}."
             raise StrataError("usage", f"`{name}` has no command {words[:60]!r}.", hint)
-        shape, act, example = commands[words]
+        shape, act, example, _ = commands[words]
         try:
             inner = Shape(optional={"input": dict}).checked({"input": given.get("input")}).get("input", {})
             outer = {key: value for key, value in given.items() if key not in ("command", "input") and value != ""}

@@ -26,6 +26,8 @@ Callback = Callable[..., Any]
 class Session:
     json: bool = False
     store_path: str | None = None
+    # Runs another command line in this process, and gives its exit status.
+    run: Callable[[list[str]], int] | None = None
     _bar: Progress | None = None
 
     @cached_property

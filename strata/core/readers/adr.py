@@ -20,8 +20,8 @@ from strata.core.readers.markup import SUFFIXES
 from strata.core.readers.prose import clip, plain, slug, word_set, words
 from strata.core.readers.references import Catalogue, number_of, own_number, references_in
 from strata.core.readers.relations import relate
+from strata.core.readers.revisions import Repository
 from strata.core.readers.vocabulary import day_in, day_of, is_empty
-from strata.features.importing.revisions import Repository
 
 _DATE_KEYS = ("decision-date", "date-decided", "decided", "date-accepted", "date", "created", "creation-date")
 _LATER_DATE_KEYS = ("date-created", "date-proposed", "last-updated", "updated")

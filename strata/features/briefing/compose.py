@@ -10,13 +10,13 @@ from strata.core.model.entry import Entry
 from strata.core.model.errors import StrataError
 from strata.core.model.results import Briefing
 from strata.core.rules.view import View
-from strata.core.snapshot import Snapshot
+from strata.core.snapshot import Snapshot, damage_lines
 from strata.core.text.display import counted, one_line
 from strata.core.text.tokens import estimate
-from strata.features.briefing import goals_and_note as standing
-from strata.features.briefing import overview as attention
+from strata.features.briefing import goals_and_note
 from strata.features.briefing.cards import FULLEST, Card
 from strata.features.briefing.layout import Layout
+from strata.features.briefing.overview import overview_lines
 from strata.features.briefing.request import SECTIONS, Request
 from strata.features.briefing.selection import LEAST_CARD, TITLES, Selection
 from strata.features.briefing.units import causes, section_of, unit, with_fork
@@ -58,11 +58,11 @@ class _Composer:
         parts = request.parts
         core = [entry for entry in view.having("core") if view.phase(entry) == "current"] if "core" in parts else []
         self.core = sorted(core, key=lambda entry: (":" in entry.id, entry.status != "settled", entry.key))
-        self.goals = standing.open_goals(view) if "goals" in parts else []
+        self.goals = goals_and_note.open_goals(view) if "goals" in parts else []
         self.notes = shown_notes(view, thread_name(snapshot, request.thread)) if "note" in parts else []
         self.dead_in_note = repeated_in(snapshot, view, self.notes)[:_MOST_DEAD_IN_NOTE]
-        self.damage = attention.damage_lines(snapshot)
-        self.overview = [] if request.is_topical else attention.overview_lines(snapshot, view)
+        self.damage = damage_lines(snapshot)
+        self.overview = [] if request.is_topical else overview_lines(snapshot, view)
         self.note_lines: list[str] = []
         # Matches that turned out to be duplicates of another, which stands for them.
         self.folded: dict[str, str] = {}
@@ -124,10 +124,10 @@ class _Composer:
         budget, topical = self.budget, self.request.is_topical
         selection = Selection(self.view, self.measure, room, {"core": budget // 3} if topical else {})
         self._take(selection, self.request.lead)
-        standing.take_goals(selection, self.goals, budget // 10 if topical else budget // 3)
+        goals_and_note.take_goals(selection, self.goals, budget // 10 if topical else budget // 3)
         if self.notes:
             allowance = budget // 10 if topical else budget // 4
-            self.note_lines = standing.note_lines(selection, self.notes, allowance, self.dead_in_note)
+            self.note_lines = goals_and_note.note_lines(selection, self.notes, allowance, self.dead_in_note)
         self._take(selection, self.matches[:1])
         self._take(selection, self.dead_in_note if self.note_lines else ())
         self._take(selection, self.matches[1:3], within=budget // 5)
@@ -139,7 +139,7 @@ class _Composer:
             if misses > _PATIENCE:
                 break
         self._take(selection, self.matches)
-        standing.take_goals(selection, self.goals, budget)
+        goals_and_note.take_goals(selection, self.goals, budget)
         self._spend_the_rest(selection)
         return selection
 
@@ -202,7 +202,7 @@ class _Composer:
         unshown = sum(goal.key not in selection.slots for goal in self.goals) if counting else 0
         lines = {
             "note": self.note_lines if selection.spent["note"] else [],
-            "goals": [standing.goals_line(unshown, len(self.goals) - unshown)] if unshown else [],
+            "goals": [goals_and_note.goals_line(unshown, len(self.goals) - unshown)] if unshown else [],
         }
         sections = []
         for name in self._order():

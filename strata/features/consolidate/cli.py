@@ -109,10 +109,9 @@ def _ask(choices: int) -> str:
 
 def _run(session: Session, line: str, write_flags: list[str]) -> None:
     """In this process and with no shell. A refusal is printed, and the walk goes on."""
-    from strata.cli import main
-
     words = shlex.split(line)[1:]
-    main(["--store", str(session.store.root), *words, *(write_flags if _writes(words) else ())])
+    assert session.run is not None
+    session.run(["--store", str(session.store.root), *words, *(write_flags if _writes(words) else ())])
 
 
 def _writes(words: Sequence[str]) -> bool:

@@ -11,7 +11,7 @@ from strata.core.readers.harvest import Harvest, Item
 from strata.core.readers.instructions import read_instructions
 from strata.core.readers.pairing import Wording, pair
 from strata.core.readers.prose import sentences, words
-from strata.features.importing.revisions import Repository, Revision
+from strata.core.readers.revisions import Repository, Revision
 
 
 @dataclass(eq=False)
