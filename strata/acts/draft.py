@@ -21,7 +21,6 @@ from strata.core.rules.catalog import MemoryCatalog, one_of
 from strata.core.rules.history import last_stamp, with_values
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
-from strata.core.storage.mounts import is_mounted
 from strata.core.text.decoding import plain_lines
 
 # As a value: the act's stamp, which is settled only once all its entries are known.
@@ -83,7 +82,7 @@ class Draft:
     def require(self, name: str) -> Entry:
         """The entry with exactly this ID, provided that it may be written."""
         entry = self.view.require(name)
-        if is_mounted(entry):
+        if entry.mount:
             message = f"{entry.id} belongs to a mounted store, which is read-only here."
             raise StrataError("read-only-mount", message, "Run the command in that store, with --store.")
         if entry.twin:

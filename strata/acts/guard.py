@@ -11,7 +11,6 @@ from strata.core.model.entry import NEVER_TRUE, Entry
 from strata.core.model.errors import StrataError
 from strata.core.rules.timeline import start
 from strata.core.rules.view import View
-from strata.core.storage.mounts import is_mounted
 from strata.core.text.display import command, one_line
 from strata.core.text.terms import terms
 from strata.core.text.wordlists import STOP
@@ -106,7 +105,7 @@ class Company:
         rivals = rivals or [rival for rival in self._by_meaning(entry.claim, "rival") if is_other(rival.key)]
         for rival in rivals[:_MOST_ADVICE] if entry.category not in ("question", "contradiction") else ():
             older, newer = sorted((view.require(rival.key), entry), key=_age)
-            older, newer = (newer, older) if is_mounted(older) else (older, newer)
+            older, newer = (newer, older) if older.mount else (older, newer)
             draft.rivals.append(
                 (rival.key, {"why": rival.why, "command": command("supersede", older.id, "--by", newer.id)})
             )
@@ -164,6 +163,6 @@ def epitaph(view: View, dead: Entry) -> str:
 
 def resurrection(view: View, dead: Entry) -> StrataError:
     hint = f"If it has become true again, repeat the command with --despite {dead.id}."
-    if not is_mounted(dead) and not view.live_ends(dead):
+    if not dead.mount and not view.live_ends(dead):
         hint += f" If the burial was a mistake, run `{command('revive', dead.id, '--reason', 'WHY')}`."
     return StrataError("dead-claim", f"This claim is buried as {epitaph(view, dead)}", hint)

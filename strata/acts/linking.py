@@ -11,7 +11,6 @@ from strata.core.rules.history import in_order
 from strata.core.rules.lineage import cycles, later
 from strata.core.rules.timeline import start, takes_effect
 from strata.core.rules.view import View
-from strata.core.storage.mounts import is_mounted
 from strata.core.text.display import one_line
 
 
@@ -61,11 +60,11 @@ def link(
     view = draft.view
     old, new = view.require(old.id), view.require(new.id)
     ends = takes_effect(new) or disproven
-    if not is_mounted(new):
+    if not new.mount:
         # A proposal keeps the reason until it takes effect, as does a successor that was written by hand.
         kept = {"reason": reason} if reason and not ends and new.status == "open" else {}
         draft.update(new, "supersede", {"supersedes": with_link(view, new.supersedes, old), **kept})
-    if is_mounted(old) or not ends:
+    if old.mount or not ends:
         return
     reason = reason or view.reason(old)
     if old.status == "open":

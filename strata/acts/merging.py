@@ -12,7 +12,6 @@ from strata.acts.open_goals import is_bound, refuse_ending_goal
 from strata.core.model.entry import DEAD_STATUSES, Entry, alternatives, key_of
 from strata.core.model.errors import StrataError
 from strata.core.rules.view import View
-from strata.core.storage.mounts import is_mounted
 from strata.core.text.display import command
 
 
@@ -30,12 +29,12 @@ def merge(draft: Draft, names: Sequence[str], into: str, *, describe: bool = Tru
             refuse_ending_goal(entry, "It can be merged into an open goal that has the same test.")
         _mind_the_end(draft, entry, survivor)
     gone = {entry.key for entry in folded}
-    if not is_mounted(survivor):
+    if not survivor.mount:
         survivor = draft.update(survivor, "merge", _united(draft.view, survivor, folded))
     for entry in folded:
         fix_predecessors(draft, entry, "merge")
         for dependent in draft.view.linking(entry.key, "depends-on"):
-            if dependent.key not in gone and not (is_mounted(dependent) or dependent.reworded or dependent.twin):
+            if dependent.key not in gone and not (dependent.mount or dependent.reworded or dependent.twin):
                 draft.update(
                     dependent,
                     "merge",

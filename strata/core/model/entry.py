@@ -102,6 +102,8 @@ class Entry(NamedTuple):
     reworded: bool = False
     # Another file with the same ID, if there is one.
     twin: str | None = None
+    # The name of the mount that it comes from; None if it is this store's own.
+    mount: str | None = None
 
     @property
     def key(self) -> str:
@@ -114,7 +116,7 @@ class Entry(NamedTuple):
         return getattr(self, attribute) if attribute else self.extra.get(name)
 
 
-_NOT_KEYS = ("id", "path", "body", "extra", "reworded", "twin")
+_NOT_KEYS = ("id", "path", "body", "extra", "reworded", "twin", "mount")
 # Front-matter key to attribute. `claim` counts as a key, since history records amendments under it.
 ATTRIBUTES: Mapping[str, str] = {name.replace("_", "-"): name for name in Entry._fields if name not in _NOT_KEYS}
 LIST_KEYS = ("topics", "supersedes", "superseded-by", "depends-on", "related", "evidence", "aliases", "applies-to")
@@ -151,3 +153,4 @@ class Unreadable(NamedTuple):
     message: str
     hint: str
     supersedes: tuple[str, ...] = ()
+    mount: str | None = None

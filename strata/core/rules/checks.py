@@ -123,7 +123,7 @@ def _sides(context: Context, entry: Entry) -> Iterator[Finding]:
     view = context.view
     for new in view.successors(entry.key):
         mine, theirs = map(view.resolve, entry.superseded_by), map(view.resolve, new.supersedes)
-        if ":" not in new.path and (new.key not in mine or entry.key not in theirs or entry.status in LIVE_STATUSES):
+        if not new.mount and (new.key not in mine or entry.key not in theirs or entry.status in LIVE_STATUSES):
             message = f"{new.id} supersedes {entry.id}, but only one of the two files says so in full."
             yield Finding("one-sided-link", "warning", entry.path, "status", message, _COMMIT)
     if entry.status == "superseded" and not entry.merged_into and not view.successor_ids(entry.key):

@@ -138,10 +138,6 @@ class MountedCatalog:
         return catalog.records(kind, rest) if catalog else self._own.records(kind, about)
 
 
-def is_mounted(entry: Entry | Unreadable) -> bool:
-    return ":" in entry.path.partition("/")[0]
-
-
 def _linked(name: str, values: Mapping[str, Any]) -> dict[str, Any]:
     def named(item: str) -> str:
         return " or ".join(each if ":" in each else f"{name}:{each}" for each in alternatives(item))
@@ -153,9 +149,9 @@ def _linked(name: str, values: Mapping[str, Any]) -> dict[str, Any]:
 def _entry(name: str, entry: Entry) -> Entry:
     history = tuple(e._replace(was=_linked(name, e.was), set=_linked(name, e.set)) for e in entry.history)
     entry = with_values(entry, _linked(name, {key: entry.field(key) for key in (*LINK_KEYS, "aliases")}))
-    return entry._replace(id=f"{name}:{entry.id}", path=f"{name}:{entry.path}", history=history)
+    return entry._replace(id=f"{name}:{entry.id}", path=f"{name}:{entry.path}", history=history, mount=name)
 
 
 def _unreadable(name: str, file: Unreadable) -> Unreadable:
     supersedes = tuple(f"{name}:{key_of(each)}" for each in file.supersedes)
-    return file._replace(id=f"{name}:{file.id}", path=f"{name}:{file.path}", supersedes=supersedes)
+    return file._replace(id=f"{name}:{file.id}", path=f"{name}:{file.path}", supersedes=supersedes, mount=name)

@@ -57,7 +57,7 @@ class _Composer:
         self.matches = self._matches()
         parts = request.parts
         core = [entry for entry in view.having("core") if view.phase(entry) == "current"] if "core" in parts else []
-        self.core = sorted(core, key=lambda entry: (":" in entry.id, entry.status != "settled", entry.key))
+        self.core = sorted(core, key=lambda entry: (bool(entry.mount), entry.status != "settled", entry.key))
         self.goals = goals_and_note.open_goals(view) if "goals" in parts else []
         self.notes = shown_notes(view, thread_name(snapshot, request.thread)) if "note" in parts else []
         self.dead_in_note = repeated_in(snapshot, view, self.notes)[:_MOST_DEAD_IN_NOTE]

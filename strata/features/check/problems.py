@@ -15,7 +15,6 @@ from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.storage import redo
 from strata.core.storage.files import is_ignored, read_bytes
-from strata.core.storage.mounts import is_mounted
 from strata.core.text import secrets
 from strata.core.text.decoding import plain_lines
 from strata.core.text.display import command, first_hidden
@@ -29,12 +28,10 @@ _MOST_GUARDED = 200
 
 def problems(snapshot: Snapshot, view: View, base: str | None, more: Iterable[Finding | Problem]) -> list[Problem]:
     """Errors first. `more` are the findings of the features above this layer."""
-    own = [entry for entry in view.entries() if not is_mounted(entry)]
+    own = [entry for entry in view.entries() if not entry.mount]
     found = [
         *(
-            Problem(
-                each.code, "warning" if is_mounted(each) else "error", each.path, each.line, each.message, each.hint
-            )
+            Problem(each.code, "warning" if each.mount else "error", each.path, each.line, each.message, each.hint)
             for each in snapshot.catalog.unreadable()
         ),
         *snapshot.problems,

@@ -10,7 +10,6 @@ from strata.core.claims.likeness import SimilarPairs
 from strata.core.model.entry import Entry
 from strata.core.rules.timeline import start
 from strata.core.rules.view import View
-from strata.core.storage.mounts import is_mounted
 from strata.core.text.display import command
 from strata.features.consolidate.proposal import Proposal
 
@@ -27,7 +26,7 @@ def overlaps(view: View, similar_pairs: SimilarPairs | None = None) -> Iterator[
     copies: dict[str, list[Pair]] = {}
     for pair in pairs:
         older, newer = entries[pair.a], entries[pair.b]
-        if (is_mounted(older) and is_mounted(newer)) or _are_meant(view, older, newer):
+        if (older.mount and newer.mount) or _are_meant(view, older, newer):
             continue
         if pair.kind == "duplicate":
             copies.setdefault(pair.a, []).append(pair)
@@ -77,7 +76,7 @@ def _rival(older: Entry, newer: Entry, pair: Pair) -> Proposal:
     choices = tuple(
         (command("supersede", wrong.id, "--by", right.id) if wrong is older else _refuted(wrong, right), when)
         for wrong, right, when in ((older, newer, f"if {newer.id} replaces it"), (newer, older, f"if {older.id} holds"))
-        if not is_mounted(wrong)
+        if not wrong.mount
     )
     rank = _RIVAL_RANK + 5 * pair.score + 4 * (older.core or newer.core)
     return Proposal("rival", (older.id, newer.id), pair.why, choices, rank)
@@ -101,7 +100,7 @@ def _duplicates(view: View, group: list[Entry], weakest: Pair, returned: set[str
             yield _merge(kept, folded, "the same text; merging keeps every source", 1.0, safe=True)
     rest = [entry for entry in group if entry.key not in gone]
     kept = _keeper(rest)
-    if folded := [entry for entry in rest if entry is not kept and not is_mounted(entry)]:
+    if folded := [entry for entry in rest if entry is not kept and not entry.mount]:
         why = weakest.why if weakest.score < 1 else "the same text, but the entries differ in other ways"
         yield _merge(kept, folded, why, weakest.score, safe=False)
 
@@ -114,12 +113,12 @@ def _merge(kept: Entry, folded: list[Entry], why: str, score: float, *, safe: bo
 
 def _keeper(group: Sequence[Entry]) -> Entry:
     """One that cannot be written, else the surest, else one with a body, else the oldest."""
-    return min(group, key=lambda entry: (not is_mounted(entry), entry.status != "settled", not entry.body))
+    return min(group, key=lambda entry: (not entry.mount, entry.status != "settled", not entry.body))
 
 
 def _is_plain(view: View, entry: Entry) -> bool:
     """Whether nothing else is going on with an entry: no doubt, damage, planned successor or record of progress."""
-    if view.standing(entry) != "live" or is_mounted(entry) or entry.reworded or entry.category == "commitment":
+    if view.standing(entry) != "live" or entry.mount or entry.reworded or entry.category == "commitment":
         return False
     return not (view.successor_ids(entry.key) or entry.probes or view.records(about=entry))
 

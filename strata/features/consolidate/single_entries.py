@@ -8,7 +8,6 @@ from strata.core.format.dates import days_between
 from strata.core.model.entry import Entry
 from strata.core.rules.explain import describe, remedies
 from strata.core.rules.view import View
-from strata.core.storage.mounts import is_mounted
 from strata.core.text.display import command, counted
 from strata.features.consolidate.proposal import SAFE_PART, Proposal
 
@@ -16,7 +15,7 @@ _DOUBT_RANK, _REVIEW_RANK, _GOAL_RANK, _CORE_RANK, _FAR_DOUBT_RANK, _ASSUMPTION_
 
 
 def _own(view: View) -> Iterator[Entry]:
-    return (entry for entry in view.entries() if not is_mounted(entry) and view.phase(entry) == "current")
+    return (entry for entry in view.entries() if not entry.mount and view.phase(entry) == "current")
 
 
 def doubts(view: View) -> Iterator[Proposal]:
@@ -93,7 +92,7 @@ def crowded_core(view: View, budget: int, cost: Callable[[Entry], int]) -> Itera
 
 def dead_core(view: View) -> Iterator[Proposal]:
     for entry in view.having("core"):
-        if view.phase(entry) == "dead" and not is_mounted(entry):
+        if view.phase(entry) == "dead" and not entry.mount:
             why = f"{view.fate(entry)}, but still marked core"
             ends = view.live_ends(entry)
             if ends and not any(end.core for end in ends):

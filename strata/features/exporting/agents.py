@@ -9,7 +9,6 @@ from typing import NamedTuple
 from strata.core.model.entry import MAX_CLAIM, Entry
 from strata.core.model.errors import FormatError
 from strata.core.rules.view import View
-from strata.core.storage.mounts import is_mounted
 from strata.core.storage.outside_files import TextFile, opened
 from strata.core.text.display import counted
 from strata.core.text.managed import block_of, with_block
@@ -63,7 +62,7 @@ def block(view: View) -> Block:
             parts += [heading, "\n".join(line for entry in entries for line in _card(standings, entry, listed))]
     if not core:
         parts.append("The store has no current core entry.")
-    if broken := [file for file in view.catalog.unreadable() if not is_mounted(file)]:
+    if broken := [file for file in view.catalog.unreadable() if not file.mount]:
         parts.append(f"{counted(len(broken), 'file')} of the store cannot be read: see `strata check`.")
     return Block("\n\n".join(parts), [entry.id for entry in core], [entry.id for entry in dead])
 

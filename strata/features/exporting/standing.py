@@ -11,7 +11,6 @@ from strata.core.model.results import Doubt
 from strata.core.rules.explain import describe
 from strata.core.rules.timeline import start
 from strata.core.rules.view import View
-from strata.core.storage.mounts import is_mounted
 
 _MOST_ENDS = 5
 _MARKS = {"live": "", "doubt": "IN DOUBT, ", "upcoming": "NOT YET, ", "dead": "DEAD, "}
@@ -22,7 +21,7 @@ class Standings:
 
     def __init__(self, view: View) -> None:
         self.view = view
-        self.entries = [entry for entry in view.entries() if not is_mounted(entry)]
+        self.entries = [entry for entry in view.entries() if not entry.mount]
 
     def status(self, entry: Entry) -> str:
         """The status on the view's day. The file may say otherwise, when a link or a date decides."""

@@ -6,13 +6,12 @@ from collections.abc import Iterator
 
 from strata.core.rules.checks import Finding
 from strata.core.rules.view import View
-from strata.core.storage.mounts import is_mounted
 from strata.features.failures.record import CATEGORY, VOCABULARIES, faults, fields_of
 
 
 def failure_findings(view: View) -> Iterator[Finding]:
     for entry in view.of_category(CATEGORY):
-        if is_mounted(entry) or view.phase(entry) == "dead" or not (fields := fields_of(entry)):
+        if entry.mount or view.phase(entry) == "dead" or not (fields := fields_of(entry)):
             continue
         found = list(faults(fields))
         for fault in found:

@@ -14,7 +14,6 @@ from strata.core.format.fields import as_text, items_of
 from strata.core.model.entry import Entry, alternatives
 from strata.core.model.errors import StrataError, nearest
 from strata.core.storage.config import Config
-from strata.core.storage.mounts import is_mounted
 from strata.core.text.display import one_line
 from strata.features.goals.abandon import contemporaries
 from strata.features.goals.shape import CATEGORY, STEPS, TEST, hash_of, open_goals, probes_of, step_from
@@ -121,7 +120,7 @@ def _refuse_dead_premises(draft: Draft, asked: Filing) -> None:
 
 
 def _refuse_crowding(draft: Draft, asked: Filing) -> None:
-    goals = [goal for goal in open_goals(draft.view) if not is_mounted(goal)]
+    goals = [goal for goal in open_goals(draft.view) if not goal.mount]
     same_claim = ClaimIndex((goal.key, goal.claim) for goal in goals).restated(asked.claim)
     for goal in goals:
         same_test = hash_of(probes_of(goal)) == hash_of(asked.fields[TEST])

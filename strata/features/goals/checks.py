@@ -12,7 +12,6 @@ from strata.core.rules.checks import Finding
 from strata.core.rules.receipts import heads
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
-from strata.core.storage.mounts import is_mounted
 from strata.core.text.display import command
 from strata.features.goals.abandon import is_abandoned
 from strata.features.goals.admission import most_open
@@ -35,10 +34,10 @@ from strata.services import probes
 
 
 def goal_findings(snapshot: Snapshot, view: View) -> Iterator[Finding]:
-    goals = [goal for goal in open_goals(view) if not is_mounted(goal)]
+    goals = [goal for goal in open_goals(view) if not goal.mount]
     claims = ClaimIndex((goal.id, goal.claim) for goal in goals)
     for entry in view.of_category(CATEGORY):
-        if not is_mounted(entry):
+        if not entry.mount:
             yield from _standing(view, entry, claims)
             yield from _malformed(entry) if view.phase(entry) != "dead" else ()
     yield from _vanished(view)

@@ -16,7 +16,6 @@ from strata.core.rules.explain import describe
 from strata.core.rules.history import in_order
 from strata.core.rules.receipts import heads
 from strata.core.rules.view import View
-from strata.core.storage.mounts import is_mounted
 from strata.core.text.display import command, one_line
 from strata.features.goals.abandon import require_goal
 from strata.features.goals.shape import (
@@ -45,9 +44,9 @@ _WORDS = {
 def to_check(view: View, name: str | None) -> list[Entry]:
     if name is None:
         goals = [*open_goals(view), *(goal for goal in view.of_category(CATEGORY) if _is_unproven(view, goal))]
-        return [goal for goal in goals if not is_mounted(goal) and view.phase(goal) == "current"]
+        return [goal for goal in goals if not goal.mount and view.phase(goal) == "current"]
     goal = require_goal(view, name)
-    if is_mounted(goal):
+    if goal.mount:
         message = f"{goal.id} belongs to a mounted store, and its test to that store's repository."
         raise StrataError("read-only-mount", message, "Run the command in that store, with --store.")
     if view.phase(goal) == "dead":

@@ -16,7 +16,6 @@ from strata.core.model.results import WriteResult
 from strata.core.rules.history import last_stamp, unheeded_status
 from strata.core.rules.view import View, id_in
 from strata.core.snapshot import Snapshot
-from strata.core.storage.mounts import is_mounted
 from strata.core.text.display import counted
 from strata.features.history.edit_acts import Answers, is_one_sided, record_edits
 from strata.features.history.edits import Edit, Edits, Version, edits_since
@@ -105,7 +104,7 @@ def _other_files(paths: list[str], lost: dict[str, bytes]) -> Iterator[tuple[Cha
 def _unfinished(snapshot: Snapshot, view: View) -> Iterator[Edit]:
     """What is incomplete on its face, also if it was committed with plain Git."""
     for entry in view.entries():
-        if is_mounted(entry):
+        if entry.mount:
             continue
         half_linked = any(is_one_sided(view, entry, new) for new in view.successors(entry.key))
         if entry.reworded or not entry.recorded_at or half_linked or unheeded_status(entry):

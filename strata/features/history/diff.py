@@ -12,7 +12,7 @@ from strata.core.rules.catalog import Catalog, MemoryCatalog
 from strata.core.rules.explain import describe
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
-from strata.core.storage.mounts import MountedCatalog, is_mounted
+from strata.core.storage.mounts import MountedCatalog
 from strata.core.storage.rows import File
 from strata.core.text.display import one_line
 from strata.features.history.revisions import Revisions, repository_of
@@ -85,8 +85,8 @@ def _item(entry: Entry, struck: bool = False) -> str:
 
 
 def _changes(before: View, after: View) -> Iterator[tuple[str, dict[str, Any], str]]:
-    now = [entry for entry in after.entries() if not is_mounted(entry)]
-    earlier = {after.resolve(entry.id): entry for entry in before.entries() if not is_mounted(entry)}
+    now = [entry for entry in after.entries() if not entry.mount]
+    earlier = {after.resolve(entry.id): entry for entry in before.entries() if not entry.mount}
     for entry in now:
         yield from _entry_changes(before, after, earlier.get(entry.key), entry)
     for key, old in earlier.items():

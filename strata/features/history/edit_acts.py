@@ -18,7 +18,6 @@ from strata.core.model.entry import DEAD_STATUSES, LINK_KEYS, Entry, alternative
 from strata.core.model.errors import StrataError
 from strata.core.rules.catalog import MemoryCatalog
 from strata.core.rules.view import View
-from strata.core.storage.mounts import is_mounted
 from strata.core.text import secrets
 from strata.core.text.decoding import decode
 from strata.core.text.display import command, one_line
@@ -197,7 +196,7 @@ class _Recorder:
 
         for key in LINK_KEYS:
             for holder in draft.view.linking(entry.key, key):
-                if not (is_mounted(holder) or holder.reworded or holder.twin):
+                if not (holder.mount or holder.reworded or holder.twin):
                     value = holder.field(key)
                     names = renamed(value) if isinstance(value, str) else tuple(dict.fromkeys(map(renamed, value)))
                     draft.update(holder, None, {key: names})
@@ -232,7 +231,7 @@ class _Recorder:
             if is_one_sided(draft.view, draft.view.require(old.id), draft.view.require(new.id)):
                 if is_cyclic:
                     refuse_cycle(draft.view, old, new)
-                if not is_mounted(new) and not new.recorded_at and not draft.view.require(new.id).recorded_at:
+                if not new.mount and not new.recorded_at and not draft.view.require(new.id).recorded_at:
                     self._complete(new.path, draft.snapshot.read(new.path) or b"")
                 reason = None if old.reason else draft.view.reason(old) or self.answers.reason(old.id)
                 link(draft, old, new, reason=reason)
@@ -284,7 +283,7 @@ def hold_against_the_dead(draft: Draft, entry: Entry) -> None:
 
 
 def is_one_sided(view: View, old: Entry, new: Entry) -> bool:
-    if is_mounted(old) or is_mounted(new) or new.status in ("open", "rejected"):
+    if old.mount or new.mount or new.status in ("open", "rejected"):
         return False
     linked = new.key in map(view.resolve, old.superseded_by) and old.key in map(view.resolve, new.supersedes)
     # An import leaves out a date that its source does not give.

@@ -9,14 +9,13 @@ from strata.core.format.dates import parse_instant
 from strata.core.model.entry import Entry
 from strata.core.model.errors import StrataError
 from strata.core.snapshot import Snapshot
-from strata.core.storage.mounts import is_mounted
 from strata.core.storage.repository import literal
 from strata.features.history.revisions import repository_of
 
 
 def acts(snapshot: Snapshot, entry: Entry | None, until: str | None, limit: int | None) -> list[dict[str, Any]]:
     """Newest first. A commit made with plain Git is listed too, with no `act`."""
-    if entry and is_mounted(entry):
+    if entry and entry.mount:
         raise StrataError(
             "read-only-mount", f"{entry.id} belongs to a mounted store.", "Run `strata log` there, with --store."
         )

@@ -16,7 +16,6 @@ from strata.core.model.entry import DEAD_STATUSES, LIVE_STATUSES, NEVER_TRUE, En
 from strata.core.model.errors import StrataError
 from strata.core.readers.harvest import ALTERNATIVE, LINKS, Harvest, Item, Notice
 from strata.core.readers.succession import settle
-from strata.core.storage.mounts import is_mounted
 from strata.core.text import secrets
 from strata.core.text.display import command
 from strata.features.importing import reimport as following
@@ -36,7 +35,7 @@ def import_harvests(draft: Draft, form: str, harvests: Sequence[Harvest]) -> Non
         raise StrataError("nothing-to-import", message, f"Check the path; `strata import {form} --help` says more.")
     sets: dict[str, list[Entry]] = defaultdict(list)
     for entry in draft.before.entries():
-        if entry.origin_set and entry.origin and not is_mounted(entry):
+        if entry.origin_set and entry.origin and not entry.mount:
             sets[entry.origin_set].append(entry)
     counts: Counter[str] = Counter()
     notices: list[tuple[str, Notice]] = []

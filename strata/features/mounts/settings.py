@@ -16,7 +16,7 @@ from strata.core.model.results import WriteResult
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.storage import config, transaction
-from strata.core.storage.mounts import Mount, allowed_places, is_mount_name, is_mounted, mounts_of, resolved
+from strata.core.storage.mounts import Mount, allowed_places, is_mount_name, mounts_of, resolved
 from strata.core.storage.outside_files import opened, save_all
 from strata.core.storage.repository import Repository, message_of
 from strata.core.storage.tomltext import with_value
@@ -147,7 +147,7 @@ def remove(root: Path, name: str, resting: int) -> Plan:
 
 def resting_on(view: View, name: str) -> int:
     prefix = f"{name.lower()}:"
-    living = (entry for entry in view.entries() if not is_mounted(entry) and view.phase(entry) != "dead")
+    living = (entry for entry in view.entries() if not entry.mount and view.phase(entry) != "dead")
     return sum(any(link.lower().startswith(prefix) for link in link_targets(entry.depends_on)) for entry in living)
 
 

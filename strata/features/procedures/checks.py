@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from strata.core.model.errors import Problem
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
-from strata.core.storage.mounts import is_mounted
 from strata.core.text.display import one_line
 from strata.features.procedures.graph import named
 from strata.features.procedures.lookup import first_body_line, problems_in
@@ -17,7 +16,7 @@ from strata.features.procedures.structure import faults
 
 def graph_problems(snapshot: Snapshot, view: View) -> Iterator[Problem]:
     for entry in view.of_category("procedure"):
-        if is_mounted(entry) or view.phase(entry) == "dead":
+        if entry.mount or view.phase(entry) == "dead":
             continue
         parsed = parse(entry.body)
         yield from problems_in(snapshot, entry, parsed, faults(parsed.graph) if parsed.graph else [])

@@ -11,7 +11,6 @@ from strata.core.model.entry import Entry
 from strata.core.model.errors import Problem, StrataError
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
-from strata.core.storage.mounts import is_mounted
 from strata.core.text.decoding import decode, plain_lines
 from strata.core.text.display import command, one_line
 from strata.features.procedures.graph import Graph
@@ -41,7 +40,7 @@ class Procedure(NamedTuple):
 
 
 def first_body_line(snapshot: Snapshot, entry: Entry) -> int:
-    data = None if is_mounted(entry) else snapshot.read(entry.path)
+    data = None if entry.mount else snapshot.read(entry.path)
     text = plain_lines(decode(data).text) if data else ""
     return text.count("\n", 0, max(text.rfind(entry.body.rstrip()), 0)) + 1
 

@@ -17,7 +17,6 @@ from strata.core.model.results import plain
 from strata.core.rules.history import last_stamp
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
-from strata.core.storage.mounts import is_mounted
 from strata.core.text.display import counted, one_line, visible
 from strata.core.text.templates import shipped
 from strata.features.site.addresses import chosen, numbered, page_of
@@ -87,7 +86,7 @@ class _Site:
         self._snapshot = snapshot
         self.view = view
         # A mount may be somebody's private store, and a site is made to be handed round.
-        self.entries = [entry for entry in view.entries() if not is_mounted(entry)]
+        self.entries = [entry for entry in view.entries() if not entry.mount]
         self._pages = EntryPages(view, self.entries)
         self._common = {
             "title": one_line(title, 80),

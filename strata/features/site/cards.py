@@ -7,7 +7,6 @@ from typing import NamedTuple
 from strata.core.model.entry import NEVER_TRUE, Entry, Unreadable
 from strata.core.rules.timeline import Timeline, start
 from strata.core.rules.view import View
-from strata.core.storage.mounts import is_mounted
 from strata.core.text.display import one_line
 from strata.features.site.addresses import page_of
 
@@ -73,7 +72,7 @@ class SiteView(View):
         # Until its end comes, a dead status must not read as the entry's present state.
         later = "later " if entry.status in ("superseded", "retired") else ""
         state = self.fate(entry) if standing == "dead" else later + entry.status
-        if is_mounted(entry):
+        if entry.mount:
             return Card(entry.id, None, "An entry of a mounted store", standing, state)
         claim = one_line(entry.claim, LONGEST_CLAIM)
         return Card(

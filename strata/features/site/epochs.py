@@ -14,7 +14,6 @@ from strata.core.model.entry import LINK_KEYS, NEVER_TRUE, Entry, alternatives, 
 from strata.core.rules.catalog import links_of
 from strata.core.rules.timeline import start
 from strata.core.rules.view import View
-from strata.core.storage.mounts import is_mounted
 from strata.core.text.display import one_line
 from strata.features.site.addresses import page_of
 from strata.features.site.cards import LONGEST_CLAIM, last_day
@@ -71,7 +70,7 @@ class _Epochs:
         nodes = []
         for key in self._places:
             node: dict[str, Any] = {"id": one_line(self._names[key]), "epochs": list(self._changes(key))}
-            if (entry := self._view.entry(key)) and not is_mounted(entry):
+            if (entry := self._view.entry(key)) and not entry.mount:
                 node["page"] = page_of(entry.id)
             nodes.append(node)
         return nodes
@@ -127,7 +126,7 @@ class _Epochs:
             "fault": "damage" if is_damaged else "probe" if view.failed_receipts(entry) else None,
             "reworded": entry.reworded,
         }
-        return state if is_mounted(entry) else {**state, **_words(view, entry)}
+        return state if entry.mount else {**state, **_words(view, entry)}
 
 
 def _buried_from(entry: Entry) -> str | None:

@@ -12,7 +12,6 @@ from strata.core.rules.explain import describe
 from strata.core.rules.history import in_order, last_stamp
 from strata.core.rules.timeline import start
 from strata.core.snapshot import Snapshot
-from strata.core.storage.mounts import is_mounted
 from strata.core.text.display import counted, one_line
 from strata.features.site.cards import Card, SiteView
 from strata.features.site.drawings import Layer, layers
@@ -106,7 +105,7 @@ def overview(snapshot: Snapshot, view: SiteView, entries: Sequence[Entry]) -> di
         "topics": [_topic(name, by_topic[name]) for name in names[:_TOPICS]],
         "other_topics": len(names[_TOPICS:]),
         "latest": [Noted(view.card(entry.id), [_last_act(entry)]) for entry in latest],
-        "unreadable": [file for file in snapshot.catalog.unreadable() if not is_mounted(file)],
+        "unreadable": [file for file in snapshot.catalog.unreadable() if not file.mount],
         "waiting": sum(record.path.startswith("inbox/") for record in view.records("proposal")),
     }
 

@@ -16,7 +16,6 @@ from strata.core.model.errors import StrataError
 from strata.core.rules.receipts import heads, probe_hash
 from strata.core.rules.view import View
 from strata.core.storage.config import Config
-from strata.core.storage.mounts import is_mounted
 from strata.core.text.display import command, counted, one_line
 from strata.services import probes
 from strata.services.probes import MATCH, MISMATCH, Outcome
@@ -157,7 +156,7 @@ def _chosen(view: View, names: Sequence[str]) -> list[tuple[Entry, str | None]]:
     records = {key_of(record.id): record for record in view.records(KIND) if record.about}
     if not names:
         entries = {entry.key: entry for record in records.values() if (entry := view.entry(record.about[0]))}
-        return [(entry, None) for entry in entries.values() if view.phase(entry) != "dead" and not is_mounted(entry)]
+        return [(entry, None) for entry in entries.values() if view.phase(entry) != "dead" and not entry.mount]
     chosen = []
     for name in names:
         record = records.get(key_of(name))

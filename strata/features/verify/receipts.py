@@ -11,7 +11,6 @@ from strata.core.model.entry import Entry, Record
 from strata.core.model.errors import StrataError
 from strata.core.rules.receipts import heads, probe_hash
 from strata.core.rules.view import View
-from strata.core.storage.mounts import is_mounted
 from strata.core.text.display import counted, one_line
 from strata.services import probes
 from strata.services.probes import ERROR, MATCH, MISMATCH, Outcome
@@ -58,10 +57,10 @@ def write_receipt(
 def to_verify(view: View, names: Sequence[str]) -> list[Entry]:
     """The named entries, or every current one of this store that has probes."""
     if not names:
-        return [e for e in view.having("probes") if e.probes and view.phase(e) == "current" and not is_mounted(e)]
+        return [e for e in view.having("probes") if e.probes and view.phase(e) == "current" and not e.mount]
     entries = list({entry.key: entry for entry in map(view.require, names)}.values())
     for entry in entries:
-        if is_mounted(entry):
+        if entry.mount:
             message = f"{entry.id} belongs to a mounted store, and its probes to that store's repository."
             raise StrataError("read-only-mount", message, "Run the command in that store, with --store.")
         if not entry.probes:

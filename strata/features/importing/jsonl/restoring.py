@@ -11,7 +11,6 @@ from strata.core.format.document import MAX_FILE
 from strata.core.model.entry import DEAD_STATUSES, RECORD_FOLDERS, Entry, Record, Unreadable, key_of, link_targets
 from strata.core.model.errors import StrataError
 from strata.core.readers.harvest import Notice
-from strata.core.storage.mounts import is_mounted
 from strata.core.text.display import command
 from strata.features.exporting.jsonl_lines import File
 from strata.features.exporting.jsonl_settings import Settings
@@ -86,7 +85,7 @@ class Restoring:
         if file.path.partition("/")[0] in RECORD_FOLDERS:
             return None
         found = self.draft.snapshot.catalog.get(key_of(file.id))
-        return None if found is None or is_mounted(found) else found
+        return None if found is None or found.mount else found
 
     def _without_strangers(self, arrivals: list[Arrival]) -> list[Arrival]:
         """Where an ID means another fact here, a line that names it would end, or rest on, the wrong entry."""
