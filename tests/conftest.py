@@ -16,7 +16,7 @@ from hypothesis import HealthCheck, settings
 from strata import Store
 from strata.cli import main
 
-pytest_plugins = ["tests.sources"]
+pytest_plugins = ["tests.site_fixtures", "tests.sources"]
 
 NOW = "2026-06-01T12:00:00Z"
 

@@ -1,1 +1,1 @@
-"""Capabilities that several features share: search, probes and language models."""
+"""Capabilities that several features share: search, probes, language models, and finding what is in doubt."""

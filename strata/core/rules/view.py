@@ -10,13 +10,13 @@ from strata.core.model.entry import Entry, Record, Unreadable, alternatives
 from strata.core.model.errors import StrataError, nearest
 from strata.core.model.results import Doubt, Fact
 from strata.core.rules.catalog import Catalog
+from strata.core.rules.doubts import KINDS
+from strata.core.rules.doubts.kind import MAX_CHAIN, DoubtKind
 from strata.core.rules.forks import Forks
 from strata.core.rules.history import in_order
 from strata.core.rules.receipts import failed_receipts
 from strata.core.rules.support import Support
 from strata.core.rules.timeline import Timeline
-
-MAX_CHAIN = 10
 
 
 def id_in(name: str) -> str:
@@ -62,10 +62,16 @@ class View(Timeline):
         """Of a doubt that is two or more deep, the entry that rests directly on the root cause."""
         return self._spelled(self._support.above_root(self.resolve(doubt.chain[0])))
 
+    def kind_of(self, doubt: Doubt) -> DoubtKind:
+        return KINDS[doubt.kind]
+
+    def forks(self, entry: Entry) -> Sequence[tuple[str, Sequence[Entry]]]:
+        """For each fork that this entry is in, the ID of what forked and the other sides."""
+        return self._forks.of(entry) if self.phase(entry) == "current" else []
+
     def fork_sides(self, entry: Entry) -> list[Entry]:
         """The other sides of the forks that this entry is in."""
-        forks = self._forks.of(entry) if self.phase(entry) == "current" else []
-        return [side for _, sides in forks for side in sides]
+        return [side for _, sides in self.forks(entry) for side in sides]
 
     def failed_receipts(self, entry: Entry) -> list[Record]:
         return failed_receipts(entry, self.receipts(entry)) if entry.probes else []
@@ -77,28 +83,8 @@ class View(Timeline):
 
     def _own_doubts(self, entry: Entry) -> list[Doubt]:
         if entry.key not in self._own:
-            forks = self._forks.of(entry) if self.phase(entry) == "current" else []
-            doubts = [Doubt("fork", (*(s.id for s in sides[: MAX_CHAIN - 1]), name), 1) for name, sides in forks]
-            doubts += [Doubt("contradiction", (each.id,), 1) for each in self._contradictions(entry)]
-            doubts += [Doubt("damage", (each.id,), 1) for each in self.broken_successors(entry.key)]
-            if entry.twin:
-                doubts.append(Doubt("damage", (entry.id,), 0))
-            if self.failed_receipts(entry):
-                doubts.append(Doubt("probe", (entry.id,), 0))
-            self._own[entry.key] = doubts
+            self._own[entry.key] = [doubt for kind in KINDS.values() for doubt in kind.detect(self, entry)]
         return self._own[entry.key]
-
-    def _contradictions(self, entry: Entry) -> list[Entry]:
-        """Open contradictions; and duplicates that were folded in on one branch, and buried on another."""
-        folded = self.with_duplicates(entry)
-        return [each for each in folded[1:] if self.is_buried(each)] + [
-            other
-            for side in folded
-            for other in self.linking(side.key, "related")
-            if other.category == "contradiction" != entry.category
-            and other.status != "settled"
-            and self.phase(other) == "current"
-        ]
 
     def _premise_doubts(self, entry: Entry) -> list[Doubt]:
         doubts = []

@@ -17,18 +17,23 @@ _STANDING_LINKS = ("merged-into", "related", "superseded-by", "supersedes")
 _STANDING_BACKLINKS = (
     f"SELECT DISTINCT link, holder FROM links WHERE link IN {_STANDING_LINKS} AND target = ? ORDER BY 1, 2"
 )
-_SHAKY_PREMISES = """
-SELECT holder FROM links AS premise WHERE link = 'depends-on' AND (
-    coalesce((SELECT max(shaky) FROM entries WHERE key = premise.target), 1)
-    OR EXISTS (SELECT 1 FROM links WHERE link = 'supersedes' AND target = premise.target))
-UNION SELECT holder FROM links WHERE link IN ('probes', 'aliases')
-UNION SELECT target FROM links WHERE link = 'related'
-    AND n IN (SELECT n FROM links WHERE link = 'category' AND target = 'contradiction')
-UNION SELECT target FROM links WHERE link = 'supersedes' AND n IN (SELECT n FROM broken)
-UNION SELECT target FROM links WHERE link = 'merged-into'
-UNION SELECT key FROM broken WHERE key IS NOT NULL
-UNION SELECT key FROM entries GROUP BY key HAVING count(*) > 1
-"""
+# For each kind of doubt, the keys of the entries at which it may start. A fork's sides are found from `_BRANCHING`.
+DOUBT_STARTS = {
+    "premise": """
+        SELECT holder FROM links AS premise WHERE link = 'depends-on' AND (
+            coalesce((SELECT max(shaky) FROM entries WHERE key = premise.target), 1)
+            OR EXISTS (SELECT 1 FROM links WHERE link = 'supersedes' AND target = premise.target))
+        UNION SELECT holder FROM links WHERE link = 'aliases'""",
+    "probe": "SELECT holder FROM links WHERE link = 'probes'",
+    "contradiction": """
+        SELECT target FROM links WHERE link = 'related'
+            AND n IN (SELECT n FROM links WHERE link = 'category' AND target = 'contradiction')
+        UNION SELECT target FROM links WHERE link = 'merged-into'""",
+    "damage": """
+        SELECT target FROM links WHERE link = 'supersedes' AND n IN (SELECT n FROM broken)
+        UNION SELECT key FROM broken WHERE key IS NOT NULL
+        UNION SELECT key FROM entries GROUP BY key HAVING count(*) > 1""",
+}
 _BRANCHING = """
 SELECT old FROM (
     SELECT target AS old, holder AS new FROM links WHERE link = 'supersedes'
@@ -130,7 +135,7 @@ class Index:
 
     def suspects(self) -> list[str]:
         """Keys from which every doubt but a fork's can be reached, without loading the whole store."""
-        return sorted(key for (key,) in self.db.execute(_SHAKY_PREMISES))
+        return sorted(key for (key,) in self.db.execute(" UNION ".join(DOUBT_STARTS.values())))
 
     def branching(self) -> list[str]:
         """Keys of the entries with more than one successor."""

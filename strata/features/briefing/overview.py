@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
 from itertools import islice
 
 from strata.core.model.entry import Entry, key_of
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.text.display import counted, one_line
+from strata.services.doubted import in_doubt
 
 # Counting stops here, so that a neglected store costs a briefing no more than a tidy one.
 _ENOUGH = 50
@@ -21,7 +21,7 @@ def overview_lines(snapshot: Snapshot, view: View) -> list[str]:
     due = (e for key in snapshot.catalog.backlinks("", "review-by") if (e := view.entry(key)) and _is_due(view, e))
     waiting = (record for record in view.records("proposal") if record.path.startswith("inbox/"))
     counts = (
-        (_in_doubt(snapshot, view), "in doubt (`strata sweep`)"),
+        (in_doubt(snapshot, view), "in doubt (`strata sweep`)"),
         (due, "due for review (`strata consolidate`)"),
         (waiting, "waiting in the inbox (`strata inbox`)"),
     )
@@ -39,32 +39,6 @@ def overview_lines(snapshot: Snapshot, view: View) -> list[str]:
 
 def _is_due(view: View, entry: Entry) -> bool:
     return entry.review_by is not None and entry.review_by <= view.day and view.phase(entry) == "current"
-
-
-def _in_doubt(snapshot: Snapshot, view: View) -> Iterator[Entry]:
-    if view.known_at:
-        yield from (entry for entry in view.entries() if view.standing(entry) == "doubt")
-        return
-    seen: set[str] = set()
-
-    def onward(entry: Entry) -> list[Entry]:
-        spreads = view.phase(entry) == "upcoming" or view.standing(entry) == "doubt"
-        return [each for each in view.dependents(entry) if each.key not in seen] if spreads else []
-
-    for suspect in _suspects(snapshot, view):
-        for entry in view.walk([suspect], onward) if suspect.key not in seen else ():
-            seen.add(entry.key)
-            if view.standing(entry) == "doubt":
-                yield entry
-
-
-def _suspects(snapshot: Snapshot, view: View) -> Iterator[Entry]:
-    """Every doubt is at one of these entries, or rests on one."""
-    for name, index in snapshot.indexes.items():
-        prefix = f"{name}:" if name else ""
-        yield from (entry for key in index.suspects() if (entry := view.survivor(prefix + key)))
-        for key in index.branching():
-            yield from view.walk(view.onward(view.resolve(prefix + key)), lambda entry: view.onward(entry.key))
 
 
 def _topics(snapshot: Snapshot, view: View) -> list[str]:

@@ -1,7 +1,7 @@
 // Standing on any pair of days, from the epochs that strata/features/site/epochs.py writes.
 //
-// This is the doubt of strata/rules (view.py, forks.py and support.py) over again, and must change when that does.
-// tests/site/test_browser.py holds the two against each other at every boundary of both clocks.
+// This is the doubt of strata/core/rules (doubts/, forks.py and support.py) over again, and must change when that does.
+// tests/features/site/test_browser.py holds the two against each other at every boundary of both clocks.
 "use strict";
 
 const Standing = (() => {

@@ -1,4 +1,4 @@
-"""Stores to build sites of, and a browser to open them in."""
+"""Stores with every kind of link and damage, sites built of them, and a browser to open them in."""
 
 import json
 import random
@@ -10,7 +10,7 @@ import pytest
 from strata import Store
 from strata.core.rules.receipts import probe_hash
 
-EXAMPLE = Path(__file__).parents[3] / "store"
+EXAMPLE = Path(__file__).parents[1] / "store"
 # Neighbouring days, so that each is the day before or after a boundary too. The clock stands at noon on 1 June.
 DAYS = ["2026-05-27", "2026-05-28", "2026-05-29", "2026-05-30", "2026-05-31", "2026-06-01", "2026-06-02"]
 # Chromium starts processes for its own toolbar and for each navigation, which cost more than the pages do. This list
