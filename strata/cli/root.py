@@ -10,7 +10,7 @@ from importlib import import_module
 import click
 
 from strata import __version__
-from strata.cli.table import COMMANDS, GROUPS
+from strata.cli.table import COMMANDS, DAILY, GROUPS
 from strata.core.model.errors import StrataError, nearest
 from strata.core.text.display import visible
 from strata.interface.session import Session, common_options, warn
@@ -33,13 +33,27 @@ class _Root(click.Group):
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, COMMANDS))
-        for heading, names in GROUPS.items():
+        is_whole = ctx.meta.get("help-all", False)
+        for heading, names in (GROUPS if is_whole else DAILY).items():
             commands = [(name, command) for name in names if (command := self.get_command(ctx, name))]
             with formatter.section(heading):
                 formatter.write_dl([(name.ljust(width), each.get_short_help_str(200)) for name, each in commands])
+        if not is_whole:
+            formatter.write_paragraph()
+            formatter.write_text("`strata --help-all` lists every command, and `strata COMMAND --help` explains one.")
+
+
+def _help_all(context: click.Context, option: click.Parameter, given: bool) -> None:
+    if given and not context.resilient_parsing:
+        context.meta["help-all"] = True
+        click.echo(context.get_help())
+        context.exit()
 
 
 @click.group("strata", cls=_Root, params=common_options(), context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "--help-all", is_flag=True, is_eager=True, expose_value=False, callback=_help_all, help="List every command."
+)
 @click.version_option(__version__, prog_name="strata")
 def cli() -> None:
     """Memory for AI agents and the people who work with them, kept as plain Markdown in Git.

@@ -3,35 +3,41 @@
 from __future__ import annotations
 
 # Heading, then command name to `feature.function`: the function is in `strata/features/FEATURE/cli.py`.
-GROUPS: dict[str, dict[str, str]] = {
+# `strata --help` shows the daily ones, of which there are at most 20.
+DAILY: dict[str, dict[str, str]] = {
+    "Start": {
+        "init": "facts.init",
+        "setup": "agents.setup.setup",
+        "doctor": "agents.setup.doctor",
+    },
     "Every day": {
         "brief": "briefing.brief",
         "file": "facts.file",
         "supersede": "facts.supersede",
         "bury": "facts.bury",
+        "failure": "failures.failure",
+        "note": "notes.note",
         "search": "lookup.search",
         "list": "lookup.list_",
-        "show": "lookup.show",
         "why": "lookup.why",
-        "log": "history.log",
-    },
-    "Setting up": {
-        "init": "facts.init",
-        "setup": "agents.setup.setup",
-        "doctor": "agents.setup.doctor",
-        "mount": "mounts.mount",
-        "completion": "completion.completion",
     },
     "Keeping the store true": {
-        "check": "check.check",
-        "commit": "history.commit",
         "sweep": "lookup.sweep",
         "confirm": "facts.confirm",
+        "diff": "history.diff",
+        "check": "check.check",
+        "commit": "history.commit",
+        "consolidate": "consolidate.consolidate",
+    },
+}
+GROUPS = {
+    **DAILY,
+    "More on entries and their history": {
+        "show": "lookup.show",
+        "log": "history.log",
         "revive": "facts.revive",
         "merge": "facts.merge",
         "resolve": "history.resolve",
-        "diff": "history.diff",
-        "consolidate": "consolidate.consolidate",
         "scan": "consolidate.scan",
     },
     "Bringing in and taking away": {
@@ -39,18 +45,18 @@ GROUPS: dict[str, dict[str, str]] = {
         "export": "exporting.export",
         "graph": "exporting.graph",
         "site": "site.site",
+        "mount": "mounts.mount",
     },
-    "For agents": {
-        "note": "notes.note",
+    "For agents and shells": {
         "hook": "agents.hooks.hook",
         "mcp": "agents.mcp.mcp",
+        "completion": "completion.completion",
     },
     "Learning from work": {
         "verify": "verify.verify",
         "propose": "curation.propose",
         "inbox": "curation.inbox",
         "curate": "curation.curate",
-        "failure": "failures.failure",
         "review": "failures.review",
     },
     "Staying on course": {

@@ -1,9 +1,21 @@
+import re
+
 import pytest
 
+from strata.cli.table import COMMANDS
 
-def test_help_shows_the_daily_commands_first(cli):
+
+def listed(text):
+    return re.findall(r"(?m)^  ([a-z]+)  +[A-Z]", text)
+
+
+def test_help_shows_the_daily_commands_and_says_how_to_see_the_rest(cli):
     text = cli("--help").out
-    assert text.index("Every day") < text.index("  brief") < text.index("  check") < text.index("  selftest")
+    assert "brief" in listed(text)
+    assert len(listed(text)) <= 20
+    assert not {"predict", "observe", "audit", "selftest", "skill", "procedure"} & set(listed(text))
+    assert "--help-all" in text
+    assert listed(cli("--help-all").out) == list(COMMANDS)
 
 
 @pytest.mark.parametrize(
