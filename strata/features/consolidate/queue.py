@@ -9,7 +9,7 @@ from strata.core.model.entry import Entry
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.text.display import counted
-from strata.features.consolidate import single_entries as attention
+from strata.features.consolidate import single_entries
 from strata.features.consolidate.overlaps import overlaps
 from strata.features.consolidate.proposal import Proposal
 from strata.services.search.recall import semantic_of
@@ -25,13 +25,13 @@ def queue(snapshot: Snapshot, view: View, core_cost: Callable[[Entry], int]) -> 
     """What may mislead a reader comes first, and what is merely untidy last."""
     config, semantic = snapshot.config, semantic_of(snapshot)
     proposals = [
-        *attention.doubts(view),
+        *single_entries.doubts(view),
         *overlaps(view, semantic.similar_pairs if semantic else None),
-        *attention.reviews(view),
-        *attention.goals(view, config.number("consolidate", "goal-days", GOAL_DAYS)),
-        *attention.crowded_core(view, config.budget, core_cost),
-        *attention.dead_core(view),
-        *attention.assumptions(view, config.number("consolidate", "assumption-days", ASSUMPTION_DAYS)),
+        *single_entries.reviews(view),
+        *single_entries.goals(view, config.number("consolidate", "goal-days", GOAL_DAYS)),
+        *single_entries.crowded_core(view, config.budget, core_cost),
+        *single_entries.dead_core(view),
+        *single_entries.assumptions(view, config.number("consolidate", "assumption-days", ASSUMPTION_DAYS)),
     ]
     return [_as_json(view, each) for each in sorted(proposals, key=lambda each: (-each.rank, each.ids))]
 
@@ -47,7 +47,7 @@ def apply_safe_part(draft: Draft) -> None:
     merges = [each for each in overlaps(draft.before) if each.safe]
     for each in merges:
         merge(draft, each.ids[1:], each.ids[0], describe=False)
-    marked = [each for each in attention.dead_core(draft.view) if each.safe]
+    marked = [each for each in single_entries.dead_core(draft.view) if each.safe]
     for each in marked:
         draft.update(draft.require(each.ids[0]), "consolidate", {"core": None})
         draft.details.append(f"no longer core: {each.ids[0]}")

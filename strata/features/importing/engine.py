@@ -18,8 +18,7 @@ from strata.core.readers.harvest import ALTERNATIVE, LINKS, Harvest, Item, Notic
 from strata.core.readers.succession import settle
 from strata.core.text import secrets
 from strata.core.text.display import command
-from strata.features.importing import reimport as following
-from strata.features.importing import source_hashes as marks
+from strata.features.importing import reimport, source_hashes
 from strata.features.importing.matching import buried_by_hand, match
 from strata.features.importing.reimport import Update, claim_change, first_marks
 from strata.features.importing.report import report
@@ -158,7 +157,7 @@ class _Plan:
             noted.add(kind, *self._targets(item, kind))
         fields = {key: value for key, value in values.items() if value and key not in ("claim", "body")}
         fields.setdefault("valid-from", None)  # Nobody knows when it began, and it was not today.
-        fields |= {"origin": item.origin, "origin-set": self.name, marks.KEY: str(noted)}
+        fields |= {"origin": item.origin, "origin-set": self.name, source_hashes.KEY: str(noted)}
         return self.draft.create(values["claim"], fields, values.get("body", ""), self.ids[item.key])
 
     def _links(self, update: Update, item: Item, entry: Entry, kind: str) -> tuple[str, ...]:
@@ -190,10 +189,10 @@ class _Plan:
             update.values |= {"claim": said["claim"]} if fate == "rephrased" else {}
         if fate in ("same", "rephrased"):
             # Otherwise the claim stays as it is, and the text below it must still be about that claim.
-            following.follow_field(update, entry, "body", said.get("body"))
-        following.follow_details(update, entry, said, self.harvest.many)
+            reimport.follow_field(update, entry, "body", said.get("body"))
+        reimport.follow_details(update, entry, said, self.harvest.many)
         if self._may_follow_life(item, entry):
-            following.follow_life(update, entry, said, self.today)
+            reimport.follow_life(update, entry, said, self.today)
         else:
             update.kept.append("status")
         for kind in LINKS:
@@ -204,7 +203,7 @@ class _Plan:
             self._keep(item, entry, message)
         if self.draft.update(entry, "import", update.values) is entry and str(update.marks) == str(Marks(entry)):
             return "unchanged"
-        self.draft.update(entry, None, {marks.KEY: str(update.marks)})
+        self.draft.update(entry, None, {source_hashes.KEY: str(update.marks)})
         return "updated"
 
     def _may_follow_life(self, item: Item, entry: Entry) -> bool:
@@ -253,7 +252,7 @@ class _Plan:
         self.draft.update(
             old, "supersede", {**ending, "supersedes": earlier, "superseded-by": (new.id,), "split": None}
         )
-        self.draft.update(old, None, {marks.KEY: str(update.marks)})
+        self.draft.update(old, None, {source_hashes.KEY: str(update.marks)})
         self.draft.shown.append(new.id)
         return "superseded"
 

@@ -299,7 +299,9 @@ def test_a_file_without_nested_values_is_read_without_yaml():
     flat = (
         CLEAN.partition("history")[0] + 'claim-hash: "5d1c09ab"\nevidence:\n  - "PR #12"\nowner: Dana\n---\n# Claim\n'
     )
-    script = f"import sys, strata.format.reader as r; r.read_entry('a/A.md', {flat.encode()!r}); print(*sys.modules)"
+    script = (
+        f"import sys, strata.core.format.reader as r; r.read_entry('a/A.md', {flat.encode()!r}); print(*sys.modules)"
+    )
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert "strata.core.format.reader" in loaded
     assert "yaml" not in loaded

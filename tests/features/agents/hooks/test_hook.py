@@ -221,7 +221,7 @@ def test_a_damaged_record_of_what_was_told_only_makes_it_tell_again(damage, term
 
 
 def test_it_is_in_the_help_and_has_its_own(cli):
-    assert re.search(r"(?m)^  hook ", cli("--help").out)
+    assert re.search(r"(?m)^  hook ", cli("--help-all").out)
     assert "session-start|prompt" in cli("hook", "--help").out
 
 
