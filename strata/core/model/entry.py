@@ -62,6 +62,14 @@ class Event(NamedTuple):
     note: str | None = None
 
 
+class Followed(NamedTuple):
+    """Where a followed entry stands in the project's own document. `path` is relative to the repository."""
+
+    path: str
+    line: int
+    end_line: int
+
+
 class Entry(NamedTuple):
     """One entry as its file states it. Whether it holds is not here: ask a `View`."""
 
@@ -104,11 +112,24 @@ class Entry(NamedTuple):
     twin: str | None = None
     # The name of the mount that it comes from; None if it is this store's own.
     mount: str | None = None
+    # Set if its text is read in place from one of the project's documents.
+    followed: Followed | None = None
 
     @property
     def key(self) -> str:
         name = self.id
         return name.lower() if name.isascii() else key_of(name)
+
+    @property
+    def context(self) -> str:
+        """The title or headings under which the claim stands in its source. It is no part of the claim."""
+        found = self.extra.get("origin-context")
+        return found if isinstance(found, str) else ""
+
+    @property
+    def dropped(self) -> bool:
+        """Retired as noise, or because its source no longer has it: nothing says that it stopped being true."""
+        return self.status == "retired" and str(self.extra.get("dropped")).lower() in ("true", "yes")
 
     def field(self, name: str) -> Any:
         """The value of a front-matter key, known or not."""
@@ -116,7 +137,7 @@ class Entry(NamedTuple):
         return getattr(self, attribute) if attribute else self.extra.get(name)
 
 
-_NOT_KEYS = ("id", "path", "body", "extra", "reworded", "twin", "mount")
+_NOT_KEYS = ("id", "path", "body", "extra", "reworded", "twin", "mount", "followed")
 # Front-matter key to attribute. `claim` counts as a key, since history records amendments under it.
 ATTRIBUTES: Mapping[str, str] = {name.replace("_", "-"): name for name in Entry._fields if name not in _NOT_KEYS}
 LIST_KEYS = ("topics", "supersedes", "superseded-by", "depends-on", "related", "evidence", "aliases", "applies-to")

@@ -18,14 +18,23 @@ def plain(value: Any) -> Any:
 
 @dataclass(frozen=True)
 class Doubt:
-    """Why an entry is in doubt. `chain` holds at most 10 IDs, the nearest first and the root cause last."""
+    """Why an entry is in doubt. `chain` holds at most 10 IDs, the nearest first and the root cause last.
+
+    Of kind `code`, it also has the `anchor` that broke, the `change` (`gone`, `moved` or `value`), what the code has
+    `now`, and the `commit` that did it, which is None while the change is uncommitted.
+    """
 
     kind: str
     chain: tuple[str, ...]
     depth: int
+    anchor: str | None = None
+    change: str | None = None
+    now: str | None = None
+    commit: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        return {"kind": self.kind, "chain": list(self.chain), "depth": self.depth}
+        code = {"anchor": self.anchor, "change": self.change, "now": self.now, "commit": self.commit}
+        return {"kind": self.kind, "chain": list(self.chain), "depth": self.depth, **(code if self.anchor else {})}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,6 +65,11 @@ class Fact:
     doubts: tuple[Doubt, ...]
     origin: str | None
     path: str
+    # The title or headings above the claim in its source.
+    context: str | None = None
+    # `path`, `line` and `end_line` in the document that it is read from, if it is followed.
+    followed: Mapping[str, Any] | None = field(default=None, hash=False)
+    dropped: bool = False
     body: str = field(repr=False)
     history: tuple[Mapping[str, Any], ...] = field(repr=False, compare=False)
     details: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
