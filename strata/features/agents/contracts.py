@@ -7,9 +7,70 @@ from typing import NamedTuple
 
 from strata.core.model.errors import StrataError, nearest
 
-START, PROMPT, COMPACT = "session-start", "prompt", "compact"
+START, PROMPT, COMPACT, TOOL, STOP = "session-start", "prompt", "compact", "tool", "stop"
 # Cursor puts the project's folder in place of this, in an MCP entry.
 WORKSPACE = "${workspaceFolder}/"
+
+
+class Trigger(NamedTuple):
+    """An agent's `event` that runs `strata hook HOOK`. With a `matcher`, only for the tools that it names."""
+
+    hook: str
+    event: str
+    matcher: str | None = None
+
+
+class Hook(NamedTuple):
+    """`handler` is a module of `strata.features.agents.hooks`. `events` has (event, matcher) pairs for each agent."""
+
+    handler: str
+    events: Mapping[str, tuple[tuple[str, str | None], ...]]
+
+
+# An event that is not about a tool has no matcher: a list of sources would miss the next one that the agent adds.
+# The end of a subagent is left out: its answer to a question there would take the place of its report.
+HOOKS = {
+    START: Hook(
+        "on_start",
+        {
+            "claude": (("SessionStart", None), ("SubagentStart", None)),
+            "codex": (("SessionStart", None), ("SubagentStart", None)),
+            "cursor": (("sessionStart", None),),
+            "gemini": (("SessionStart", None), ("BeforeTool", "^invoke_agent$")),
+        },
+    ),
+    PROMPT: Hook(
+        "on_prompt",
+        {
+            "claude": (("UserPromptSubmit", None),),
+            "codex": (("UserPromptSubmit", None),),
+            "cursor": (("beforeSubmitPrompt", None),),
+            "gemini": (("BeforeAgent", None),),
+        },
+    ),
+    COMPACT: Hook("on_compact", {"gemini": (("PreCompress", None),)}),
+    TOOL: Hook(
+        "on_tool",
+        {
+            "claude": (
+                ("PostToolUse", "Read|Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell"),
+                ("PostToolUseFailure", "Bash|PowerShell"),
+            ),
+            "codex": (("PostToolUse", "Bash|apply_patch"),),
+            "cursor": (("postToolUse", "Read|Write|Delete|Shell"), ("postToolUseFailure", "Shell")),
+            "gemini": (("AfterTool", "^(read_file|replace|write_file|run_shell_command)$"),),
+        },
+    ),
+    STOP: Hook(
+        "on_stop",
+        {
+            "claude": (("Stop", None),),
+            "codex": (("Stop", None),),
+            "cursor": (("stop", None),),
+            "gemini": (("AfterAgent", None),),
+        },
+    ),
+}
 
 
 class Agent(NamedTuple):
@@ -30,6 +91,11 @@ class Agent(NamedTuple):
     # Whether its settings may hold comments.
     comments: bool = False
     most_tokens: int | None = None
+
+    @property
+    def triggers(self) -> list[Trigger]:
+        """All that set-up wires. A hook's main event comes before its others, and no event stands twice."""
+        return [Trigger(name, *each) for name, hook in HOOKS.items() for each in hook.events.get(self.name, ())]
 
 
 _SHARED_SKILL = ".agents/skills/strata/SKILL.md"
