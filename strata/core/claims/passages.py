@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from strata.core.claims.grammar import SMALL_WORDS
 from strata.core.claims.parsing import plain
+from strata.core.text.markdown import Fences
 
 _LEAD = re.compile(r"\s*(?:>\s*)*(?:(#{1,6}|//+|--|[-*+•]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?)?")
 _END = re.compile(r"(?<=[.!?])[\"')*_`\]]*\s+|(?<=。)")
@@ -64,13 +65,12 @@ def _blank(found: re.Match[str]) -> str:
 def _blocks(text: str) -> Iterator[tuple[int, list[str]]]:
     """Paragraphs, list items, headings and table rows, with the number of the first line."""
     lines: list[str] = []
-    first, fenced, comment = 1, False, ""
+    first, fences, comment = 1, Fences(), ""
     for number, raw in enumerate(re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff")), 1):
         lead = _LEAD.match(raw)
         marker, line = (lead[1] or "", plain(raw[lead.end() :].strip())) if lead else ("", raw)
-        fence = line.startswith(("```", "~~~"))
-        fenced ^= fence
-        alone = line.startswith("|") or (fenced and not marker)
+        fence = fences.read(raw[lead.end() :] if lead else raw) == "fence"
+        alone = line.startswith("|") or (fences.is_open and not marker)
         # A comment in source code wraps with its marker on every line.
         goes_on = marker == comment != "" and line[:1].islower()
         wraps = goes_on or not (marker or comment or _starts_afresh(lines, line))

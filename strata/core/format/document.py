@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from strata.core.model.entry import ATTRIBUTES
 from strata.core.model.errors import FormatError
+from strata.core.text.markdown import Fences
 
 MAX_FILE = 1 << 20
 MAX_FRONT_MATTER = 64 << 10
@@ -109,16 +110,15 @@ def is_fence(line: str) -> bool:
 
 def _refuse_conflict(lines: list[str]) -> None:
     """Git's markers are refused wherever they stand, unless a whole conflict is quoted inside one code fence."""
-    fenced = False
+    fences = Fences()
     opened = 0
     for number, line in enumerate(lines, 1):
-        if line.startswith(("```", "~~~")):
-            fenced = not fenced
+        if fences.read(line) == "fence":
             if not opened:
                 continue
         elif not re.match(r"(<{7,}|>{7,})(\s|$)", line):
             continue
-        elif fenced:
+        elif fences.is_open:
             opened = number if line[0] == "<" else 0
             continue
         hint = "Run `strata resolve`, or keep one side by hand."

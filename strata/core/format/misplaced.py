@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from strata.core.format.document import Document, is_fence, key_name
 from strata.core.model.errors import FormatError
+from strata.core.text.markdown import Fences
 
 # As YAML, TOML and JSON have it, and as Markdown does: in bold, in a list, in a table or as a heading.
 _STATED = (
@@ -46,11 +47,11 @@ def _ends_a_fact(key: str, value: str) -> bool:
 
 def _statements(lines: list[str], first: int, top: int, stop: int) -> Iterator[tuple[int, str, str]]:
     """Each line that gives a key a value. Code is passed over, unless it opens before line `top`."""
-    in_code = False
+    fences, in_code = Fences(), False
     for number in range(first, stop):
         line = lines[number].strip()
-        if line.startswith(("```", "~~~")):
-            in_code = not in_code and number >= top
+        if fences.read(line) == "fence":
+            in_code = fences.is_open and number >= top
         elif not in_code and (found := re.match(_STATED, line)):
             below = (text.strip() for text in lines[number + 1 : number + 4] if text.strip())
             yield number, key_name(found[1]), found[2] or next(below, "")

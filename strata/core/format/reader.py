@@ -12,9 +12,9 @@ from strata.core.format.misplaced import refuse_misplaced
 from strata.core.format.scalars import any_value, flat_value, nested
 from strata.core.model.entry import ATTRIBUTES, Entry, Record, Unreadable
 from strata.core.model.errors import FormatError
+from strata.core.text import markdown
 from strata.core.text.decoding import decode, plain_lines
 
-_HEADING = re.compile(r" {0,3}#{1,6}[ \t\xa0]+(?=\S)")
 ENDING_KEYS = ("status", "supersedes", "superseded-by")
 _SYNC_COPY = r"(?i)\.sync-conflict-\d|\([^()]*conflicted copy[^()]*\)"
 
@@ -65,20 +65,12 @@ def read_fields(document: Document) -> dict[str, Any]:
 def find_heading(document: Document) -> tuple[int, int, str] | None:
     """The first heading outside code and comments: its first line, the line after it, and its text."""
     lines = document.lines
-    closer = ""
-    for number in range(document.fence + 1, len(lines)):
-        line = lines[number].strip()
-        if closer:
-            closer = "" if closer in line else closer
-        elif line.startswith(("```", "~~~")):
-            closer = "" if line[:3] in line.lstrip(line[0]) else line[:3]
-        elif line.startswith("<!--"):
-            closer = "" if "-->" in line else "-->"
-        elif found := _HEADING.match(lines[number]):
-            text = lines[number][found.end() :].rstrip()
-            bare = text.rstrip("#")
-            return number, number + 1, bare if bare[-1:] in (" ", "\t") else text
-        elif line and number + 1 < len(lines) and re.fullmatch(r"={2,}|-{3,}", lines[number + 1].strip()):
+    for number, line, kind in markdown.classified(lines[document.fence + 1 :], document.fence + 1):
+        if kind != "text":
+            continue
+        if found := markdown.heading(line):
+            return number, number + 1, found[1]
+        if line.strip() and number + 1 < len(lines) and re.fullmatch(r"={2,}|-{3,}", lines[number + 1].strip()):
             start = number
             while start > document.fence + 1 and lines[start - 1].strip()[:1].isalnum():
                 start -= 1

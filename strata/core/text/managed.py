@@ -6,9 +6,9 @@ import re
 
 from strata.core.model.errors import FormatError
 from strata.core.text.decoding import plain_lines
+from strata.core.text.markdown import Fences
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-_FENCE = re.compile(r" {0,3}(`{3,}(?!.*`)|~{3,})(.*)")
 _MARKER = re.compile(r"\s*<!--\s*strata:(begin|end)\s+([\w-]+).*-->\s*", re.IGNORECASE)
 _FRONT_MATTER = re.compile(r"---[ \t]*\r?\n(?:.*\n)*?---[ \t]*\r?\n")
 
@@ -77,10 +77,10 @@ def _scan(text: str, name: str) -> tuple[list[tuple[int, int]], bool]:
     """Where the blocks are, from marker to marker, and whether the text ends inside a code fence."""
     spans: list[tuple[int, int]] = []
     opened: tuple[int, int] | None = None
-    fence = ""
+    fences = Fences()
     for number, found in enumerate(_LINE.finditer(text), 1):
         line = found[0].rstrip("\r\n")
-        marker = None if fence else _MARKER.fullmatch(line)
+        marker = None if fences.is_open else _MARKER.fullmatch(line)
         if marker and marker[2].lower() == name:
             begins = marker[1].lower() == "begin"
             if begins == (opened is not None):
@@ -88,12 +88,11 @@ def _scan(text: str, name: str) -> tuple[list[tuple[int, int]], bool]:
             if opened:
                 spans.append((opened[0], found.start() + len(line)))
             opened = (found.start(), number) if begins else None
-        elif opened is None and (mark := _FENCE.fullmatch(line)):
-            closes = fence and mark[1].startswith(fence) and not mark[2].strip()
-            fence = "" if closes else fence or mark[1]
+        elif opened is None:
+            fences.read(line)
     if opened:
         raise _unpaired(name, opened[1])
-    return spans, bool(fence)
+    return spans, fences.is_open
 
 
 def _unpaired(name: str, line: int) -> FormatError:

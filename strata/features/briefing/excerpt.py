@@ -6,6 +6,7 @@ import re
 
 from strata.core.model.entry import Entry
 from strata.core.text.display import command, one_line
+from strata.core.text.markdown import Fences
 
 
 def excerpt(entry: Entry, room: int) -> str:
@@ -19,13 +20,11 @@ def excerpt(entry: Entry, room: int) -> str:
         text = re.sub(r"(?s)<!--.*?(-->|$)|!\[[^\]\n]*\]\([^)\n]*\)|\*\*", "", text)
         text = re.sub(r"\[([^\]\n]*)\]\([^)\n]*\)", r"\1", text)
     parts: list[str] = []
-    fenced = False
+    fences = Fences()
     for line in map(str.strip, text.split("\n")):
-        if line.startswith(("```", "~~~")):
-            fenced = not fenced
-        elif not line.strip("-=|:+*#> "):
+        if fences.read(line) == "fence" or not line.strip("-=|:+*#> "):
             continue
-        elif fenced:
+        if fences.is_open:
             parts.append(f"`{line}`")
         elif line.startswith("#"):
             parts.append(line.strip("#: ") + ":")

@@ -12,6 +12,7 @@ from strata.core.claims import ClaimIndex
 from strata.core.claims.passages import passages
 from strata.core.model.entry import Entry
 from strata.core.rules.view import View
+from strata.core.text import markdown
 from strata.core.text.display import one_line
 from strata.features.failures.bank import live_failures
 from strata.features.failures.record import CATEGORY, RULED_OUT, fields_of, routes_of
@@ -122,8 +123,8 @@ def _sentences(prose: str) -> Iterator[_Sentence]:
     above: dict[int, int] = {}
     for number, passage in enumerate(passages(prose)):
         line = passage.line(0)
-        if heading := re.match(r" {0,3}(#{1,6})\s", lines[line - 1]):
-            above = {level: at for level, at in above.items() if level < len(heading[1])} | {len(heading[1]): number}
+        if heading := markdown.heading(lines[line - 1]):
+            above = {level: at for level, at in above.items() if level < heading[0]} | {heading[0]: number}
         yield _Sentence(line, passage.text, tuple(above.values()))
 
 

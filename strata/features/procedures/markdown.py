@@ -13,11 +13,10 @@ from typing import NamedTuple
 
 from strata.core.model.errors import nearest
 from strata.core.text.display import one_line, visible
+from strata.core.text.markdown import classified, heading
 from strata.features.procedures.given import link_of, spelled
 from strata.features.procedures.graph import EDGE_TEXTS, RELATIONS, Edge, Graph, Node
 
-_HEADING = re.compile(r" {0,3}(#{1,6})\s+(\S.*)")
-_FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,})")
 _ITEM = re.compile(r"(\s*)([-*+•]\s+)?(?:[*_]{0,2}([^\W\d_][\w -]{0,30}?)[*_]{0,2}\s*[:：](?:\*\*(?=\s))?|(->|→))(.*)")
 _BULLET = re.compile(r"\s*[-*+•]\s")
 _NODE_KEYS = ("description", "entries", "type")
@@ -76,23 +75,11 @@ def _name(text: str) -> str:
 
 def _scanned(lines: list[str]) -> Iterator[tuple[int, str, str]]:
     """Each line with its number and whether it is `code`, a `comment` or `text`."""
-    fence, comment = "", False
-    for number, line in enumerate(lines):
-        opening = _FENCE.match(line)
-        if fence:
-            fence = "" if line.strip().startswith(fence) and not line.strip().strip(fence[0]) else fence
-            yield number, line, "code"
-        elif comment or line.lstrip().startswith("<!--"):
-            comment = "-->" not in line
-            yield number, line, "comment"
-        else:
-            fence = opening[1] if opening else ""
-            yield number, line, "code" if opening else "text"
+    return ((number, line, "code" if kind == "fence" else kind) for number, line, kind in classified(lines))
 
 
 def _heading(line: str) -> tuple[int, str]:
-    found = _HEADING.match(line)
-    return (len(found[1]), re.sub(r"\s#+$", "", found[2].strip()).strip()) if found else (0, "")
+    return heading(line) or (0, "")
 
 
 @dataclass
