@@ -4,15 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
-from importlib import import_module
-from pathlib import Path
 from typing import Any
-
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from strata.core.format.writer import heading, key_lines
 from strata.core.model.entry import MAX_CLAIM, Entry, alternatives, link_targets
 from strata.core.rules.timeline import start
+from strata.core.text.templates import environment
 from strata.features.exporting.markup import inline, shown
 from strata.features.exporting.pages import Pages, body_of
 from strata.features.exporting.standing import Standings
@@ -22,10 +19,7 @@ _SECTIONS = {"doubt": "In doubt", "upcoming": "Not yet in force", "dead": "Heads
 
 def wiki(standings: Standings, *, dated: bool) -> dict[str, str]:
     """Text by path. Only with `dated` does the index name its day, so that otherwise the same beliefs give no diff."""
-    folder = Path(next(iter(import_module("strata.templates").__path__)), "wiki")
-    options: dict[str, Any] = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
-    templates = Environment(loader=FileSystemLoader(folder), auto_reload=False, **options)
-    templates.filters["text"] = inline
+    templates = environment("wiki", text=inline)
 
     def render(name: str, **values: Any) -> str:
         return templates.get_template(f"{name}.md.j2").render(pages=pages, **values).rstrip("\n") + "\n"

@@ -9,7 +9,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment
 from markupsafe import Markup
 
 from strata.core.model.entry import Entry, key_of
@@ -18,7 +18,7 @@ from strata.core.rules.history import last_stamp
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.text.display import counted, one_line, visible
-from strata.core.text.templates import shipped
+from strata.core.text.templates import environment, shipped
 from strata.features.site.addresses import chosen, numbered, page_of
 from strata.features.site.cards import STANDING_WORDS, SiteView, last_day
 from strata.features.site.entry_page import EntryPages, shown_extra
@@ -61,17 +61,10 @@ def build(
 @cache
 def _templates() -> Environment:
     """Strata's own, and never a store's: a store may come from a stranger."""
-    templates = Environment(
-        loader=FileSystemLoader(shipped("site")),
-        autoescape=True,
-        auto_reload=False,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: visible(value) if isinstance(value, str) and not isinstance(value, Markup) else value,
+    templates = environment("site", with_code=with_code).overlay(
+        finalize=lambda value: visible(value) if isinstance(value, str) and not isinstance(value, Markup) else value
     )
     templates.globals.update(chosen=chosen, numbered=numbered, counted=counted, standing_words=STANDING_WORDS)
-    templates.filters["with_code"] = with_code
     templates.tests["web_address"] = is_web_address
     return templates
 

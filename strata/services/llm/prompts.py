@@ -5,10 +5,10 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping
 from functools import cache
-from importlib.resources import files
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from strata.core.text.secrets import mask, masked
+from strata.core.text.templates import environment
 from strata.core.text.tokens import estimate
 
 if TYPE_CHECKING:
@@ -40,10 +40,6 @@ def prompt_from(role: str, /, schema: Mapping[str, Any] | None = None, **values:
 
 @cache
 def _template(role: str) -> Template:
-    from jinja2 import StrictUndefined
-    from jinja2.sandbox import SandboxedEnvironment
-
-    environment = SandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     # As JSON, a user's text stays on one line and cannot pass for a heading of the prompt.
-    environment.filters["json"] = lambda value: json.dumps(masked(value), ensure_ascii=False)
-    return environment.from_string((files("strata.templates") / "prompts" / f"{role}.md.j2").read_text("utf-8"))
+    templates = environment("prompts", json=lambda value: json.dumps(masked(value), ensure_ascii=False))
+    return templates.get_template(f"{role}.md.j2")

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import unicodedata
 from hashlib import sha256
-from importlib.resources import files
 from typing import Any
 
 from strata.core.format.writer import quoted
@@ -13,6 +12,7 @@ from strata.core.model.entry import Entry
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.text.display import command, one_line, visible
+from strata.core.text.templates import environment
 from strata.features.procedures.lookup import Procedure
 from strata.features.procedures.skills.installed import sealed, source_version
 from strata.features.procedures.stages import stage_entries, stated
@@ -61,8 +61,6 @@ def related_failures(snapshot: Snapshot, view: View, entry: Entry, staged: list[
 
 def skill_text(snapshot: Snapshot, view: View, procedure: Procedure, name: str, store: str) -> str:
     """`store` is where the store lies in the repository."""
-    from jinja2 import StrictUndefined
-    from jinja2.sandbox import SandboxedEnvironment
 
     entry, graph = procedure.entry, procedure.graph
     outgoing = graph.outgoing() if graph else {}
@@ -73,15 +71,16 @@ def skill_text(snapshot: Snapshot, view: View, procedure: Procedure, name: str, 
         {"node": node, "edges": outgoing[node.key], "facts": [stated(view, each) for each in stages[node.key]]}
         for node in (graph.nodes if graph else ())
     ]
-    environment = SandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    environment.filters["line"] = one_line
-    template = environment.from_string((files("strata.templates") / "skill.md.j2").read_text("utf-8"))
-    body = template.render(
-        entry=entry,
-        live=command("procedure", "next", entry.id),
-        prose=visible(procedure.parsed.prose),
-        steps=steps,
-        failures=[stated(view, each) for each in failures],
+    body = (
+        environment("", line=one_line)
+        .get_template("skill.md.j2")
+        .render(
+            entry=entry,
+            live=command("procedure", "next", entry.id),
+            prose=visible(procedure.parsed.prose),
+            steps=steps,
+            failures=[stated(view, each) for each in failures],
+        )
     )
     through = f", through the steps {', '.join(node.id for node in graph.nodes)}" if graph else ""
     description = f"{entry.claim.rstrip('.')}. Use when the task is to carry out this procedure{through}."

@@ -6,9 +6,11 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
-from jinja2 import StrictUndefined, Template
+from jinja2 import Template
 from jinja2.exceptions import SecurityError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from strata.core.text.templates import jinja_options
 
 _LONGEST = 4 << 20
 _MOST_STEPS = 100_000
@@ -26,7 +28,7 @@ class _Sandbox(ImmutableSandboxedEnvironment):
 
 @lru_cache(maxsize=8)
 def _compiled(source: str) -> Template:
-    sandbox = _Sandbox(trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined, optimized=False)
+    sandbox = _Sandbox(optimized=False, **jinja_options())
     sandbox.globals.pop("lipsum")
     return sandbox.from_string(source)
 
