@@ -51,6 +51,14 @@ def decode(data: bytes) -> Decoded:
     return Decoded(text, encoding, bom)
 
 
+def decode_lossy(data: bytes) -> str:
+    """For a file that is only searched and never saved again: bytes that are no text do not stop the reading."""
+    try:
+        return decode(data).text
+    except FormatError:
+        return data.decode("utf-8-sig", "replace")
+
+
 def _unmarked(data: bytes) -> str:
     head = data[:200]
     if b"\0" in head and len(data) % 2 == 0:

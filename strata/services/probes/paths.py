@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 import re
 import stat
 from pathlib import Path
 
 from strata.core.model.errors import StrataError
+from strata.core.text.decoding import decode_lossy, plain_lines
 from strata.services.probes.outcome import CannotRun
 
 MAX_FILE = 16 << 20
@@ -65,11 +65,4 @@ def read_bytes(path: Path, written: str, limit: int = MAX_FILE) -> bytes | None:
 
 def text_of(data: bytes) -> str:
     """A file's text with `\\n` line ends, so that a probe gives one answer in every checkout."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", "replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", "replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return plain_lines(decode_lossy(data))

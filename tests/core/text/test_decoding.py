@@ -43,3 +43,12 @@ def test_standard_input_gets_plain_line_ends(monkeypatch):
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(StrataError, match=r"Cannot read .*gone\.md"):
         read_input(tmp_path / "gone.md")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"])
+def test_a_probe_reads_a_file_as_an_entry_is_read(store, repo, encoding):
+    (repo / "terms.txt").write_bytes("Café terms: net 30\r\n".encode(encoding))
+    store.file(
+        "Terms are net 30", "finding", "Me", fields={"probes": [{"file": "terms.txt", "contains": "Café terms"}]}
+    )
+    assert store.verify().details["matches"] == 1
