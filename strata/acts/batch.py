@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -13,7 +12,7 @@ from strata.acts.guard import Company
 from strata.acts.linking import in_cycles
 from strata.core.format.dates import second_after
 from strata.core.format.document import plain_key
-from strata.core.format.json_input import values_in
+from strata.core.format.json_input import objects_in_text
 from strata.core.model.entry import Entry, key_of
 from strata.core.model.errors import StrataError
 from strata.core.text.display import counted
@@ -24,15 +23,6 @@ _MOST_SECONDS = 30
 _ENDING = ("status", "valid-until", "superseded-by", "reason")
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found = dict(pairs)
-    if len(found) < len(pairs):
-        keys = [key for key, _ in pairs]
-        repeated = next(key for key in keys if keys.count(key) > 1)
-        raise StrataError("duplicate-key", f"The key `{repeated}` is repeated.", "Keep one of the two.")
-    return found
-
-
 @contextmanager
 def _placed(place: str) -> Iterator[None]:
     try:
@@ -41,34 +31,12 @@ def _placed(place: str) -> Iterator[None]:
         raise StrataError(error.code, f"{place}: {error.message}", f"{error.hint} Nothing was filed.".strip()) from None
 
 
-def json_lines(text: str, name: str) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each line's object with its place. Numbers stay as they are written, so `1.10` is not `1.1`."""
-    for number, line in enumerate(text.split("\n"), 1):
-        line = line.replace("\ufeff", "").strip() if line[:1] == "\ufeff" else line.strip()
-        if not line or line == "\x1a":
-            continue
-        with _placed(f"{name}:{number}"):
-            hint = 'Write one object on each line, such as {"claim": "...", "category": "finding", "source": "..."}.'
-            try:
-                item = json.loads(
-                    line, parse_float=str, parse_int=str, object_pairs_hook=_without_repeats, strict=False
-                )
-            except json.JSONDecodeError as error:
-                raise StrataError("bad-json", f"Not valid JSON: {error.msg} at column {error.colno}.", hint) from None
-            except RecursionError:
-                raise StrataError("too-deep", "The line is nested more than 20 deep.", "Flatten it.") from None
-            if not isinstance(item, dict):
-                raise StrataError("bad-json", "The line is not a JSON object.", hint)
-        yield f"{name}:{number}", item
-
-
-def batch_items(text: str, name: str) -> Iterable[tuple[str, dict[str, Any]]]:
-    """JSON Lines, or what is often given instead: a list, indented objects, or either inside a code fence."""
-    if text.lstrip().startswith(("[", "```", "{\n")):
-        values = values_in(text, name)
-        if all(isinstance(value, dict) for _, value in values):
-            return values
-    return json_lines(text, name)
+def batch_items(text: str, name: str) -> list[tuple[str, Mapping[str, Any]]]:
+    try:
+        return objects_in_text(text, name)
+    except StrataError as error:
+        example = 'A line is such as {"claim": "...", "category": "finding", "source": "..."}.'
+        raise StrataError(error.code, error.message, f"{error.hint} {example} Nothing was filed.") from None
 
 
 def filings(items: Iterable[tuple[str, Mapping[str, Any]]], defaults: Mapping[str, Any]) -> list[tuple[str, Filing]]:

@@ -13,7 +13,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from strata.acts.batch import json_lines
 from strata.core.format.document import plain_key
 from strata.core.format.fields import as_text
 from strata.core.format.json_input import objects_in
@@ -24,6 +23,7 @@ from strata.core.text import secrets
 from strata.core.text.decoding import read_input
 from strata.core.text.display import one_line
 from strata.features.failures import record as shape
+from strata.features.importing.jsonl.parsing import parsed
 
 _HEADINGS = {
     shape.ROUTE: "Route",
@@ -85,11 +85,11 @@ def _records(harvest: Harvest, path: str, label: str) -> Iterator[tuple[int | No
     if path != "-" and re.match(r"\s*(\[|\{\s*\n)", text):
         yield from ((None, raw) for _, raw in objects_in(path))
         return
-    for line, content in enumerate(text.split("\n"), 1):
-        try:
-            yield from ((line, raw) for _, raw in json_lines(content, ""))
-        except StrataError as error:
-            harvest.note("skipped", label, error.message.removeprefix(":1: "), line)
+    for line, raw, fault in parsed(text):
+        if fault:
+            harvest.note("skipped", label, fault, line)
+        else:
+            yield line, raw
 
 
 def _masked(harvest: Harvest, raw: Any, label: str, line: int | None) -> Any:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
-from strata.acts.batch import json_lines
 from strata.core.claims.passages import passages
+from strata.core.format.json_input import each_value, objects_in_text
 from strata.core.model.entry import Record
 from strata.core.model.errors import StrataError
 from strata.core.rules.view import View
@@ -33,15 +32,13 @@ def events_in(text: str, place: str) -> list[Event]:
     """One event a line, or JSON Lines, or a JSON list."""
     # Colour codes from a log, and the fence or comment around a model's answer, are no events.
     text = re.sub(r"\x1b\[[0-9;]*m|(?m:^[ \t]*(?:```|//).*)", "", text)
-    try:
-        whole = json.loads(text)
-    except (ValueError, RecursionError):
-        whole = None
+    values = list(islice(each_value(text), 2))
+    whole = values[0].value if len(values) == 1 else None
     whole = whole.get("events", [whole]) if isinstance(whole, dict) else whole
     if isinstance(whole, list):
         return events_of(whole, place)
     if text.lstrip().startswith("{"):
-        return [_event(item, where) for where, item in json_lines(text, place)]
+        return [_event(item, where) for where, item in objects_in_text(text, place)]
     if re.match(r'\s*\[\s*["{]', text):
         raise StrataError("bad-events", f"{place} is not a valid JSON list.", "Correct it, or give one event a line.")
     lines = (line[bullet.end() :] if (bullet := _BULLET.match(line)) else line for line in text.split("\n"))
