@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from strata.core.text.decoding import read_text
 from strata.core.text.managed import block_of, line_end, with_block, without_block
-from strata.core.text.templates import shipped
+from strata.core.text.templates import environment
 from strata.features.agents.contracts import CLAUDE, CODEX, CURSOR, Agent
 from strata.features.agents.setup.project import Project
 from strata.features.agents.setup.settings import read_json
@@ -80,9 +79,7 @@ def holder(project: Project, guide: Guide) -> str | None:
 
 def wording(guide: Guide, invocation: str) -> str:
     """`invocation` is how the agent must call Strata. The text is the same for all, since they may share a file."""
-    from jinja2 import StrictUndefined, Template
-
-    template = Template(read_text(shipped(f"agents/{guide.template}")), trim_blocks=True, undefined=StrictUndefined)
+    template = environment("agents").get_template(guide.template)
     return str(template.render(invocation=invocation)).strip("\n")
 
 
