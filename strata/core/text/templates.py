@@ -1,4 +1,4 @@
-"""Strata's own templates, and the one set-up of Jinja. A template that a store brings runs in `text.sandbox`."""
+"""Strata's own templates, and the one set-up of Jinja. The briefing runs a store's template in a sandbox."""
 
 from __future__ import annotations
 

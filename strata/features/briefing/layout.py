@@ -37,7 +37,7 @@ class Layout:
     def render(self, values: Mapping[str, Any]) -> str:
         if zlib.crc32(self._source.encode()) == PLAIN_CHECKSUM:
             return visible(_plain(values)) + "\n"
-        from strata.core.text.sandbox import render
+        from strata.features.briefing.sandbox import render
 
         try:
             return visible(render(self._source, values)).strip("\n") + "\n"
