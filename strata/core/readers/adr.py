@@ -150,6 +150,9 @@ def _item(harvest: Harvest, document: Document, shared: str) -> Item:
         source=harvest.folder.prefix + document.origin,
         status=status or "assumed",
         body=body,
+        line=document.span[0],
+        end_line=document.span[1],
+        passage=document.passage,
         valid_from=day_of(harvest, document, *_DATE_KEYS, *_LATER_DATE_KEYS) or _day_in(wording, document.stem),
         topics=list(
             dict.fromkeys(slug(plain(topic)) for topic in topics if not is_empty(topic) and topic[0] not in "[{")

@@ -10,16 +10,12 @@ from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
 from strata.core.readers import blocks
+from strata.core.readers.discovery import DOT_FOLDERS, bare_name, is_rule_file
 from strata.core.readers.folders import name_folder, origin_of, read_source, repository_of, walk
 from strata.core.readers.harvest import Folder, Harvest, Item
-from strata.core.readers.instructions import INDEX_LINE, Instructions, bare_name, read_instructions
-from strata.core.readers.prose import CODE_SPAN, WIKILINK, plain, telling, word_set
+from strata.core.readers.instructions import INDEX_LINE, Instructions, read_instructions
+from strata.core.readers.prose import CODE_SPAN, WIKILINK, plain, telling
 
-_NAMES = word_set("""
-    claude.md agents.md agent.md agents.override.md gemini.md memory.md copilot-instructions.md .cursorrules
-    .windsurfrules .clinerules
-""")
-_DOT_FOLDERS = frozenset({".claude", ".cursor", ".github", ".windsurf", ".clinerules", ".gemini", ".codex"})
 _IMPORT = re.compile(r"(?<![\w`/@.\[])@((?:~|\.{1,2})?/?[\w.-]+(?:/[\w.@+-]+)*)")
 _MAX_HOPS = 5
 
@@ -50,7 +46,7 @@ def _project_of(path: Path) -> Path:
         return folder
     if top := repository_of(folder):
         return top
-    dotted = next((above for above in (folder, *folder.parents) if above.name in _DOT_FOLDERS), None)
+    dotted = next((above for above in (folder, *folder.parents) if above.name in DOT_FOLDERS), None)
     return dotted if dotted and dotted.parent == Path.home() else dotted.parent if dotted else folder
 
 
@@ -85,12 +81,13 @@ def _read_project(folder: Folder, given: list[Path]) -> Harvest:
 
 def _discover(harvest: Harvest, top: Path) -> list[Path]:
     found = []
-    for path in walk(harvest, top, _DOT_FOLDERS):
-        name, above = bare_name(path.name), set(path.parent.parts[len(top.parts) - 1 :])
-        kept = top.name in ("rules", "memory") or ".clinerules" in above or (above & _DOT_FOLDERS and "rules" in above)
+    for path in walk(harvest, top, DOT_FOLDERS):
+        name, origin = bare_name(path.name), origin_of(path, harvest.folder.root)
         if name == "claude.local.md":
-            harvest.note("skipped", origin_of(path, harvest.folder.root), "private to one person; name it to import it")
-        elif name in _NAMES or name.endswith((".mdc", ".instructions.md")) or (kept and name.endswith(".md")):
+            harvest.note("skipped", origin, "private to one person; name it to import it")
+        elif is_rule_file(f"{harvest.folder.root.name}/{origin}") or (
+            top.name in ("rules", "memory") and name.endswith(".md")
+        ):
             found.append(path)
     return found
 

@@ -97,3 +97,8 @@ def without_comments(lines: list[str]) -> tuple[list[str], list[tuple[int, str]]
 
 def excerpt(lines: list[str], start: int, end: int) -> str:
     return dedent("\n".join(lines[start:end])).strip("\n").rstrip()
+
+
+def last_line(lines: list[str], start: int, end: int) -> int:
+    """The last line with text in `lines[start:end]`, counted from 1."""
+    return next((number for number in range(min(end, len(lines)), start, -1) if lines[number - 1].strip()), start + 1)

@@ -75,6 +75,16 @@ class Document:
         path = PurePosixPath(self.origin)
         return path.parent.name if path.stem.lower() in INDEX_NAMES and path.parent.name else path.stem
 
+    @property
+    def span(self) -> tuple[int, int]:
+        """The first and last line of the record in its file, counted from 1."""
+        first = 1 if self.header else next((n for n, line in enumerate(self.lines, 1) if line.strip()), 1)
+        return first, blocks.last_line(self.lines, first - 1, len(self.lines))
+
+    @property
+    def passage(self) -> str:
+        return "\n".join((self.origin, text_of(self.header), *self.lines[self.span[0] - 1 :]))
+
     def find(self, *keys: str) -> Field | None:
         return next((f for key in keys for f in self.fields if f.key == key and text_of(f.value)), None)
 

@@ -29,7 +29,9 @@ class Item:
     source: str
     status: str = "assumed"
     body: str = ""
+    # The first and last line of the source that the item was read from, counted from 1.
     line: int | None = None
+    end_line: int | None = None
     valid_from: str | None = None
     valid_until: str | None = None
     reason: str | None = None
@@ -39,6 +41,8 @@ class Item:
     links: dict[str, list[str]] = field(default_factory=lambda: {kind: [] for kind in LINKS})
     fields: dict[str, Any] = field(default_factory=dict)
     essence: str = ""
+    # The source's text that the item was read from, with the headings above it. It is never stored.
+    passage: str = ""
 
     def link(self, kind: str, key: str) -> None:
         if key != self.key and key not in self.links[kind]:

@@ -10,6 +10,7 @@ from typing import Any
 
 from strata.core.model.entry import CATEGORIES, DEAD_STATUSES
 from strata.core.readers import blocks
+from strata.core.readers.discovery import bare_name
 from strata.core.readers.harvest import Item, Notice
 from strata.core.readers.headers import list_of, normal, split_header, text_of
 from strata.core.readers.prose import clip, plain, slug
@@ -34,11 +35,6 @@ class Instructions:
     name: str = ""
     # The lines of a memory index: the key of each line's item, and the file that it points to.
     pointers: dict[str, str] = field(default_factory=dict)
-
-
-def bare_name(name: str) -> str:
-    """In lower case, and without the `.txt` that people add to keep agents from loading a copy."""
-    return re.sub(r"(?<=\.md)\.txt$|(?<=\.mdc)\.txt$|(?<=rules)\.txt$", "", name.lower())
 
 
 def read_instructions(origin: str, text: str) -> Instructions:
@@ -125,9 +121,11 @@ def _rule(origin: str, rule: Rule, fields: dict[str, Any]) -> Item:
         source=f"{origin}:{rule.line}",
         body=rule.body,
         line=rule.line,
+        end_line=rule.end_line,
         topics=rule.topics,
         fields=dict(fields),
         essence=rule.essence,
+        passage="\n".join((rule.title, *rule.headings, *rule.leads, rule.source)),
     )
     if struck and rule.text == struck["rule"]:
         why = struck["after"].rstrip(")")
@@ -156,8 +154,10 @@ def _memory(file: Instructions, header: dict[str, Any], lines: list[str], rules:
         source=f"{file.origin}:{line}",
         body=body,
         line=line,
+        end_line=blocks.last_line(lines, 0, len(lines)),
         topics=[kind] if kind else [],
         essence=(stated or file.name).casefold(),
+        passage=f"{text_of(header)}\n{body}",
     )
     marked = re.match(r"\W*(SUPERSEDED|DEPRECATED|OBSOLETE|OUTDATED|RETIRED)( by\b| \d|\s*[^\w\s]|$)", description)
     status, wording = status_of(text_of(header.get("status")) or (description if marked else ""))

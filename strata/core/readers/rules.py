@@ -125,8 +125,14 @@ class _Splitter:
         headings = tuple(text for _, text in self.headings if text and text != self.title)
         source = blocks.excerpt(self.lines, start, end)
         self.last = Rule(text, source, start + 1, headings, leads, self.title or "", kind)
+        self.last.end_line = blocks.last_line(self.lines, start, end)
         self.split.rules.append(self.last)
         return self.last
+
+    def _extend(self, text: str, block: Block) -> None:
+        assert self.last
+        source = blocks.excerpt(self.lines, block.start, block.end)
+        self.last.extend(text, source, blocks.last_line(self.lines, block.start, block.end))
 
     def _heading(self, block: Block, following: Block | None) -> None:
         text = plain(block.text)
@@ -163,7 +169,7 @@ class _Splitter:
         if kind == "paragraph" and is_label(text) and (bold or text.endswith(":")):
             self._heading(Block("heading", block.start, block.end, text, level=7), following)
         elif self.last and (leans_back(text) or (kind in ("code", "table") and is_label(text))):
-            self.last.extend(text, blocks.excerpt(self.lines, block.start, block.end))
+            self._extend(text, block)
         else:
             self._add(text, block.start, block.end, leads)
         return ()
@@ -172,7 +178,7 @@ class _Splitter:
         if not summary_of(block).strip(":"):
             return
         if self.last:
-            self.last.extend(summary_of(block, self.last.text), blocks.excerpt(self.lines, block.start, block.end))
+            self._extend(summary_of(block, self.last.text), block)
             self.last.exhibits = True
         else:
             shell = block.info in ("sh", "bash", "shell", "console", "zsh", "powershell")
@@ -211,7 +217,7 @@ class _Splitter:
             self.last = None
             self._blocks(rest, (*leads, label))
         elif self.last and leans_back(text) and not (leads and text.lower().startswith("exception")):
-            self.last.extend(text, blocks.excerpt(self.lines, item.start, item.end))
+            self._extend(text, item)
         else:
             rule = self._add(text, item.start, item.end, leads)
             rule.exhibits = any(block.kind in ("code", "table") for block in descend([item]))

@@ -61,8 +61,10 @@ class Rule:
     title: str
     kind: str = "text"
     exhibits: bool = False
+    end_line: int = 0
 
-    def extend(self, text: str, source: str) -> None:
+    def extend(self, text: str, source: str, end_line: int) -> None:
+        self.end_line = end_line
         if text:
             self.text += (" " if self.text[-1:] in ".!?:;" else ": " if text[0] == "`" else ". ") + text
         self.source += f"\n\n{source}"
