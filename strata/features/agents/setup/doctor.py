@@ -118,7 +118,7 @@ def _agent_checks(project: Project, agent: Agent, root: Path | None) -> Iterator
 def _hook_checks(project: Project, agent: Agent, hooks: list[Wired], root: Path | None, again: str) -> Iterator[Check]:
     held = settings.read_json(project, agent, agent.hooks_file)
     faults = []
-    for hook, event in agent.events.items():
+    for hook, event, wanted in agent.triggers:
         own = [wired for wired in hooks if wired.place[1] == event and wired.call.words[1:2] == (hook,)]
         if not own:
             faults.append(Check("hooks", "broken", f"{agent.hooks_file} does not run `hook {hook}` on {event}.", again))
@@ -127,14 +127,14 @@ def _hook_checks(project: Project, agent: Agent, hooks: list[Wired], root: Path 
             if wired.call.unknown:
                 faults.append(Check("hooks", "warning", f"The hook ignores {wired.call.unknown[0]}.", again))
         matchers = [held.get([*wired.place[:3], "matcher"]) for wired in own]
-        if hook == START and own and all(matcher not in (None, "", "*") for matcher in matchers):
+        if hook == START and not wanted and own and all(matcher not in (None, "", "*") for matcher in matchers):
             message = f"The matcher of {event} keeps the briefing from some starts, such as the one after compaction."
             faults.append(Check("hooks", "warning", message, f"Take `matcher` out in {agent.hooks_file}."))
     for name in (agent.hooks_file, ".claude/settings.local.json") if agent is CLAUDE else ():
         if settings.read_json(project, agent, name).get(["disableAllHooks"]) is True:
             faults.append(Check("hooks", "broken", f"{name} turns all hooks off.", "Take `disableAllHooks` out."))
     yield from dict.fromkeys(faults) or [
-        Check("hooks", "ok", f"{agent.hooks_file}: {', '.join(agent.events.values())}")
+        Check("hooks", "ok", f"{agent.hooks_file}: {', '.join(each.event for each in agent.triggers)}")
     ]
 
 

@@ -92,7 +92,7 @@ def put_hooks(project: Project, agent: Agent, launch: Launch) -> None:
     settings = read_json(project, agent, name)
     if agent is CURSOR and settings.get(["version"]) is None:
         settings.put(["version"], 1)
-    for hook, event in agent.events.items():
+    for hook, event, matcher in agent.triggers:
         words = [*launch.program, "hook", hook, "--agent", agent.name, *launch.flags()]
         own = [wired for wired in found if wired.place[1] == event]
         for wired in filter(is_plain, own):
@@ -103,8 +103,8 @@ def put_hooks(project: Project, agent: Agent, launch: Launch) -> None:
                 settings.put([*wired.place, "args"], words[1:])
         if not own:
             handler = {"command": shell_line(words), "timeout": agent.timeout}
-            # No matcher: a list of sources would miss the next one that the agent adds.
-            added = {"hooks": [{"type": "command", **handler}]} if agent.grouped else handler
+            only = {"matcher": matcher} if matcher else {}
+            added = {**only, "hooks": [{"type": "command", **handler}]} if agent.grouped else {**handler, **only}
             settings.put(["hooks", event, len(_expect(settings, name, ["hooks", event], list))], added)
     project.write(name, settings.text)
 

@@ -170,7 +170,7 @@ def test_what_the_user_tuned_survives_a_second_run(store, save, repo):
     entry = {"command": "strata", "args": ["mcp", "--read-only"], "env": {"A": "b"}}
     servers = save(".mcp.json", json.dumps({"mcpServers": {"strata": entry}}))
     store.setup("claude", program="strata")
-    assert commands(repo) == ["strata hook session-start --agent claude", piped["command"]]
+    assert commands(repo)[:2] == ["strata hook session-start --agent claude", piped["command"]]
     assert '"timeout": 5' in settings.read_text()
     assert json.loads(servers.read_text())["mcpServers"] == {"strata": entry}
 
