@@ -9,7 +9,8 @@ from pathlib import Path
 from strata.core.model.errors import StrataError
 from strata.core.storage.config import NAME
 from strata.core.storage.files import state_folder
-from strata.core.storage.repository import Repository, run_git
+from strata.core.storage.git.runner import change_with_git
+from strata.core.storage.repository import Repository
 from strata.core.storage.transaction import Outcome, cannot_write, not_committed
 
 
@@ -40,5 +41,5 @@ def _repository(root: Path) -> Repository:
         return found
     in_project = root.name == "store" and root.parent == Path.cwd().resolve() != Path.home().resolve()
     top = root.parent if in_project and root.parent != root.parent.parent else root
-    run_git(top, "init", "--quiet")
+    change_with_git(top, "init", "--quiet")
     return Repository(top, root)

@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
+from strata.core.checkout import checkout_around
 from strata.core.model.change import Change
 from strata.core.model.errors import StrataError
+from strata.core.storage.git.runner import change_with_git, literal, run_git, stream_git
 from strata.core.text.display import one_line
+
+if TYPE_CHECKING:
+    from strata.core.storage.git.history import History
 
 # Set while Strata commits, so that its own pre-commit hook lets the commit pass.
 OWN_COMMIT = "STRATA_COMMITTING"
@@ -38,51 +43,6 @@ def message_of(change: Change) -> str:
     return "\n\n".join(filter(None, (one_line(change.subject, 200), "\n".join(details), "\n".join(trailers)))) + "\n"
 
 
-def run_git(folder: Path, *arguments: str, given: bytes | None = None, env: Mapping[str, str] | None = None) -> bytes:
-    """Standard output, or a StrataError with Git's own words."""
-    import tempfile
-
-    try:
-        import git
-    except ImportError:
-        raise StrataError("no-git", "Git is not installed.", "Install Git, or put it on the PATH.") from None
-    with ExitStack() as stack:
-        source: Any = None
-        if given is not None:
-            source = stack.enter_context(tempfile.TemporaryFile())
-            source.write(given)
-            source.seek(0)
-        try:
-            result: Any = git.Git(folder).execute(  # type: ignore[call-overload,unused-ignore]
-                [git.Git.GIT_PYTHON_GIT_EXECUTABLE or "git", *arguments],
-                istream=source,
-                with_extended_output=True,
-                with_exceptions=False,
-                stdout_as_string=False,
-                strip_newline_in_stdout=False,
-                env={"GIT_OPTIONAL_LOCKS": "0", **(env or {})},
-            )
-        except git.GitCommandNotFound:
-            raise StrataError("no-git", "Git could not be started.", "Install Git, or put it on the PATH.") from None
-    status, output, complaint = result
-    if status:
-        raise StrataError("git", _gist(complaint or output.decode(errors="replace") or f"git ended with {status}"))
-    return bytes(output)
-
-
-def _gist(complaint: str) -> str:
-    if "tell me who you are" in complaint or "empty ident" in complaint:
-        return "Git has no identity (set user.name and user.email with `git config`)."
-    lines = [line for line in complaint.splitlines() if line.strip() and not line.startswith("hint:")]
-    fatal = [line[7:].rstrip(".") + "." for line in lines if line.startswith(("fatal: ", "error: "))]
-    return f"Git says: {one_line(' '.join(fatal or lines), 300).rstrip('.')}."
-
-
-def literal(path: str) -> str:
-    """A pathspec in which no character is special."""
-    return f":(literal){path}" if path else "."
-
-
 class Repository:
     """The repository around a store. `top` is its work tree; `prefix` leads from there to the store."""
 
@@ -92,7 +52,7 @@ class Repository:
 
     @classmethod
     def around(cls, root: Path) -> Repository | None:
-        top = next((folder for folder in (root, *root.parents) if os.path.lexists(folder / ".git")), None)
+        top = checkout_around(root)
         return cls(top, root) if top else None
 
     @cached_property
@@ -103,8 +63,62 @@ class Repository:
             return self.top / dot_git.read_text("utf-8").partition("gitdir:")[2].strip()
         return dot_git
 
-    def run(self, *arguments: str, given: bytes | None = None, env: Mapping[str, str] | None = None) -> bytes:
-        return run_git(self.top, *arguments, given=given, env=env)
+    @cached_property
+    def common_folder(self) -> Path:
+        """The Git folder that all worktrees share."""
+        with suppress(OSError, UnicodeError):
+            return Path(os.path.normpath(self.folder / (self.folder / "commondir").read_text("utf-8").strip()))
+        return self.folder
+
+    @property
+    def is_shallow(self) -> bool:
+        return os.path.exists(self.common_folder / "shallow")
+
+    @cached_property
+    def history(self) -> History:
+        """Loads GitPython, which a hook or a warm read has no time for."""
+        from strata.core.storage.git.history import History
+
+        return History(self.top)
+
+    def _environment(self, env: Mapping[str, str] | None) -> dict[str, str]:
+        """Inside a hook of this checkout, the index that counts is the one that Git is about to commit."""
+        index = os.environ.get("GIT_INDEX_FILE")
+        is_ours = index and os.path.realpath((self.top / index).parent) == os.path.realpath(self.folder)
+        return {**({"GIT_INDEX_FILE": index} if index and is_ours else {}), **(env or {})}
+
+    def run(
+        self,
+        *arguments: str,
+        given: bytes | None = None,
+        env: Mapping[str, str] | None = None,
+        ok: Collection[int] = (0,),
+        seconds: float | None = None,
+    ) -> bytes:
+        """The output of a command that only reads: see `run_git`."""
+        return run_git(self.top, *arguments, given=given, env=self._environment(env), ok=ok, seconds=seconds)
+
+    def lines(self, *arguments: str, env: Mapping[str, str] | None = None) -> Iterator[bytes]:
+        """The lines of a long read as they come."""
+        return stream_git(self.top, *arguments, env=self._environment(env))
+
+    def change(self, *arguments: str, given: bytes = b"", env: Mapping[str, str] | None = None) -> None:
+        """Runs a command that writes."""
+        change_with_git(self.top, *arguments, given=given, env=self._environment(env))
+
+    def blobs(self, names: Sequence[str], env: Mapping[str, str] | None = None) -> list[bytes | None]:
+        """The content of each blob, named by its ID or as `REVISION:PATH`; None where there is none. One process."""
+        asked = b"".join(b"\n" if "\n" in name else os.fsencode(name) + b"\n" for name in names)
+        output = self.run("cat-file", "--batch", given=asked, env=env) if names else b""
+        found: list[bytes | None] = []
+        at = 0
+        for _ in names:
+            end = output.index(b"\n", at)
+            *words, size = output[at:end].split(b" ")
+            at = end + 1
+            found.append(output[at : at + int(size)] if size.isdigit() and words[-1] == b"blob" else None)
+            at += int(size) + 1 if size.isdigit() else 0
+        return found
 
     def text(self, *arguments: str) -> str | None:
         """The output of a command that may well fail."""
@@ -153,13 +167,14 @@ class Repository:
             return None
         try:
             if present:
-                self.run("add", "--", *map(literal, present))
-            self.run(*committing, "--only", "--", *specs, given=_bytes(message), env={OWN_COMMIT: "1"})
+                self.change("add", "--", *map(literal, present))
+            self.change(*committing, "--only", "--", *specs, given=_bytes(message), env={OWN_COMMIT: "1"})
         except StrataError:
             if self.text("status", "--porcelain", "--ignored", "--", *specs) == "":
                 return None
             # Left staged, the files would slip into the user's next commit.
-            self.text("reset", "--quiet", "--", *specs)
+            with suppress(StrataError):
+                self.change("reset", "--quiet", "--", *specs)
             raise
         return self.head()
 
@@ -175,13 +190,13 @@ class Repository:
         with tempfile.TemporaryDirectory() as scratch:
             env = {"GIT_INDEX_FILE": os.path.join(scratch, "index"), OWN_COMMIT: "1"}
             head = self.sure_head()
-            self.run("read-tree", head or "--empty", env=env)
-            self.run(*updating, given=listed, env=env)
+            self.change("read-tree", head or "--empty", env=env)
+            self.change(*updating, given=listed, env=env)
             is_new = not head or self.run("diff-index", "--cached", "--name-only", head, env=env)
             if is_new:
-                self.run(*committing, given=_bytes(message), env=env)
+                self.change(*committing, given=_bytes(message), env=env)
         # Also if nothing is new: a crash just after the commit leaves the user's index with its reverse staged.
-        self.run(*updating, given=listed)
+        self.change(*updating, given=listed)
         return self.head() if is_new else None
 
 

@@ -9,7 +9,7 @@ from strata.core.format.dates import parse_instant
 from strata.core.model.entry import Entry
 from strata.core.model.errors import StrataError
 from strata.core.snapshot import Snapshot
-from strata.core.storage.repository import literal
+from strata.core.storage.git.history import Commit
 from strata.features.history.revisions import repository_of
 
 
@@ -28,22 +28,19 @@ def acts(snapshot: Snapshot, entry: Entry | None, until: str | None, limit: int 
         paths = [entry.path, *(f"{folder}/{alias}.md" for alias in entry.aliases if "/" not in alias)]
     else:
         paths = [*snapshot.config.categories, "journal", "inbox", "strata.toml"]
-    bound = [f"--max-count={limit}"] if limit is not None and not until else []
-    specs = [literal(repository.prefix + path) for path in paths]
-    output = repository.run("log", "-z", "--no-show-signature", "--format=%H%n%aI%n%an%n%B", *bound, "--", *specs)
-    found = [_act(text) for text in output.decode(errors="replace").split("\0") if text]
+    specs = [repository.prefix + path for path in paths]
+    found = [_act(commit) for commit in repository.history.log(paths=specs, max_count=None if until else limit)]
     return [act for act in found if not until or act["at"] <= until][:limit]
 
 
-def _act(text: str) -> dict[str, Any]:
-    commit, date, author, message = text.split("\n", 3)
-    subject, _, body = message.strip().partition("\n")
+def _act(commit: Commit) -> dict[str, Any]:
+    subject, _, body = commit.message.strip().partition("\n")
     trailers = re.findall(r"(?m)^Strata-(Act|Entry|At): (.*)$", body)
     stamps = [value for key, value in trailers if key == "At" and re.fullmatch(r"\d{4}-[\d:T-]{14}Z", value)]
     return {
-        "commit": commit,
-        "at": stamps[-1] if stamps else parse_instant(date),
-        "author": author,
+        "commit": commit.id,
+        "at": stamps[-1] if stamps else parse_instant(commit.date),
+        "author": commit.author,
         "act": next((value for key, value in trailers if key == "Act"), None),
         "entries": [value for key, value in trailers if key == "Entry"],
         "subject": subject,

@@ -55,7 +55,7 @@ def resolve_conflicts(writer: Writer) -> WriteResult:
     if repository and staged:
         listed = b"".join(os.fsencode(repository.prefix + path) + b"\0" for path in staged)
         try:
-            repository.run("update-index", "--add", "--remove", "-z", "--stdin", given=listed)
+            repository.change("update-index", "--add", "--remove", "-z", "--stdin", given=listed)
         except StrataError as error:
             staged, notes = (
                 [],

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator, Sequence
 
 from strata.core.model.entry import RECORD_FOLDERS
 from strata.core.model.errors import StrataError
 from strata.core.snapshot import Snapshot
 from strata.core.storage.files import INBOX_KEEP, is_ignored
-from strata.core.storage.repository import Repository, literal
+from strata.core.storage.git.runner import literal, names_in
+from strata.core.storage.repository import Repository
 
 
 def repository_of(snapshot: Snapshot) -> Repository:
@@ -18,10 +18,6 @@ def repository_of(snapshot: Snapshot) -> Repository:
         raise StrataError("no-repository", f"{snapshot.root} is in no Git repository.", hint)
     snapshot.repository.run("rev-parse", "--git-dir")
     return snapshot.repository
-
-
-def _names(output: bytes) -> list[str]:
-    return [os.fsdecode(name) for name in output.split(b"\0") if name]
 
 
 class Revisions:
@@ -33,17 +29,11 @@ class Revisions:
         self._store = literal(repository.prefix)
 
     def commit(self, revision: str) -> str:
-        found = not revision.startswith("-") and self.repository.text(
-            "rev-parse", "-q", "--verify", f"{revision}^{{commit}}"
-        )
-        if not found:
-            hint = "Check the name. A shallow clone may lack it: fetch it, or clone with the full history."
-            raise StrataError("unknown-revision", f"Git knows no revision {revision[:100]!r}.", hint)
-        return found
+        return self.repository.history.commit(revision)
 
     def fork_point(self, first: str, second: str) -> str:
         """Where two commits parted; the first, if a shallow history does not say."""
-        return self.repository.text("merge-base", first, second) or first
+        return self.repository.history.merge_base(first, second) or first
 
     def _ours(self, names: Sequence[str]) -> list[str]:
         paths = (name.removeprefix(self.repository.prefix) for name in names)
@@ -56,7 +46,7 @@ class Revisions:
         return "\n" not in path and not is_ignored(inner[-1]) and all(part[0] != "." for part in inner)
 
     def files(self, commit: str) -> list[str]:
-        return self._ours(_names(self.repository.run("ls-tree", "-r", "-z", "--name-only", commit, "--", self._store)))
+        return self._ours(list(self.repository.history.files(commit, self.repository.prefix)))
 
     def changed_since(self, commit: str | None) -> list[str]:
         """The files that differ from the commit's in the work tree, new and deleted ones included."""
@@ -64,27 +54,17 @@ class Revisions:
         new = run(
             "ls-files", "-z", "--others", "--exclude-standard", *(() if commit else ("--cached",)), "--", self._store
         )
-        options = ("--name-only", "-z", "--no-renames", "--no-ext-diff", "--no-relative")
-        names = _names(new + (run("diff", *options, commit, "--", self._store) if commit else b""))
+        options = ("--name-only", "-z", "--no-renames", "--no-ext-diff")
+        names = names_in(new + (run("diff", *options, commit, "--", self._store) if commit else b""))
         return self._ours(names)
 
     def unmerged(self) -> list[str]:
-        listed = _names(self.repository.run("ls-files", "-z", "--unmerged", "--", self._store))
+        listed = names_in(self.repository.run("ls-files", "-z", "--unmerged", "--", self._store))
         return self._ours([line.partition("\t")[2] for line in listed])
 
     def contents(self, wanted: Sequence[tuple[str, str]]) -> list[bytes | None]:
         """For each revision (or `:1` for a stage of the index) and path, the file, or None if it has none."""
-        asked = b"".join(os.fsencode(f"{revision}:{self.repository.prefix}{path}\n") for revision, path in wanted)
-        output = self.repository.run("cat-file", "--batch", given=asked) if wanted else b""
-        found: list[bytes | None] = []
-        at = 0
-        for _ in wanted:
-            end = output.index(b"\n", at)
-            *words, size = output[at:end].split(b" ")
-            at = end + 1
-            found.append(output[at : at + int(size)] if size.isdigit() and words[-1] == b"blob" else None)
-            at += int(size) + 1 if size.isdigit() else 0
-        return found
+        return self.repository.blobs([f"{revision}:{self.repository.prefix}{path}" for revision, path in wanted])
 
     def earlier(self, path: str) -> Iterator[bytes]:
         """The staged and the committed versions of a file, newest first."""

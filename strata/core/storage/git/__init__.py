@@ -1,0 +1,1 @@
+"""Git: the one runner, history through GitPython, and commits on the terms of the team."""
