@@ -8,7 +8,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from strata.core.model.entry import MAX_CLAIM, NEVER_TRUE, Entry
+from strata.core.model.entry import MAX_CLAIM, Entry
+from strata.core.rules import headstones
 from strata.core.rules.explain import describe
 from strata.core.rules.timeline import start
 from strata.core.rules.view import View
@@ -24,7 +25,6 @@ _FAILURE_LINES = (
     ("instead", ("recommended-alternative",)),
 )
 _PROPOSED_WHEN_OPEN = ("decision", "definition", "convention", "procedure")
-_MOST_NAMED = 5
 
 
 class Card(NamedTuple):
@@ -54,8 +54,7 @@ def _word(text: str) -> str:
 
 
 def _named(entries: list[Entry]) -> str:
-    more = len(entries) - _MOST_NAMED
-    return ", ".join(_word(entry.id) for entry in entries[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
+    return headstones.named([entry.id for entry in entries])
 
 
 def card(view: View, entry: Entry, level: int, *, alone: bool = False, step: str | None = None) -> Card:
@@ -67,9 +66,8 @@ def card(view: View, entry: Entry, level: int, *, alone: bool = False, step: str
     doubts = tuple(
         one_line(describe(view, entry, doubt)) for doubt in (view.doubts(entry) or view.doubts_ahead(entry))[:3]
     )
-    # The survivor of a duplicate that was buried is no replacement for it.
-    is_replaced = standing == "dead" and not (entry.merged_into and view.is_buried(entry))
-    ends = view.chain_ends(entry) if is_replaced else []
+    replacement = headstones.replacement(view, entry) if standing == "dead" else headstones.Replacement("none")
+    ends = replacement.entries if replacement.kind in ("live", "dead") else ()
     recorded = f"recorded {entry.recorded_at[:10]}" if entry.recorded_at else "not dated"
     lines = [
         f"{_word(entry.id)} [{_label(view, entry, standing)}] {'was believed: ' * (standing == 'dead')}{claim}",
@@ -77,7 +75,7 @@ def card(view: View, entry: Entry, level: int, *, alone: bool = False, step: str
         *(f"doubt: {doubt}" for doubt in doubts),
     ]
     if standing == "dead":
-        lines += _grave_lines(view, entry, reason, ends)
+        lines += _grave_lines(view, entry, reason, replacement)
     else:
         lines += _schedule_lines(view, entry, standing, alone)
         failure = _failure_lines(entry, failure_room)
@@ -93,47 +91,22 @@ def card(view: View, entry: Entry, level: int, *, alone: bool = False, step: str
 
 
 def _label(view: View, entry: Entry, standing: str) -> str:
-    category = _word(entry.category)[:40]
-    if standing == "dead":
-        return f"DEAD, {view.fate(entry)} {category}"
-    # An entry whose end is still to come carries a dead status already, which must not read as its present state.
-    status = entry.status if entry.status not in ("superseded", "retired") else f"later {entry.status}"
-    if status == "open" and entry.category in _PROPOSED_WHEN_OPEN:
-        category += ", not yet agreed"
-    return {"live": "", "doubt": "IN DOUBT, ", "upcoming": "NOT YET, "}[standing] + f"{status} {category}"
+    is_proposed = standing != "dead" and entry.status == "open" and entry.category in _PROPOSED_WHEN_OPEN
+    return f"{headstones.label(view, entry)} {_word(entry.category)[:40]}{', not yet agreed' * is_proposed}"
 
 
 def _period(view: View, entry: Entry, standing: str) -> str:
-    begins, ends = start(entry), view.end(entry)
-    if standing != "dead":
-        since = f"{'from' if standing == 'upcoming' else 'since'} {begins}" if begins else ""
-        return f"{since} until {ends}" if ends and standing == "upcoming" else since
-    if entry.status in NEVER_TRUE:
-        buried = [event.at[:10] for event in entry.history if event.set.get("status") == entry.status]
-        ends = max(buried, default=ends)
-        if begins and ends and ends < begins:  # It was buried before its first day.
-            begins = min((entry.recorded_at or ends)[:10], ends)
-    span = " ".join(filter(None, (f"from {begins}" if begins else "", f"until {ends}" if ends else "")))
-    verb = {"disproven": "never true; believed", "rejected": "never adopted; considered"}.get(entry.status, "held")
-    return f"{verb} {span}" if span else ""
+    if standing in ("live", "doubt"):  # A scheduled end has a line of its own.
+        return f"since {begins}" if (begins := start(entry)) else ""
+    return headstones.period(view, entry)
 
 
-def _grave_lines(view: View, entry: Entry, reason: str, ends: list[Entry]) -> list[str]:
-    fate = view.fate(entry)
-    unsaid = {"expired": "its period ended", "superseded": "replaced; no reason given"}.get(fate, "no reason given")
-    lines = [f"why it died: {reason or unsaid}"]
+def _grave_lines(view: View, entry: Entry, reason: str, replacement: headstones.Replacement) -> list[str]:
+    lines = [f"why it died: {reason or headstones.reason(view, entry)}"]
     if entry.reworded:
         lines.append("caution: reworded by hand, so this may not be what was believed")
-    direct = [each for each in view.successors(entry.key) if each.key not in {end.key for end in ends}]
-    if ends and view.phase(ends[0]) == "dead":
-        lines.append(f"replaced by: {_named(ends)}, itself dead; nothing current replaces it")
-    elif ends:
-        through = f" (by way of {_named(direct[:1])})" if direct else ""
-        lines.append(f"replaced by: {_named(ends)}{through}")
-    elif unread := [name for name in view.successor_ids(entry.key) if view.entry(name) is None]:
-        lines.append(f"replaced by: {_word(unread[0])}, which is missing or cannot be read")
-    elif proposed := view.successor_ids(entry.key):
-        lines.append(f"replaced by: nothing yet; {_word(proposed[0])} was proposed")
+    if words := headstones.replaced_by(replacement):
+        lines.append(f"replaced by: {words}")
     return lines
 
 
@@ -143,7 +116,7 @@ def _schedule_lines(view: View, entry: Entry, standing: str, alone: bool) -> lis
         replaced = [old for old in view.predecessors(entry) if view.phase(old) != "dead"]
         return [f"will replace: {_named(replaced)}"] if replaced else []
     if entry.status == "open" and entry.supersedes:
-        return [f"only proposed, to replace: {', '.join(map(_word, entry.supersedes[:_MOST_NAMED]))}"]
+        return [f"only proposed, to replace: {headstones.named(entry.supersedes)}"]
     if not ends:
         return []
     coming = view.live_ends(entry)

@@ -6,9 +6,9 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from strata.acts.guard import epitaph
 from strata.core.claims import ClaimIndex, Mention
 from strata.core.model.entry import Entry
+from strata.core.rules.headstones import epitaph, fate, has_headstone
 from strata.core.rules.view import View
 from strata.core.text.decoding import plain_lines
 
@@ -25,7 +25,7 @@ class _Hit(NamedTuple):
 
 def scan(view: View, texts: Sequence[tuple[str, str]]) -> list[dict[str, Any]]:
     """`texts` are (name, text)."""
-    dead = ClaimIndex((e.key, e.claim) for e in view.entries() if _has_headstone(view, e))
+    dead = ClaimIndex((e.key, e.claim) for e in view.entries() if _is_sought(view, e))
     hits = [_Hit(path, each, view.require(each.key)) for path, text in texts for each in _mentions(view, dead, text)]
     return [
         {
@@ -65,18 +65,18 @@ def _mentions(view: View, dead: ClaimIndex, text: str) -> list[Mention]:
     # A briefing that was pasted while an entry lived still shows it as a fact, which is just what a scan is for.
     for number in own:
         card = _LIVE_CARD.match(lines[number - 1])
-        if card and (entry := view.entry(card[1])) and _has_headstone(view, entry):
+        if card and (entry := view.entry(card[1])) and _is_sought(view, entry):
             found.append(Mention(entry.key, number, card[2]))
     return sorted(found, key=lambda mention: (mention.line, mention.key))
 
 
-def _has_headstone(view: View, entry: Entry) -> bool:
-    return view.phase(entry) == "dead" and not entry.merged_into
+def _is_sought(view: View, entry: Entry) -> bool:
+    return has_headstone(view, entry) and not entry.merged_into
 
 
 def _is_headstone(view: View, dead: Entry, line: str) -> bool:
     """As a listing or a refusal prints it."""
-    return f"{dead.id} [DEAD" in line or f"{dead.id} ({view.fate(dead)}" in line
+    return f"{dead.id} [DEAD" in line or f"{dead.id} ({fate(view, dead)}" in line
 
 
 def _without_live(view: View, hits: list[_Hit]) -> list[_Hit]:

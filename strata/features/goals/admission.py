@@ -7,12 +7,13 @@ from typing import Any
 
 from strata.acts.draft import Draft
 from strata.acts.filing import Filing, admit, complete_links, filing
-from strata.acts.guard import Company, epitaph
+from strata.acts.guard import Company
 from strata.core.claims import ClaimIndex
 from strata.core.format.document import plain_key
 from strata.core.format.fields import as_text, items_of
 from strata.core.model.entry import Entry, alternatives
 from strata.core.model.errors import StrataError, nearest
+from strata.core.rules.headstones import epitaph
 from strata.core.storage.config import Config
 from strata.core.text.display import one_line
 from strata.features.goals.abandon import contemporaries

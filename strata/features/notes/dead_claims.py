@@ -3,12 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import TypedDict
 
-from strata.core.model.entry import Record
+from strata.core.model.entry import Entry, Record
+from strata.core.rules import headstones as wording
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 
 _CANDIDATES = 200
+
+
+class Headstone(TypedDict):
+    """A dead claim that a note repeats. `fate` and `replaced_by` are in the words of a briefing."""
+
+    id: str
+    claim: str
+    status: str
+    fate: str
+    reason: str | None
+    superseded_by: tuple[str, ...]
+    replaced_by: str
 
 
 def revived_by(snapshot: Snapshot, view: View, text: str) -> list[str]:
@@ -20,7 +34,7 @@ def revived_by(snapshot: Snapshot, view: View, text: str) -> list[str]:
 
     text = clip(text)
     near = nearest_claims(snapshot, view, text, _CANDIDATES)
-    dead = {entry.key: entry for entry in near if not entry.merged_into and view.phase(entry) == "dead"}
+    dead = {entry.key: entry for entry in near if not entry.merged_into and wording.has_headstone(view, entry)}
     if not dead:
         return []
     from strata.core.claims import ClaimIndex
@@ -36,8 +50,18 @@ def repeated_in(snapshot: Snapshot, view: View, notes: Iterable[Record]) -> list
     return revived_by(snapshot, view, "\n\n".join(note.body.strip() for note in notes))
 
 
-def headstones(snapshot: Snapshot, view: View, notes: Iterable[Record]) -> list[dict[str, object]]:
+def headstones(snapshot: Snapshot, view: View, notes: Iterable[Record]) -> list[Headstone]:
     """As `note show` gives them."""
-    facts = (view.fact(entry) for key in repeated_in(snapshot, view, notes) if (entry := view.entry(key)))
-    keys = ("id", "claim", "status", "reason", "superseded_by")
-    return [{key: getattr(fact, key) for key in keys} for fact in facts]
+    return [_headstone(view, entry) for key in repeated_in(snapshot, view, notes) if (entry := view.entry(key))]
+
+
+def _headstone(view: View, entry: Entry) -> Headstone:
+    return Headstone(
+        id=entry.id,
+        claim=entry.claim,
+        status=entry.status,
+        fate=wording.fate(view, entry),
+        reason=view.reason(entry),
+        superseded_by=tuple(view.successor_ids(entry.key)),
+        replaced_by=wording.replaced_by(wording.replacement(view, entry)),
+    )

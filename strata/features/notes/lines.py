@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from strata.core.rules.headstones import as_sentence
 from strata.core.text.display import one_line, visible
 
 
@@ -28,7 +29,7 @@ def note_lines(thread: Mapping[str, Any]) -> Iterator[str]:
 
 
 def headstone_line(dead: Mapping[str, Any]) -> str:
-    line = f"The note repeats {dead['id']}, which is DEAD ({dead['status']}): {dead['claim'].rstrip('.')}."
-    line += f" Why it died: {one_line(dead['reason'], 300).rstrip('.')}." if dead["reason"] else ""
-    line += f" Replaced by: {', '.join(dead['superseded_by'])}." if dead["superseded_by"] else ""
+    line = f"The note repeats {dead['id']}, which is DEAD ({dead['fate']}): {as_sentence(dead['claim'])}"
+    line += f" Why it died: {as_sentence(one_line(dead['reason'], 300))}" if dead["reason"] else ""
+    line += f" Replaced by: {dead['replaced_by']}." if dead["replaced_by"] else ""
     return one_line(line, 1000)

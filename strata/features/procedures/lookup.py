@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from hashlib import sha256
 from typing import NamedTuple
 
-from strata.acts.guard import epitaph
 from strata.core.model.entry import Entry
 from strata.core.model.errors import Problem, StrataError
+from strata.core.rules.headstones import epitaph
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.text.decoding import decode, plain_lines

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from strata.acts.guard import epitaph
 from strata.core.model.entry import Entry
 from strata.core.rules.explain import describe
+from strata.core.rules.headstones import epitaph
 from strata.core.rules.timeline import start
 from strata.core.rules.view import View
 from strata.core.text.display import one_line
