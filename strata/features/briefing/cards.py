@@ -43,6 +43,7 @@ class Card(NamedTuple):
     reason: str
     replaced_by: tuple[str, ...]
     doubts: tuple[str, ...]
+    context: str = ""
 
     def __str__(self) -> str:
         return self.text
@@ -61,7 +62,8 @@ def card(view: View, entry: Entry, level: int, *, alone: bool = False, step: str
     """`alone` says that a scheduled successor gets no card of its own. `step` is a goal's next step."""
     standing = view.standing(entry)
     source_room, failure_room, body_room = _ROOM[level]
-    claim, source = one_line(entry.claim, MAX_CLAIM), one_line(entry.source or "none given", source_room)
+    claim, source = one_line(entry.claim, MAX_CLAIM), _source(entry, source_room)
+    context = _context(entry, source_room + 40)
     reason = one_line(view.reason(entry) or "", 300 if level < FULLEST else 600)
     doubts = tuple(
         one_line(describe(view, entry, doubt)) for doubt in (view.doubts(entry) or view.doubts_ahead(entry))[:3]
@@ -70,8 +72,9 @@ def card(view: View, entry: Entry, level: int, *, alone: bool = False, step: str
     ends = replacement.entries if replacement.kind in ("live", "dead") else ()
     recorded = f"recorded {entry.recorded_at[:10]}" if entry.recorded_at else "not dated"
     lines = [
-        f"{_word(entry.id)} [{_label(view, entry, standing)}] {'was believed: ' * (standing == 'dead')}{claim}",
+        _headline(view, entry, standing),
         f"{', '.join(filter(None, (_period(view, entry, standing), recorded)))}, source: {source}",
+        *([f"under: {context}"] if context else []),
         *(f"doubt: {doubt}" for doubt in doubts),
     ]
     if standing == "dead":
@@ -86,8 +89,45 @@ def card(view: View, entry: Entry, level: int, *, alone: bool = False, step: str
         "- " + "\n  ".join(lines),
         *(_word(entry.id), claim, _word(entry.category), entry.status, standing, source),
         *(entry.valid_from, view.end(entry) or None, entry.recorded_at, reason),
-        *(tuple(_word(end.id) for end in ends), doubts),
+        *(tuple(_word(end.id) for end in ends), doubts, context),
     )
+
+
+def line(view: View, entry: Entry) -> str:
+    """A card on one line, for a weak match. It still says all that speaks against the entry."""
+    standing = view.standing(entry)
+    place = ", ".join(filter(None, (_context(entry, 60), _place(entry))))
+    parts = [_headline(view, entry, standing) + (f" ({place})" if place else "")]
+    if standing == "dead":
+        reason = one_line(view.reason(entry) or "", 160)
+        parts += _grave_lines(view, entry, reason, headstones.replacement(view, entry))
+    else:
+        parts += [f"doubt: {one_line(describe(view, entry, doubt), 200)}" for doubt in view.doubts(entry)[:1]]
+        parts += _schedule_lines(view, entry, standing, alone=False)
+        parts += [each for each in _failure_lines(entry, 160) if each.startswith("instead")]
+    return "- " + " | ".join(parts)
+
+
+def _headline(view: View, entry: Entry, standing: str) -> str:
+    believed = "was believed: " * (standing == "dead")
+    return f"{_word(entry.id)} [{_label(view, entry, standing)}] {believed}{one_line(entry.claim, MAX_CLAIM)}"
+
+
+def _context(entry: Entry, room: int) -> str:
+    """The title or headings above the claim in its source, unless the claim says the same."""
+    return "" if entry.context.casefold() in entry.claim.casefold() else one_line(entry.context, room)
+
+
+def _place(entry: Entry) -> str:
+    """The file and line of a followed entry, whole, so that they can be opened."""
+    return f"{one_line(entry.followed.path, 200)}:{entry.followed.line}" if entry.followed else ""
+
+
+def _source(entry: Entry, room: int) -> str:
+    source, place = one_line(entry.source or "", room), _place(entry)
+    if entry.followed and source and entry.followed.path.rpartition("/")[2] not in (entry.source or ""):
+        return f"{source}, at {place}"
+    return place or source or "none given"
 
 
 def _label(view: View, entry: Entry, standing: str) -> str:

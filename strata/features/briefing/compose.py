@@ -19,7 +19,7 @@ from strata.features.briefing.layout import Layout
 from strata.features.briefing.overview import overview_lines
 from strata.features.briefing.request import SECTIONS, Request
 from strata.features.briefing.selection import LEAST_CARD, TITLES, Selection
-from strata.features.briefing.units import causes, section_of, unit, with_fork
+from strata.features.briefing.units import causes, is_noise, section_of, unit, with_fork
 from strata.features.notes.dead_claims import repeated_in
 from strata.features.notes.thread import shown_notes, thread_name
 
@@ -57,6 +57,7 @@ class _Composer:
         self.matches = self._matches()
         parts = request.parts
         core = [entry for entry in view.having("core") if view.phase(entry) == "current"] if "core" in parts else []
+        core = [entry for entry in core if not self._is_hidden(entry)]
         self.core = sorted(core, key=lambda entry: (bool(entry.mount), entry.status != "settled", entry.key))
         self.goals = goals_and_note.open_goals(view) if "goals" in parts else []
         self.notes = shown_notes(view, thread_name(snapshot, request.thread)) if "note" in parts else []
@@ -69,7 +70,7 @@ class _Composer:
 
     def _matches(self) -> list[str]:
         request, view = self.request, self.view
-        keys = list(request.lead)
+        keys = [*request.lead, *request.keys]
         if request.paths:
             from strata.core.rules.globs import applies
 
@@ -82,8 +83,25 @@ class _Composer:
 
             found = [hit.key for hit in hits(self.snapshot, view, request.topic, _MOST_HITS) if hit.strong]
             scoped_keys = set(keys)
-            keys = [*request.lead, *(key for key in found if key in scoped_keys), *found[:3], *keys, *found]
-        return [key for key in dict.fromkeys(keys) if key not in request.told]
+            keys = [
+                *request.lead,
+                *request.keys,
+                *(key for key in found if key in scoped_keys),
+                *found[:3],
+                *keys,
+                *found,
+            ]
+        # Reading every hit would be slow, so only those that can be hidden are looked at.
+        suspects = set(keys if request.hidden else view.catalog.backlinks("", "dropped"))
+        return [
+            key
+            for key in dict.fromkeys(keys)
+            if key not in request.told and not (key in suspects and self._is_hidden(view.survivor(key)))
+        ]
+
+    def _is_hidden(self, entry: Entry | None) -> bool:
+        hidden = self.request.hidden
+        return entry is not None and (is_noise(self.view, entry) or (hidden is not None and hidden(entry)))
 
     def measure(self, text: str) -> int:
         """Tokens, or where bytes are the tighter limit, bytes on the same scale."""
@@ -177,7 +195,7 @@ class _Composer:
             for slot in chosen:
                 for cause in causes(self.view, slot.entry) if slot.entry.key in wanted else ():
                     selection.take(unit(self.view, cause))
-        for level in range(1, FULLEST + 1):
+        for level in range(1, (FULLEST if self.request.detail is None else min(self.request.detail, FULLEST)) + 1):
             # With a topic, what is shown regardless of it stays brief; the fullest detail is for the best matches.
             relevant = [slot for slot in chosen if slot.entry.key in wanted or not self.request.is_topical]
             misses = 0

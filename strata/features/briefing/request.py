@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Set
+from collections.abc import Callable, Set
 from pathlib import Path
 from typing import NamedTuple
+
+from strata.core.model.entry import Entry
 
 SECTIONS = ("core", "goals", "note", "current", "upcoming", "doubt", "failures", "headstones")
 
@@ -27,7 +29,13 @@ class Request(NamedTuple):
     parts: tuple[str, ...] = ("core", "goals", "note")
     # Whether the topic is repeated in the text. A prompt is not.
     echo: bool = True
+    # Keys of matches that the caller has found and ranked, best first. They follow `lead`.
+    keys: tuple[str, ...] = ()
+    # The highest level of detail that a card may reach; 0 is the barest.
+    detail: int | None = None
+    # Entries that the reader has anyway. They are neither core nor matches, and do not count as left out.
+    hidden: Callable[[Entry], bool] | None = None
 
     @property
     def is_topical(self) -> bool:
-        return bool(self.topic.strip() or self.paths)
+        return bool(self.topic.strip() or self.paths or self.keys)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from strata.core.model.entry import Entry
+from strata.core.rules.headstones import has_headstone
 from strata.core.rules.timeline import start
 from strata.core.rules.view import View
 
@@ -17,11 +18,16 @@ def section_of(view: View, entry: Entry) -> str:
     return {"dead": "headstones", "doubt": "doubt", "upcoming": "upcoming"}[standing]
 
 
+def is_noise(view: View, entry: Entry) -> bool:
+    """A dropped entry is neither a fact nor a warning, so no briefing shows it."""
+    return entry.dropped and view.phase(entry) == "dead"
+
+
 def latest_headstone(view: View, entry: Entry) -> Entry | None:
     """What the entry, or a duplicate folded into it, replaced last."""
     folded = view.with_duplicates(entry)
     dead = [
-        old for each in folded for old in view.predecessors(each) if view.phase(old) == "dead" and not old.merged_into
+        old for each in folded for old in view.predecessors(each) if has_headstone(view, old) and not old.merged_into
     ]
     return max(dead, key=lambda old: (view.end(old) or start(old) or "", old.recorded_at or "", old.key), default=None)
 
@@ -42,7 +48,7 @@ def unit(view: View, hit: Entry) -> list[Entry]:
         headstone = latest_headstone(view, entry) if entry is hit else None
         return [*found, *([headstone] if headstone else [])]
 
-    return [entry for entry in view.walk([hit], companions) if not view.is_folded(entry)]
+    return [entry for entry in view.walk([hit], companions) if not (view.is_folded(entry) or is_noise(view, entry))]
 
 
 def with_fork(view: View, entry: Entry) -> list[Entry]:
@@ -55,4 +61,4 @@ def causes(view: View, entry: Entry) -> list[Entry]:
     roots = (
         view.entry(doubt.chain[-1]) for doubt in view.doubts(entry)[:3] if doubt.kind in ("premise", "contradiction")
     )
-    return [root for root in roots if root and not view.is_folded(root)]
+    return [root for root in roots if root and not (view.is_folded(root) or is_noise(view, root))]
