@@ -1,4 +1,4 @@
-"""`bury`, and `revive`, which undoes it."""
+"""`bury` and `drop`, and `revive`, which undoes either."""
 
 from __future__ import annotations
 
@@ -32,7 +32,8 @@ def bury(
         raise StrataError("unknown-status", f"An entry cannot be buried as {status[:40]!r}.", hint)
     given = converted({"valid-until": valid_until, "evidence": evidence})
     draft.shown.append(entry.id)
-    if (entry.status, entry.reason) == (status, reason) and given.get("valid-until") in (None, entry.valid_until):
+    is_retry = (entry.status, entry.reason, entry.dropped) == (status, reason, False)
+    if is_retry and given.get("valid-until") in (None, entry.valid_until):
         draft.describe("bury", f"{entry.id} is already {status}; nothing changed")
         return entry
     _refuse_second_burial(draft, entry, status)
@@ -45,13 +46,35 @@ def bury(
             draft.warnings.append(f"{old.id} still ends on {ends}. To keep it: {keep}")
     found = tuple(dict.fromkeys((*entry.evidence, *(given["evidence"] or ()))))
     draft.describe("bury", f"bury {entry.id} ({status})", f"was: {entry.claim}", f"reason: {reason}")
-    return draft.update(entry, "bury", {"status": status, "valid-until": until, "reason": reason, "evidence": found})
+    values = {"status": status, "valid-until": until, "reason": reason, "evidence": found, "dropped": None}
+    return draft.update(entry, "bury", values)
+
+
+def drop(draft: Draft, name: str, reason: str | None) -> Entry:
+    """Retires an entry as noise: it gets no headstone, and its claim may be filed again."""
+    entry, reason = draft.require(name), checked_reason(reason)
+    view = draft.view
+    draft.shown.append(entry.id)
+    if entry.dropped:
+        draft.describe("drop", f"{entry.id} is already dropped; nothing changed")
+        return entry
+    if view.successors(entry.key) or view.fate(entry) not in ("expired", "retired"):
+        message = f"{entry.id} is already {view.fate(entry)}, and dropping it would hide that."
+        raise StrataError("already-dead", message, f"`{command('why', entry.id)}` shows its chain.")
+    refuse_ending_goal(entry)
+    until = _last_day(draft, entry, "retired", None)
+    fix_predecessors(draft, entry, "drop")
+    for old in draft.view.predecessors(entry):
+        keep = command("revive", old.id, "--reason", f"{entry.id} was dropped")
+        draft.warnings.append(f"{old.id}, which {entry.id} replaced, does not come back. If it still holds: {keep}")
+    draft.describe("drop", f"drop {entry.id}", f"was: {entry.claim}", f"reason: {reason}")
+    return draft.update(entry, "drop", {"status": "retired", "valid-until": until, "reason": reason, "dropped": True})
 
 
 def _refuse_second_burial(draft: Draft, entry: Entry, status: str) -> None:
     """What has ended may yet turn out never to have been true, and an end that is only scheduled may come sooner."""
     view = draft.view
-    ended = entry.status in DEAD_STATUSES and view.phase(entry) == "dead"
+    ended = entry.status in DEAD_STATUSES and view.phase(entry) == "dead" and not entry.dropped
     if entry.merged_into or entry.status in NEVER_TRUE or (ended and status != "disproven"):
         because = f": {one_line(entry.reason, 200).rstrip('.')}" if entry.reason else ""
         hint = f"`{command('why', entry.id)}` shows its chain, and `strata revive` undoes a burial."
@@ -92,7 +115,8 @@ def revive(draft: Draft, name: str, reason: str | None) -> Entry:
     values = {"status": status, "valid-until": end_before_burial(entry), "reason": None, "superseded-by": None}
     draft.shown.append(entry.id)
     draft.describe("revive", f"revive {entry.id}", entry.claim, f"reason: {reason}")
-    revived = draft.update(entry, "revive", {**values, "merged-into": None, "split": None}, note=reason)
+    values |= dict.fromkeys(("merged-into", "split", "dropped"))
+    revived = draft.update(entry, "revive", values, note=reason)
     if draft.view.phase(revived) == "dead":
         draft.warnings.append(f"{entry.id} is still not current: its own period ended on {revived.valid_until}.")
     return revived

@@ -79,7 +79,7 @@ class Company:
         graves = [
             entry
             for entry in same
-            if not entry.merged_into
+            if not (entry.merged_into or entry.dropped)
             and view.phase(entry) == "dead"
             and (entry.status in NEVER_TRUE or self._was_dead(entry))
         ]

@@ -66,7 +66,7 @@ def link(
         draft.update(new, "supersede", {"supersedes": with_link(view, new.supersedes, old), **kept})
     if old.mount or not ends:
         return
-    reason = reason or view.reason(old)
+    reason = reason or (None if old.dropped else view.reason(old))
     if old.status == "open":
         fix_predecessors(draft, old, "supersede")
     values: dict[str, object] = {"status": "disproven" if disproven else "superseded"}
@@ -76,6 +76,8 @@ def link(
         begins = start(new) or draft.snapshot.moment.filing_day
         values["valid-until"] = max(min(begins, old.valid_until or begins), old.valid_from or "")
     values["superseded-by"] = with_link(view, old.superseded_by, new)
+    if old.dropped:
+        values |= {"dropped": None, "reason": None}
     if reason:
         values["reason"] = reason
     draft.update(old, "supersede", values, at=at)

@@ -12,6 +12,7 @@ from strata.acts.linking import already_superseded, fix_predecessors, last_live_
 from strata.acts.open_goals import refuse_ending_goal
 from strata.core.model.entry import LIVE_STATUSES, NEVER_TRUE, Entry
 from strata.core.model.errors import StrataError
+from strata.core.rules.explain import describe
 from strata.core.rules.timeline import start, takes_effect
 from strata.core.text.display import command
 
@@ -41,6 +42,22 @@ def supersede(draft: Draft, name: str, asked: Filing, *, reason: str | None = No
     company.advise(new, premises=False)
     _describe(draft, old, [new], reason, disproven)
     return new
+
+
+def with_default_source(draft: Draft, name: str, asked: Filing, reason: str | None) -> tuple[Filing, str | None]:
+    """Where no source is given: the code that broke the old entry, or else the author, if they say why.
+
+    Also returns the reason, which by default is what changed in the code.
+    """
+    old, view = draft.require(name), draft.before
+    broken = next((doubt for doubt in view.doubts(old) if doubt.kind == "code"), None)
+    if "source" in asked.fields or not (broken or reason):
+        return asked, reason
+    source = f"stated by {draft.author}" if draft.author else "stated when superseding"
+    if broken:
+        source = f"the code ({f'commit {broken.commit[:7]}' if broken.commit else 'working tree'}), {source}"
+        reason = reason or describe(view, old, broken)
+    return asked._replace(fields={**asked.fields, "source": source}), reason
 
 
 def _inherited(draft: Draft, old: Entry, disproven: bool) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""init, file, supersede, bury, revive, confirm and merge."""
+"""init, file, supersede, bury, drop, revive, confirm and merge."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from strata.core.model.entry import LIVE_STATUSES
+from strata.core.model.errors import StrataError
 from strata.core.model.results import WriteResult
 from strata.interface import completion
 from strata.interface.output import report
@@ -48,6 +49,17 @@ def _entry_options(function: Callback) -> Callback:
     for option in reversed(options):
         function = option(function)
     return function
+
+
+def _several(function: Callback) -> Callback:
+    help = "Every living entry from this document, folder or imported set."
+    function = click.option("--origin", multiple=True, metavar="PATH", help=help)(function)
+    return click.argument("id", metavar="ID...", nargs=-1, shell_complete=completion.ids)(function)
+
+
+def _require_entries(options: dict[str, Any]) -> None:
+    if not options["id"] and not options["origin"]:
+        raise click.UsageError("Missing argument 'ID...' (or --origin PATH).", click.get_current_context())
 
 
 def _given(options: dict[str, Any]) -> dict[str, Any]:
@@ -147,6 +159,7 @@ def supersede(session: Session, old: str, claim: str | None, edit: bool, **optio
     """Replace a fact. The old one is kept, under a headstone.
 
     The new entry inherits category, topics, core, paths, status and premises, unless they are given.
+    With --reason, or where the code has broken the old entry, -s may be left out: the source is you, or the code.
 
     \b
     strata supersede DEF-OVERDUE-14 "An invoice is overdue 30 days after issue" -s "New terms" --reason "Net 30"
@@ -164,15 +177,19 @@ def supersede(session: Session, old: str, claim: str | None, edit: bool, **optio
         was = session.store.show(old)
         report(session, edited(claim, {"category": was.category, "topics": was.topics, **given}, write))
         return
-    if not how["by"]:
-        if claim is None:
-            raise click.UsageError("Missing argument 'CLAIM' (or --by ID, or --edit).", click.get_current_context())
-        _require(given, "source")
-    report(session, write(claim, given))
+    if not how["by"] and claim is None:
+        raise click.UsageError("Missing argument 'CLAIM' (or --by ID, or --edit).", click.get_current_context())
+    try:
+        report(session, write(claim, dict(given)))
+    except StrataError as error:
+        if error.code != "no-source" or "source" in given:
+            raise
+        message = "Missing option '-s' / '--source' (or --reason, if you are the source)."
+        raise click.UsageError(message, click.get_current_context()) from None
 
 
 @command(writes=True)
-@click.argument("id", shell_complete=completion.ids)
+@_several
 @click.option("-r", "--reason", required=True, help="Why. The headstone shows this.")
 @click.option(
     "--as",
@@ -185,26 +202,43 @@ def supersede(session: Session, old: str, claim: str | None, edit: bool, **optio
     "--valid-until", metavar="DATE", help="The first day on which it no longer held. For retired, by default today."
 )
 @click.option("--evidence", multiple=True, help="What shows it; repeat it.")
-def bury(session: Session, id: str, status: str | None, **options: Any) -> None:
+def bury(session: Session, status: str | None, **options: Any) -> None:
     """End a fact that nothing replaces, and show what rested on it.
 
     \b
     strata bury HYP-CLOCK-SKEW --reason "Clocks agree to 3 ms" --evidence "ntp.log"
     strata bury CTX-BETA --as retired --reason "The beta is over"
     """
+    _require_entries(options)
     if status is None and session.can_ask:
         click.echo("disproven: it was never true.  retired: it was true, and has ended.  rejected: set aside untried.")
         status = click.prompt(
             "Bury it as", type=click.Choice(["disproven", "retired", "rejected"]), default="disproven"
         )
-    report(session, session.store.bury(id, status=status or "disproven", **options))
+    report(session, session.store.bury(status=status or "disproven", **options))
+
+
+@command(writes=True)
+@_several
+@click.option("-r", "--reason", required=True, help="Why it is not worth keeping.")
+def drop(session: Session, **options: Any) -> None:
+    """Set noise aside, with no headstone.
+
+    A dropped entry is not briefed, and its claim may be filed again. For a fact that is wrong, use `bury`.
+
+    \b
+    strata drop OBS-TESTS-RAN OBS-BUILD-OK --reason "Not worth remembering"
+    strata drop --origin docs/old-notes --reason "Imported by mistake"
+    """
+    _require_entries(options)
+    report(session, session.store.drop(**options))
 
 
 @command(writes=True)
 @click.argument("id", shell_complete=completion.ids)
 @click.option("-r", "--reason", required=True, help="Why the burial was wrong.")
 def revive(session: Session, id: str, **options: Any) -> None:
-    """Undo a burial. The doubt that it caused lifts by itself.
+    """Undo a burial or a drop. The doubt that it caused lifts by itself.
 
     \b
     strata revive HYP-CLOCK-SKEW --reason "The log was from another host"
@@ -213,7 +247,7 @@ def revive(session: Session, id: str, **options: Any) -> None:
 
 
 @command(writes=True)
-@click.argument("id", shell_complete=completion.ids)
+@_several
 @click.option("--status", shell_complete=_LIVE, help="settled, assumed or open.")
 @click.option(
     "--depends-on", multiple=True, metavar="ID", shell_complete=completion.ids, help="Replaces the premises; repeat it."
@@ -223,16 +257,20 @@ def revive(session: Session, id: str, **options: Any) -> None:
 @click.option("--review-by", metavar="DATE", help="When to check it again.")
 @click.option("--core/--no-core", default=None, help="Put it in the core, or take it out.")
 @click.option("-r", "--reason", help="A note for the history line.")
-def confirm(session: Session, id: str, depends_on: tuple[str, ...], no_premises: bool, **options: Any) -> None:
+def confirm(session: Session, depends_on: tuple[str, ...], no_premises: bool, **options: Any) -> None:
     """Record that a fact was checked again and still holds.
+
+    This also takes the code as it now is for the fact's baseline, and reviews what an agent filed.
 
     \b
     strata confirm ASM-ONE-CURRENCY --status settled --evidence "Contract, section 4"
     strata confirm DEC-REMINDER --depends-on DEF-OVERDUE-30
+    strata confirm --origin AGENTS.md
     """
+    _require_entries(options)
     if depends_on and no_premises:
         raise click.UsageError("Give either --depends-on or --no-premises.", click.get_current_context())
-    report(session, session.store.confirm(id, depends_on=depends_on if depends_on or no_premises else None, **options))
+    report(session, session.store.confirm(depends_on=depends_on if depends_on or no_premises else None, **options))
 
 
 @command(writes=True)

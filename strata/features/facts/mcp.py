@@ -1,4 +1,4 @@
-"""The tools that file, supersede and bury."""
+"""The tools that file, supersede and bury, and the `record` commands that confirm, drop or revive."""
 
 from __future__ import annotations
 
@@ -19,6 +19,9 @@ _ENTRY: Mapping[str, type] = {
     "core": bool,
     **dict.fromkeys(_OTHER_KEYS, str),
 }
+
+# Several entries, by ID or by their document.
+_SEVERAL: Mapping[str, type] = {"id": list, "origin": list}
 
 _FILE = Shape(
     {"claim": str, "category": str, "source": str},
@@ -55,7 +58,7 @@ _DESCRIPTIONS = {
     "file": "Record one lasting fact in one sentence. category: "
     + ", ".join(name for name in CATEGORIES if name not in ("negative-knowledge", "procedure", "commitment"))
     + ". status: assumed, settled or open.",
-    "supersede": "Replace the entry old with a new claim and its source, or by existing entries. "
+    "supersede": "Replace the entry old with a new claim and the reason, or by existing entries. "
     "Set disproven if it was never true.",
     "bury": "Mark an entry dead with no replacement. as: disproven, retired or rejected.",
 }
@@ -68,8 +71,12 @@ TOOLS = (
 )
 RECORDS = {
     "confirm": Command(
-        Shape({"id": str}, unlisted={"status": str, "depends_on": list, "evidence": list, "reason": str}),
+        Shape(unlisted={**_SEVERAL, "status": str, "depends_on": list, "evidence": list, "reason": str}),
         FactVerbs.confirm,
         help="confirm {id}",
     ),
+    "drop": Command(Shape({"reason": str}, unlisted=_SEVERAL), FactVerbs.drop, help="drop (noise) {id, reason}"),
+    # The `bury` tool's schema has one ID, so several go this way.
+    "bury": Command(Shape({"reason": str}, unlisted={**_SEVERAL, **_BURY.optional, **_BURY.unlisted}), _bury),
+    "revive": Command(Shape({"id": str, "reason": str}), FactVerbs.revive),
 }

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from os import PathLike
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from strata.core.model.errors import StrataError
 from strata.core.model.results import WriteResult
 from strata.core.snapshot import When
 from strata.interface.verbs import Base, StrPath, Texts, listed
+
+if TYPE_CHECKING:
+    from strata.acts.draft import Draft
 
 
 def _given(fields: Mapping[str, Any] | None, **named: Any) -> dict[str, Any]:
@@ -100,10 +104,11 @@ class FactVerbs(Base):
         """Replaces `old` with a new claim, or `by` entries that exist. `disproven` says that it was never true.
 
         The new entry inherits category, topics, core, paths, the last live status and every premise, unless given.
+        With a `reason`, or where the code has broken `old`, `source` may be left out: it is the author, or the code.
         """
         from strata.acts.filing import filing
         from strata.acts.given import checked_reason
-        from strata.acts.superseding import supersede, supersede_by
+        from strata.acts.superseding import supersede, supersede_by, with_default_source
 
         given = _given(fields, category=category, source=source, id=id, status=status, body=body, core=core)
         given = _given(given, valid_from=valid_from, valid_until=valid_until, topics=topics, despite=despite)
@@ -119,37 +124,69 @@ class FactVerbs(Base):
                 lambda d: supersede_by(d, old, successors, reason=why, disproven=disproven), dry_run, commit
             )
         asked = filing(claim, given)
-        return self._write(lambda draft: supersede(draft, old, asked, reason=why, disproven=disproven), dry_run, commit)
+
+        def act(draft: Draft) -> None:
+            sourced, because = with_default_source(draft, old, asked, why)
+            supersede(draft, old, sourced, reason=because, disproven=disproven)
+
+        return self._write(act, dry_run, commit)
 
     def bury(
         self,
-        id: str,
-        reason: str,
+        id: Texts = (),
+        reason: str = "",
         *,
+        origin: Texts | None = None,
         status: str = "disproven",
         valid_until: When = None,
         evidence: Texts | None = None,
         dry_run: bool = False,
         commit: bool | None = None,
     ) -> WriteResult:
-        """Buries an entry as `disproven` (never true), `retired` (was true, ended) or `rejected` (never tried)."""
-        from strata.acts.burying import bury
+        """Buries entries as `disproven` (never true), `retired` (was true, ended) or `rejected` (never tried).
 
-        found = listed(evidence)
+        `origin` adds every living entry that came from a document, a folder or an imported set. It is all one act.
+        """
+        from strata.acts.burying import bury
+        from strata.acts.several import chosen, on_each
+
+        names, origins, found = listed(id), listed(origin), listed(evidence)
+
+        def act(draft: Draft) -> None:
+            one = partial(bury, draft, reason=reason, status=status, valid_until=valid_until, evidence=found)
+            on_each(draft, chosen(draft, names, origins), one, reason, f" ({status.strip().lower()})")
+
+        return self._write(act, dry_run, commit)
+
+    def drop(
+        self,
+        id: Texts = (),
+        reason: str = "",
+        *,
+        origin: Texts | None = None,
+        dry_run: bool = False,
+        commit: bool | None = None,
+    ) -> WriteResult:
+        """Retires entries as noise: they get no headstone, and may be filed again. `origin` is as for `bury`."""
+        from strata.acts.burying import drop
+        from strata.acts.several import chosen, on_each
+
+        names, origins = listed(id), listed(origin)
         return self._write(
-            lambda d: bury(d, id, reason, status=status, valid_until=valid_until, evidence=found), dry_run, commit
+            lambda d: on_each(d, chosen(d, names, origins), partial(drop, d, reason=reason), reason), dry_run, commit
         )
 
     def revive(self, id: str, reason: str, *, dry_run: bool = False, commit: bool | None = None) -> WriteResult:
-        """Undoes a burial. Refused while a successor is live."""
+        """Undoes a burial or a drop. Refused while a successor is live."""
         from strata.acts.burying import revive
 
         return self._write(lambda draft: revive(draft, id, reason), dry_run, commit)
 
     def confirm(
         self,
-        id: str,
+        id: Texts = (),
         *,
+        origin: Texts | None = None,
         status: str | None = None,
         depends_on: Texts | None = None,
         evidence: Texts | None = None,
@@ -159,11 +196,20 @@ class FactVerbs(Base):
         dry_run: bool = False,
         commit: bool | None = None,
     ) -> WriteResult:
-        """Records a re-check. `depends_on` replaces the premises; an empty list removes them all."""
-        from strata.acts.confirming import confirm
+        """Records a re-check. `depends_on` replaces the premises; an empty list removes them all.
 
+        `origin` is as for `bury`. A person's confirmation also reviews what an agent filed.
+        """
+        from strata.acts.confirming import confirm
+        from strata.acts.several import chosen, on_each
+
+        names, origins = listed(id), listed(origin)
         given = _given(None, status=status, depends_on=depends_on, evidence=evidence, review_by=review_by, core=core)
-        return self._write(lambda draft: confirm(draft, id, given, reason), dry_run, commit)
+
+        def act(draft: Draft) -> None:
+            on_each(draft, chosen(draft, names, origins), partial(confirm, draft, given=given, note=reason), reason)
+
+        return self._write(act, dry_run, commit)
 
     def merge(self, ids: Texts, into: str, *, dry_run: bool = False, commit: bool | None = None) -> WriteResult:
         """Folds duplicates into one entry. Their sources are kept, and their dependents follow without doubt."""

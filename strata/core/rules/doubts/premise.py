@@ -28,6 +28,8 @@ def _trouble(view: View, name: str) -> str:
     root = view.entry(name)
     if root is None:
         return "cannot be read" if isinstance(view.catalog.get(view.resolve(name)), Unreadable) else "is missing"
+    if view.phase(root) == "dead" and root.dropped:
+        return "was dropped"
     if view.phase(root) == "dead":
         ends = [each.id for each in view.live_ends(root)]
         return f"is dead ({view.fate(root)}" + (f", now {', '.join(ends[:3])})" if ends else ")")
