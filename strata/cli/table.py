@@ -35,6 +35,7 @@ GROUPS = {
     "More on entries and their history": {
         "show": "lookup.show",
         "log": "history.log",
+        "drop": "facts.drop",
         "revive": "facts.revive",
         "merge": "facts.merge",
         "resolve": "history.resolve",

@@ -31,6 +31,8 @@ def entry_line(entry: Fact | Mapping[str, Any]) -> str:
     after = [fields["merged_into"]] if fields["merged_into"] else fields["superseded_by"]
     if standing == "dead" and (status in LIVE_STATUSES or (status == "superseded" and fields["merged_into"])):
         status = "merged" if fields["merged_into"] else "superseded" if after else "expired"
+    elif standing == "dead" and fields.get("dropped"):
+        status = "dropped"
     elif standing != "dead" and status in ("superseded", "retired"):
         status = f"later {status}"
     words, colour = _STANDINGS[standing]

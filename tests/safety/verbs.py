@@ -176,6 +176,7 @@ VERBS = {
     "supersede": Verb(("NET", "Invoices are due in 45 days", "New terms")),
     "bury": Verb(("NET", "The contract says otherwise")),
     "revive": Verb(("FAX", "One came today")),
+    "drop": Verb((("NET", "EURO"), "Noise")),
     "confirm": Verb(("NET",), {"status": "settled"}),
     "merge": Verb((["EURO-2"], "EURO")),
     "commit": Verb((), {"reason": "Terms changed"}, _edited_by_hand, commits=2),

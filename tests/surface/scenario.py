@@ -96,6 +96,7 @@ STORIES = (
         "verify --strict",
         "merge EURO-2 --into EURO",
         "bury NET --reason 'The contract says otherwise'",
+        "drop EURO --reason Noise",
         "note add 'Half way through the refunds'",
         "note rewrite 'Refunds are done. Orders arrive by fax.'",
         "note show --all",
