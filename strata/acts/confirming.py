@@ -7,10 +7,10 @@ from typing import Any
 
 from strata.acts.draft import STAMP, Draft
 from strata.acts.given import converted, existing_links
-from strata.acts.guard import epitaph
 from strata.acts.linking import fix_predecessors, link
 from strata.core.model.entry import LIVE_STATUSES, Entry
 from strata.core.model.errors import StrataError
+from strata.core.rules.headstones import epitaph
 from strata.core.text.display import command
 
 

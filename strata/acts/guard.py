@@ -9,9 +9,10 @@ from strata.acts.draft import Draft
 from strata.core.claims import ClaimIndex, Pair, Rival, pairs_by_meaning
 from strata.core.model.entry import NEVER_TRUE, Entry
 from strata.core.model.errors import StrataError
+from strata.core.rules.headstones import epitaph as epitaph
 from strata.core.rules.timeline import start
 from strata.core.rules.view import View
-from strata.core.text.display import command, one_line
+from strata.core.text.display import command
 from strata.core.text.terms import terms
 from strata.core.text.wordlists import STOP
 from strata.services.search.recall import nearest_claims, semantic_of
@@ -147,18 +148,6 @@ def _age(entry: Entry) -> tuple[str, str]:
 def _index(entries: Sequence[Entry]) -> ClaimIndex:
     oldest_first = sorted(entries, key=lambda entry: (_age(entry), entry.key))
     return ClaimIndex((entry.key, entry.claim) for entry in oldest_first)
-
-
-def epitaph(view: View, dead: Entry) -> str:
-    """A headstone in a few sentences, for a refusal or a report."""
-    end = view.end(dead)
-    period = "" if dead.status in NEVER_TRUE or not end else f", held {start(dead) or '?'} until {end}"
-    words = [f'{dead.id} ({view.fate(dead)}{period}): "{one_line(dead.claim, 300)}".']
-    if reason := view.reason(dead):
-        words.append(f"Why it died: {one_line(reason, 300).rstrip('.')}.")
-    living = view.live_ends(dead)
-    words += [f'Now {each.id}: "{one_line(each.claim, 300)}".' for each in living[:3]]
-    return " ".join(words)
 
 
 def resurrection(view: View, dead: Entry) -> StrataError:

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from strata.acts.draft import Draft
-from strata.acts.guard import epitaph
 from strata.acts.linking import fix_predecessors
 from strata.acts.open_goals import is_bound, refuse_ending_goal
 from strata.core.model.entry import DEAD_STATUSES, Entry, alternatives, key_of
 from strata.core.model.errors import StrataError
+from strata.core.rules.headstones import epitaph
 from strata.core.rules.view import View
 from strata.core.text.display import command
 

@@ -75,7 +75,16 @@ def _unique(items: list[str]) -> tuple[str, ...]:
     return tuple(first.values())
 
 
+def _unpacked(value: Any) -> Any:
+    """A list that was given as text, `["a", "b"]`, as agents and shells do. `[a]` may be a glob, and stays."""
+    text = (value[0] if isinstance(value, list) and len(value) == 1 else value) or ""
+    if isinstance(text, str) and re.fullmatch(r"""\[\s*(["'][^]]*|[^][]*,[^][]*)?]""", text.strip()):
+        return [scalar(item) for item in split_commas(text.strip()[1:-1], flow=True)]
+    return value
+
+
 def _names(value: Any) -> tuple[str, ...]:
+    value = _unpacked(value)
     items = [scalar(item) for item in split_commas(value)] if isinstance(value, str) else _texts(value)
     return _unique([tidy(item) for item in items])
 
@@ -95,7 +104,7 @@ def link_name(text: str) -> str:
 
 
 def _link_items(value: Any) -> list[str]:
-    items = _texts(value)
+    items = _texts(_unpacked(value))
     return [part for item in items for part in split_commas(re.sub(r"\]\]\s*\[\[|;", _separated, item))]
 
 

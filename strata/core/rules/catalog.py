@@ -9,7 +9,7 @@ from typing import Protocol
 from strata.core.model.entry import DEAD_STATUSES, LINK_KEYS, Entry, Record, Unreadable, key_of, link_targets
 
 # Keys that few entries have, and that are looked up by their presence.
-MARKS = ("core", "applies-to", "probes", "review-by")
+MARKS = ("core", "applies-to", "probes", "review-by", "dropped")
 
 
 class Catalog(Protocol):

@@ -3,20 +3,30 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
 _MOST_VARIANTS = 64
 
 
-def applies(glob: str, path: str) -> bool:
-    """Whether the glob covers `path`, or a folder above it. For a folder as `path`, whether it reaches into it."""
+def covers(globs: Sequence[str], path: str) -> bool:
+    """Whether a list of globs takes in `path`. One that starts with `!` excludes, and the last that matches wins."""
+    for glob in reversed(globs):
+        is_exclusion = glob.startswith("!")
+        if applies(glob.removeprefix("!"), path, reaching=not is_exclusion):
+            return not is_exclusion
+    return bool(globs) and all(glob.startswith("!") for glob in globs)
+
+
+def applies(glob: str, path: str, *, reaching: bool = True) -> bool:
+    """Whether the glob covers `path`, or a folder above it. With `reaching`, also if it reaches into that folder."""
     parts = _parts(path)
     for variant in _expanded(glob):
         pattern = _parts(variant)
         anywhere = "/" not in variant.replace("\\", "/").rstrip("/")
         if pattern and _matches(["**", *pattern] if anywhere else pattern, parts):
             return True
-        if parts and pattern[: len(parts)] == parts:
+        if reaching and parts and pattern[: len(parts)] == parts:
             return True
     return False
 

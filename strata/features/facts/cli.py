@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from strata.core.format.fields import convert
 from strata.core.model.entry import LIVE_STATUSES
 from strata.core.model.errors import StrataError
 from strata.core.model.results import WriteResult
@@ -64,7 +65,7 @@ def _require_entries(options: dict[str, Any]) -> None:
 
 def _given(options: dict[str, Any]) -> dict[str, Any]:
     """The options that were given, by front-matter key."""
-    options["topics"] = tuple(topic for each in options["topics"] for topic in each.split(","))
+    options["topics"] = tuple(topic for each in options["topics"] for topic in convert("topics", each) or ("",))
     return {key: value for key, value in options.items() if value is not None and value != ()}
 
 
