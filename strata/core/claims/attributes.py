@@ -13,7 +13,7 @@ from strata.core.claims.grammar import SMALL_WORDS
 from strata.core.claims.parsing import Reading
 from strata.core.claims.slots import WORDED, Slot
 from strata.core.claims.thesaurus import APPOSITIVES, ATTRIBUTES, MAKING, TRAVELS
-from strata.core.claims.tokens import stem
+from strata.core.text.terms import stem
 
 _MAX_CLAIM = 300
 _MAX_PLAIN = 4

@@ -9,7 +9,8 @@ from functools import lru_cache
 from strata.core.claims import grammar, thesaurus
 from strata.core.claims.quantities import CURRENCIES, MONTHS, NUMBER_WORDS, ORDINALS, SCALES, UNITS, amount, quantity
 from strata.core.claims.titles import Piece, title_words
-from strata.core.claims.tokens import ARTICLE, BE, FILLER, JOIN, LIGHT, MARK, MODAL, NOT, PAUSE, POST, WORD, Token, stem
+from strata.core.claims.tokens import ARTICLE, BE, FILLER, JOIN, LIGHT, MARK, MODAL, NOT, PAUSE, POST, WORD, Token
+from strata.core.text.terms import stem
 
 # \w leaves out combining marks, without which the words of Indic scripts and Thai fall apart.
 _LETTER = r"[\w\u0300-\u036f\u0900-\u0963\u0966-\u0e7f]"
@@ -25,9 +26,7 @@ _STARTS_QUANTITY = frozenset((*NUMBER_WORDS, *MONTHS, *CURRENCIES))
 _ENDS_PHRASE = (PAUSE, JOIN, MARK)
 
 
-@lru_cache(maxsize=1 << 16)
-def _root(word: str) -> str:
-    return stem(grammar.IRREGULAR.get(word, word))
+_root = lru_cache(maxsize=1 << 16)(stem)
 
 
 def _phrases() -> dict[str, list[tuple[list[str], list[str]]]]:
@@ -127,7 +126,7 @@ def _rewritten(pieces: list[Piece]) -> list[Piece]:
     while at < len(pieces):
         piece = pieces[at]
         for rest, new in (*_PHRASES.get(roots[at], ()), *_PHRASES.get(f" {piece[0]}", ())):
-            if roots[at + 1 : at + 1 + len(rest)] == rest and not _is_prerequisite(pieces, at):
+            if roots[at + 1 : at + 1 + len(rest)] == rest and not _is_literal(pieces, at):
                 at += len(rest)
                 named = piece[1][0].isupper() and pieces[at][1][0].isupper()
                 out.extend((word, word.title() if named else word, piece[2], pieces[at][3]) for word in new)
@@ -138,8 +137,13 @@ def _rewritten(pieces: list[Piece]) -> list[Piece]:
     return out
 
 
-def _is_prerequisite(pieces: list[Piece], at: int) -> bool:
-    """ "Two approvals are required to merge" says what merging needs, and not what approvals must do."""
+def _is_literal(pieces: list[Piece], at: int) -> bool:
+    """Whether the words from here on only look like a set phrase.
+
+    "We thought" is no idle "we think", and "two approvals are required to merge" does not say what approvals must do.
+    """
+    if pieces[at][0] in ("i", "we"):
+        return pieces[at + 1][0] in ("thought", "believed")
     if pieces[at][0] not in ("required", "needed"):
         return False
     return any(word[0].isdigit() or word in NUMBER_WORDS for word, *_ in pieces[max(at - 5, 0) : at])

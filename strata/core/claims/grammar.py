@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from strata.core.claims.tokens import ARTICLE, BE, FILLER, JOIN, MARK, MODAL, NOT, PAUSE, PRONOUN, THAT, listed, stems
+from strata.core.text.wordlists import IRREGULAR_VERBS
 
 
 def _table(kind: str, groups: str) -> dict[str, tuple[str, str]]:
@@ -95,21 +96,10 @@ is employed by=works for|characters long=characters
 """
 AS_WRITTEN = ("going", "results", "resulted", "leads", "led", "written")
 
-IRREGULAR = dict(
-    pair.split(":")
-    for pair in listed("""has:have had:have ran:run kept:keep held:hold built:build sent:send wrote:write written:write
-    took:take taken:take gave:give given:give made:make got:get gotten:get went:go gone:go goes:go chose:choose
-    chosen:choose began:begin begun:begin broke:break broken:break paid:pay led:lead lost:lose met:meet sold:sell
-    bought:buy threw:throw thrown:throw shown:show seen:see saw:see known:know knew:know became:become done:do
-    froze:freeze frozen:freeze hid:hide hidden:hide spoke:speak spoken:speak taught:teach told:tell said:say
-    felt:feel won:win spent:spend meant:mean drove:drive driven:drive grew:grow grown:grow sat:sit
-    caught:catch brought:bring came:come forbidden:forbid forbade:forbid rebuilt:rebuild rewritten:rewrite
-    overridden:override children:child people:person indices:index men:man women:woman criteria:criterion
-    swam:swim ate:eat flew:fly drew:draw sang:sing rode:ride fell:fall shrank:shrink risen:rise""")
+PARTICIPLES = frozenset(
+    [form for item in IRREGULAR_VERBS for form in item.partition(":")[2].split(",") if not form.endswith("s")]
+    + listed("run set read put cut hit split shut reset born cast broadcast")
 )
-PARTICIPLES = frozenset(IRREGULAR) - {"has", "goes", "children", "people", "indices", "men", "women", "criteria"} | {
-    *listed("run set read put cut hit split shut reset born found cast broadcast thought")
-}
 
 # Common verbs, to find where the subject ends when no form of "be" says so.
 VERBS = stems(

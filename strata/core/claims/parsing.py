@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from strata.core.claims import english
-from strata.core.claims.grammar import IRREGULAR, PARTICIPLES, STRONG, VERBS
+from strata.core.claims.grammar import PARTICIPLES, STRONG, VERBS
 from strata.core.claims.thesaurus import MANY
 from strata.core.claims.tokens import (
     ARTICLE,
@@ -24,8 +24,8 @@ from strata.core.claims.tokens import (
     THAT,
     WORD,
     Token,
-    stem,
 )
+from strata.core.text.terms import stem
 
 CONTENT = (WORD, LIGHT)
 # A hand-written heading has no length limit, and some comparisons are quadratic in the length.
@@ -152,8 +152,7 @@ def _after_fronted(tokens: Sequence[Token]) -> int:
 
 
 def _is_verb(token: Token) -> bool:
-    word = token.text.lower()
-    return token.kind in CONTENT and (stem(IRREGULAR.get(word, word)) in VERBS or token.term in MANY)
+    return token.kind in CONTENT and (stem(token.text) in VERBS or token.term in MANY)
 
 
 def _looks_finite(tokens: Sequence[Token], at: int, start: int) -> bool:

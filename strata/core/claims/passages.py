@@ -9,11 +9,10 @@ from typing import NamedTuple
 
 from strata.core.claims.grammar import SMALL_WORDS
 from strata.core.claims.parsing import plain
+from strata.core.text.english.sentences import sentence_spans, sentences
 from strata.core.text.markdown import Fences
 
 _LEAD = re.compile(r"\s*(?:>\s*)*(?:(#{1,6}|//+|--|[-*+•]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?)?")
-_END = re.compile(r"(?<=[.!?])[\"')*_`\]]*\s+|(?<=。)")
-_ABBREVIATION = re.compile(r"(?:\b[A-Z]|\b(?:e\.g|i\.e|vs|etc|Mr|Mrs|Ms|Dr|St|Jr|Inc|Ltd|Co|No|approx|[ap]\.m))\.$")
 _STRUCK = re.compile(r"~~[^~]{1,600}~~")
 _ADDRESS = re.compile(r"(?<=\])\([^()\s]{1,600}\)|</?[a-z]{1,10}/?>|\\n")
 # Text without full stops is cut into runs of this many lines, so that no sentence is as long as the file.
@@ -36,7 +35,7 @@ class Passage(NamedTuple):
 
 def has_sentences(claim: str) -> bool:
     """Whether a claim is more than one sentence, and so can only be found in a whole paragraph."""
-    return _END.search(claim.rstrip(" 。")) is not None
+    return len(sentences(claim)) > 1
 
 
 def passages(text: str, *, whole: bool = False) -> Iterator[Passage]:
@@ -49,13 +48,8 @@ def passages(text: str, *, whole: bool = False) -> Iterator[Passage]:
             starts.append(len(block))
             block += line
         block = _ADDRESS.sub(_blank, _STRUCK.sub(_blank, block))
-        start = 0
-        for end in () if whole else _END.finditer(block):
-            if not _ABBREVIATION.search(block[max(start, end.start() - 8) : end.start()]):
-                yield Passage(block[start : end.end()], start, first, starts)
-                start = end.end()
-        if block[start:].strip():
-            yield Passage(block[start:], start, first, starts)
+        for start, end in [(0, len(block))] if whole else sentence_spans(block):
+            yield Passage(block[start:end], start, first, starts)
 
 
 def _blank(found: re.Match[str]) -> str:

@@ -33,8 +33,8 @@ from strata.core.claims.tokens import (
     THAT,
     WORD,
     Token,
-    stem,
 )
+from strata.core.text.terms import stem
 
 NAME, PLAIN, WORDED = "name", "plain", "worded"
 _SCOPE_ROLES = ("in", "for", "on", "at", "during", "if", "across", "per", "of")

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from strata.core.claims.tokens import listed, stem, stems
+from strata.core.claims.tokens import listed, stems
+from strata.core.text.english.synonyms import SAME, grouped
+from strata.core.text.terms import stem
 
 # The stemmer would confuse these with other words.
 UNSTEMMED = {word: word for word in listed("production staging ios news windows pandas rails university")} | {
@@ -20,31 +22,10 @@ UNSTEMMED |= {
 
 
 def _groups(text: str) -> dict[str, str]:
-    groups = [[UNSTEMMED.get(word) or stem(word) for word in group.split()] for group in text.split(",")]
-    return {word: group[0] for group in groups for word in group}
+    return grouped(text, lambda word: UNSTEMMED.get(word) or stem(word))
 
 
-SYNONYMS = _groups(
-    """max maximum limit cap ceiling, min minimum, delete remove erase purge deletion removal, start begin commence,
-    end finish, stop halt, require need mandatory compulsory, allow permit, buy purchase, choose select pick,
-    show display, send transmit, fetch retrieve, check verify validate verification, fix repair, change modify alter,
-    increase raise bump, decrease reduce, big large huge, small tiny, fast quick rapid quickly, faster quicker,
-    bigger larger, fail failure, bug defect, approve approval, expire expiry expiration lifetime lifespan,
-    deploy deployment, reject refuse decline, retry reattempt, restart reboot, respond response reply, cost price,
-    overdue late, issue issuance, deliver delivery, pay payment, own owner ownership, maintain maintainer,
-    found founder, contain include, employee staff, developer dev, database db, config configuration,
-    repository repo, directory folder dir, environment env, application app, document doc documentation,
-    authenticate auth authentication, administrator admin, message msg, request req, information info,
-    specification spec, parameter param, argument arg, library lib, package pkg, dependency depend dep,
-    postgres postgresql, mongo mongodb, javascript js, typescript ts, go golang, color colour, behavior behaviour,
-    license licence, center centre, gray grey, cancel cancelled, analyze analyse analysis, organize organise,
-    synchronous sync synchronously, asynchronous async asynchronously, automatic automatically automated auto,
-    manual manually, only solely exclusively, identical same, enough sufficient, often frequently,
-    might maybe perhaps possibly, probably likely, flaky flakiness, indent indentation, image img, photo picture,
-    marry spouse, chair chairperson chairman chairwoman, headquarters hq headquartered,
-    create creator, invent inventor, direct director, tall height, additional extra, entire whole,
-    notify notification, rewrite reimplement"""
-)
+SYNONYMS = _groups(SAME)
 # Each of these is the denial of another word: "disabled" is "not enabled".
 OPPOSITES = {
     stem(word): SYNONYMS.get(stem(base), stem(base))
@@ -97,7 +78,7 @@ SORTS = {
     for term in (UNSTEMMED.get(word) or stem(word) for word in group.split(":")[1].split())
 }
 # Words that tell one subject from its neighbour, so a claim with one is not about a claim without it.
-SCOPES = stems("dev test local free paid premium enterprise admin guest internal external mobile legacy old min") | {
+SCOPES = stems("dev test local free premium enterprise admin guest internal external mobile legacy old min") | {
     *listed("production staging develop administr read write idl connect first last")
 }
 
@@ -178,5 +159,5 @@ CARRYING = _terms("send publish emit write read receive get handle contact call 
 # As participles these tell of a feeling, and not of something that is done to the subject.
 FEELINGS = _terms("interest excite inspire motivate encourage support love appreciate")
 # These have one doer, so a second doer is a rival.
-SINGLE_DOER = _terms("own maintain lead manage head chair found approve host")
+SINGLE_DOER = _terms("own maintain lead manage head chair founded approve host")
 SYMMETRIC = _terms("marry match conflict compatible identical equal meet")

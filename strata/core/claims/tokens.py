@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import Stemmer
+from strata.core.text.terms import stem
 
 WORD = "word"  # carries meaning: two claims are the same only if they have the same ones
 LIGHT = "light"  # may come and go between two wordings: "uses", "is set to", "size"
@@ -18,13 +18,6 @@ JOIN = "join"  # starts a clause, or the next item of a list
 THAT = "that"  # starts a relative or reported clause
 FILLER = "filler"
 
-# Without its cache a stemmer is cheaper to make, and the callers here keep their own.
-_STEMMER = Stemmer.Stemmer("english", 0)
-
-
-def stem(word: str) -> str:
-    return str(_STEMMER.stemWord(word))
-
 
 def listed(words: str) -> list[str]:
     """Word lists are written as running text, which takes a tenth of the lines."""
@@ -32,7 +25,7 @@ def listed(words: str) -> list[str]:
 
 
 def stems(words: str) -> frozenset[str]:
-    return frozenset(_STEMMER.stemWords(words.split()))
+    return frozenset(map(stem, words.split()))
 
 
 class Token:

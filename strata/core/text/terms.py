@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import Stemmer
 
-from strata.core.text.wordlists import IRREGULAR, KOREAN_ENDINGS
+from strata.core.text.wordlists import IRREGULAR_NOUNS, IRREGULAR_VERBS, KOREAN_ENDINGS
 
 # Terms made under one version do not match those of another. Raise the first number with any change of output.
-VERSION = f"1/{Stemmer.version()}/{unicodedata.unidata_version}"
+VERSION = f"2/{Stemmer.version()}/{unicodedata.unidata_version}"
 MAX_TERM = 64
 
 # Scripts in which a space does not mark where a word ends.
@@ -42,7 +42,11 @@ _PLAIN: dict[int, str | None] = {
     **{ord(a): b for a, b in zip("øØłŁđĐı’‘ʼ‐‑", "oOlLdDi'''--", strict=True)},
     **{ord(a): b for a, b in zip("æÆœŒß", ("ae", "AE", "oe", "OE", "ss"), strict=True)},
 }
-_BASES = {form: item.partition(":")[0] for item in IRREGULAR for form in item.partition(":")[2].split(",")}
+_BASES = {
+    form: item.partition(":")[0]
+    for item in (*IRREGULAR_VERBS, *IRREGULAR_NOUNS)
+    for form in item.partition(":")[2].split(",")
+}
 _ENGLISH = Stemmer.Stemmer("english", 0)
 _RUSSIAN = Stemmer.Stemmer("russian", 0)
 

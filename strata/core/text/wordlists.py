@@ -1,4 +1,4 @@
-"""Closed classes of words, for search. Each list is sorted, and holds plain words: callers stem them."""
+"""Closed classes of words. Each list is sorted, and holds plain words: callers stem them."""
 
 from __future__ import annotations
 
@@ -108,18 +108,22 @@ CALENDAR = _words("""
 
 # Forms that a suffix stemmer cannot reach, each after its base. Forms that are words in their own right
 # (left, saw, rose, bit, ground) are left out.
-IRREGULAR = _words("""
+IRREGULAR_VERBS = _words("""
     become:became begin:began,begun break:broke,broken bring:brought build:built buy:bought catch:caught
-    choose:chose,chosen come:came deal:dealt draw:drew,drawn drink:drank drive:drove,driven eat:ate,eaten
+    choose:chose,chosen come:came deal:dealt do:done draw:drew,drawn drink:drank drive:drove,driven eat:ate,eaten
     fall:fell,fallen feed:fed feel:felt fight:fought find:found fly:flew,flown forbid:forbade,forbidden
     forget:forgot,forgotten freeze:froze,frozen get:got,gotten give:gave,given go:went,gone,goes grow:grew,grown
-    hang:hung hear:heard hide:hid,hidden hold:held keep:kept know:knew,known learn:learnt lend:lent lose:lost
-    make:made mean:meant meet:met override:overrode,overridden overwrite:overwrote,overwritten pay:paid
-    rebuild:rebuilt rewrite:rewrote,rewritten ride:rode,ridden run:ran say:said see:seen seek:sought sell:sold
-    send:sent shoot:shot show:shown sing:sang,sung sleep:slept speak:spoke,spoken spend:spent stand:stood
-    steal:stole,stolen swim:swam take:took,taken teach:taught tell:told think:thought throw:threw,thrown
-    understand:understood wear:wore,worn win:won withdraw:withdrew,withdrawn write:wrote,written child:children
-    person:people man:men woman:women foot:feet tooth:teeth mouse:mice life:lives wife:wives index:indices
+    hang:hung have:has,had hear:heard hide:hid,hidden hold:held keep:kept know:knew,known lead:led learn:learnt
+    lend:lent lose:lost make:made mean:meant meet:met override:overrode,overridden overwrite:overwrote,overwritten
+    pay:paid rebuild:rebuilt rewrite:rewrote,rewritten ride:rode,ridden rise:risen run:ran say:said see:seen
+    seek:sought sell:sold send:sent shoot:shot show:shown shrink:shrank,shrunk sing:sang,sung sit:sat sleep:slept
+    speak:spoke,spoken spend:spent stand:stood steal:stole,stolen swim:swam take:took,taken teach:taught tell:told
+    think:thought throw:threw,thrown understand:understood wear:wore,worn win:won withdraw:withdrew,withdrawn
+    write:wrote,written
+""")
+# Plurals, and British spellings.
+IRREGULAR_NOUNS = _words("""
+    child:children person:people man:men woman:women foot:feet tooth:teeth mouse:mice wife:wives index:indices
     matrix:matrices vertex:vertices analysis:analyses hypothesis:hypotheses criterion:criteria schema:schemas,schemata
     status:statuses alias:aliases bus:buses api:apis cpu:cpus gpu:gpus sku:skus uri:uris cli:clis menu:menus
     color:colour,colours behavior:behaviour,behaviours favorite:favourite,favourites license:licence,licences

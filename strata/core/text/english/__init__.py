@@ -1,0 +1,1 @@
+"""Sentences and synonyms. Search needs neither to make its terms, so they load apart from those."""
