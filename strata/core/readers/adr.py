@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import shutil
 from collections import Counter
 from pathlib import Path, PurePosixPath
 
@@ -11,7 +10,7 @@ from strata.core.model.entry import DEAD_STATUSES
 from strata.core.model.errors import StrataError
 from strata.core.readers import decisions
 from strata.core.readers.documents import INDEX_NAMES, Document, documents
-from strata.core.readers.folders import name_folder, origin_of, repository_of
+from strata.core.readers.folders import name_folder, origin_of
 from strata.core.readers.harvest import Harvest, Item
 from strata.core.readers.headers import list_of
 from strata.core.readers.lifecycle import stated_status
@@ -20,7 +19,6 @@ from strata.core.readers.markup import SUFFIXES
 from strata.core.readers.prose import clip, plain, slug, word_set, words
 from strata.core.readers.references import Catalogue, number_of, own_number, references_in
 from strata.core.readers.relations import relate
-from strata.core.readers.revisions import Repository
 from strata.core.readers.vocabulary import day_in, day_of, is_empty
 
 _DATE_KEYS = ("decision-date", "date-decided", "decided", "date-accepted", "date", "created", "creation-date")
@@ -54,6 +52,7 @@ def read_adrs(path: Path, store: Path | None = None, name: str | None = None) ->
             if not replaced.objection and (said := decisions.complaint(new, old)):
                 replaced.objection = f"Its successor says: {said}"
     if path.is_file() and number_of(path.stem):
+        harvest.watched.add(path.parent)
         _narrow(harvest, origin_of(path, harvest.folder.root))
     return harvest
 
@@ -80,19 +79,6 @@ def _narrow(harvest: Harvest, origin: str) -> None:
     harvest.items = [item for item in harvest.items if item.key in chain]
     harvest.notices = [notice for notice in harvest.notices if notice.origin in chain]
     harvest.read &= chain
-
-
-def date_from_git(harvest: Harvest, today: str) -> None:
-    """A record without a date holds from the day on which it was committed, as log4brains has it."""
-    undated = [item for item in harvest.items if not item.valid_from]
-    top = repository_of(harvest.folder.root) if undated and shutil.which("git") else None
-    if not top or (repository := Repository(top)).is_shallow:
-        return
-    inside = harvest.folder.root.relative_to(top)
-    days = repository.first_days(inside.as_posix())
-    for item in undated:
-        day = days.get((inside / item.origin).as_posix())
-        item.valid_from = day if day and day <= today else None
 
 
 def is_template(document: Document) -> bool:

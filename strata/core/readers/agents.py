@@ -9,9 +9,10 @@ from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
+from strata.core.checkout import project_around
 from strata.core.readers import blocks
 from strata.core.readers.discovery import DOT_FOLDERS, bare_name, is_rule_file
-from strata.core.readers.folders import name_folder, origin_of, read_source, repository_of, walk
+from strata.core.readers.folders import name_folder, origin_of, read_source, walk
 from strata.core.readers.harvest import Folder, Harvest, Item
 from strata.core.readers.instructions import INDEX_LINE, Instructions, read_instructions
 from strata.core.readers.prose import CODE_SPAN, WIKILINK, plain, telling
@@ -44,7 +45,7 @@ def _project_of(path: Path) -> Path:
     folder = path if path.is_dir() else path.parent
     if folder.name == "memory" and folder.parent.parent.name == "projects":
         return folder
-    if top := repository_of(folder):
+    if top := project_around(folder):
         return top
     dotted = next((above for above in (folder, *folder.parents) if above.name in DOT_FOLDERS), None)
     return dotted if dotted and dotted.parent == Path.home() else dotted.parent if dotted else folder
@@ -57,6 +58,7 @@ def _read_project(folder: Folder, given: list[Path]) -> Harvest:
     seen = set()
     while queue:
         path, hops = queue.popleft()
+        harvest.watched.add(path)
         if path.is_symlink() and (target := Path(os.path.realpath(path))).is_relative_to(folder.root):
             harvest.note("skipped", origin_of(path, folder.root), f"a link to {origin_of(target, folder.root)}")
             path = target
@@ -107,6 +109,8 @@ def _imports(harvest: Harvest, path: Path, text: str, hops: int) -> list[Path]:
         for name in () if number in code else _IMPORT.findall(CODE_SPAN.sub("", line)):
             name = name.rstrip(".")
             target = _beside(path, name)
+            if target.is_relative_to(root):
+                harvest.watched.add(target)
             markdown = name.lower().endswith((".md", ".mdc", ".markdown"))
             if name.startswith("~") or not target.is_relative_to(root):
                 problem = "lies outside the project; import it by name"
@@ -128,6 +132,7 @@ def _memories(harvest: Harvest, index: Path, text: str) -> list[Path]:
     folder = index.parent if index.parent.name.lower() in ("memory", "memories") else index.parent / "memory"
     inside = walk(harvest, folder) if folder.is_dir() and not folder.is_symlink() else ()
     linked = [_beside(index, line["target"]) for line in map(INDEX_LINE.match, text.split("\n")) if line]
+    harvest.watched |= {folder, *(path for path in linked if path.is_relative_to(index.parent))}
     near = [path for path in linked if path.is_relative_to(index.parent) and os.path.isfile(path)]
     return [*near, *(path for path in inside if bare_name(path.name).endswith(".md"))]
 

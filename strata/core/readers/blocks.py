@@ -9,6 +9,8 @@ from textwrap import dedent
 
 from markdown_it import MarkdownIt
 
+from strata.core.text.markdown import Fences
+
 # Without HTML blocks, Markdown inside <details> or <rules> is still read as Markdown.
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable("inline")
 _KINDS = {"bullet_list": "list", "ordered_list": "steps", "list_item": "item", "fence": "code", "code_block": "code"}
@@ -61,10 +63,8 @@ def descend(blocks: Iterable[Block]) -> Iterator[Block]:
 
 def code_lines(lines: list[str]) -> set[int]:
     """The lines inside fences."""
-    if not any("```" in line or "~~~" in line for line in lines):
-        return set()
-    fences = (b for b in descend(parse(lines)) if b.kind == "code" and re.search("```|~~~", lines[b.start]))
-    return {number for block in fences for number in range(block.start, block.end)}
+    fences = Fences()
+    return {number for number, line in enumerate(lines) if fences.read(line) != "text"}
 
 
 def without_comments(lines: list[str]) -> tuple[list[str], list[tuple[int, str]]]:

@@ -49,11 +49,13 @@ DOT_FOLDERS = frozenset(name for name in _AGENT_FOLDERS if name.startswith("."))
 _RECORD_FOLDER = re.compile(
     r"(\d+[-_. ])?(m?adrs?|(.*[-_ ])?(adrs?|decisions|decision[-_ ]?(records?|logs?))|architecture[-_ ]decision)", re.I
 )
-_LOG = re.compile(r"adrs?|((architectur\w+|design|tech\w*|key)[-_ ])?(decisions|decision[-_ ]?(log|records))", re.I)
+LOG_NAME = re.compile(
+    r"(?-i:ADR[sS]?)|((architectur\w+|design|tech\w*|key)[-_ ])?(decisions|decision[-_ ]?(log|records))", re.I
+)
 # Other projects' files, and samples of files, say nothing about this project.
 _FOREIGN = re.compile(
     r"vendor(ed)?|third[-_]?party|node_modules|site-packages|_*(test[-_]?)?(fixtures?|snapshots?|data)_*"
-    r"|_?templates?|examples?|samples?|worktrees|\{\{.*\}\}",
+    r"|_?templates?|evals?|examples?|samples?|worktrees|\{\{.*\}\}",
     re.I,
 )
 
@@ -84,7 +86,7 @@ def kind_of(path: Path) -> str:
     if not path.is_dir():
         if is_rule_file(path.as_posix()) or bare_name(path.name) == "claude.local.md":
             return "agents"
-        return "adr" if _LOG.fullmatch(path.stem) or _RECORD_FOLDER.fullmatch(path.parent.name) else "markdown"
+        return "adr" if LOG_NAME.fullmatch(path.stem) or _RECORD_FOLDER.fullmatch(path.parent.name) else "markdown"
     if path.name in _AGENT_FOLDERS or path.name == "memory" or is_rule_file(f"{path.as_posix()}/any.md"):
         return "agents"
     return "adr" if any(map(_RECORD_FOLDER.fullmatch, path.parts[-2:])) else "markdown"
@@ -112,7 +114,7 @@ def find_sources(top: Path, files: Iterable[str] | None = None) -> list[Source]:
             above = [folder for folder in reversed(path.parents) if _holds_records(folder, named)]
             if above:
                 records[above[0].as_posix()] += path.stem.lower() not in ("readme", "index", "template")
-            elif _LOG.fullmatch(path.stem):
+            elif LOG_NAME.fullmatch(path.stem):
                 records[file] += 1
     found = [Source("adr", path) for path, count in sorted(records.items()) if count]
     return [*found, *(Source("agents", path) for path in sorted(rules))]

@@ -130,6 +130,8 @@ def documents(harvest: Harvest, path: Path, comments: bool = False) -> list[Docu
 
 def _sidecar(harvest: Harvest, file: Path) -> dict[str, Any]:
     beside = file.with_name(_SIDECAR)
+    if file.stem.lower() in INDEX_NAMES:
+        harvest.watched.add(beside)
     text = read_source(harvest, beside) if file.stem.lower() in INDEX_NAMES and os.path.isfile(beside) else None
     return split_header(["---", *text.strip().removeprefix("---").split("\n"), "---"])[0] if text else {}
 

@@ -9,12 +9,14 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
+from strata.core.checkout import project_around
 from strata.core.model.errors import StrataError
 from strata.core.readers.harvest import Folder, Harvest
 from strata.core.readers.prose import word_set
 from strata.core.text import secrets
 from strata.core.text.decoding import decode, plain_lines
 from strata.core.text.display import visible
+from strata.core.text.markdown import classified
 
 MAX_SOURCE = 4 << 20
 _TOOL_FOLDERS = frozenset({"node_modules", "__pycache__", "site-packages", "venv"})
@@ -33,19 +35,13 @@ def existing(path: str | os.PathLike[str]) -> Path:
     return found
 
 
-def repository_of(folder: Path) -> Path | None:
-    """The top of the Git checkout around a folder. A home folder kept in Git is no project."""
-    home = Path.home()
-    return next((top for top in (folder, *folder.parents) if top != home and (top / ".git").exists()), None)
-
-
 def name_folder(root: Path, store: Path | None = None, name: str | None = None) -> Folder:
     """The set that `root` is: its path if it shares a repository with the store, else its last telling names."""
     root = root.resolve()
     if name is not None and not name.strip():
         raise StrataError("bad-name", "The name of the set is empty.", "Give --name a word, or leave it out.")
     name = " ".join(name.split()) if name else None
-    top = repository_of(root)
+    top = project_around(root)
     if top and store and store.resolve().is_relative_to(top):
         inside = root.relative_to(top).as_posix()
         return Folder(root, name or inside, "" if inside == "." else f"{inside}/")
@@ -75,10 +71,11 @@ def walk(harvest: Harvest, top: Path, hidden: frozenset[str] = frozenset()) -> I
     root = harvest.folder.root
 
     def unlisted(error: OSError) -> None:
-        harvest.note("skipped", origin_of(Path(error.filename), root), f"cannot be listed: {error.strerror}")
+        harvest.cannot_read(origin_of(Path(error.filename), root), f"cannot be listed: {error.strerror}")
 
     for where, folders, files in os.walk(top, onerror=unlisted):
         here = Path(where)
+        harvest.watched.add(here)
         entered = []
         for name in sorted(folders):
             if (name.startswith(".") and name not in hidden) or name in _TOOL_FOLDERS:
@@ -97,6 +94,7 @@ def read_source(harvest: Harvest, path: Path) -> str | None:
     """A file's text, or None after noting why it cannot be had."""
     root = harvest.folder.root
     origin = origin_of(path, root)
+    harvest.watched.add(path)
     try:
         if not path.resolve().is_relative_to(root):
             problem = "a link to a file outside the imported folder"
@@ -104,8 +102,9 @@ def read_source(harvest: Harvest, path: Path) -> str | None:
             problem = "not a regular file"
         elif path.stat().st_size > MAX_SOURCE:
             problem = f"larger than {MAX_SOURCE >> 20} MiB"
+        elif _has_conflict(text := plain_lines(decode(path.read_bytes()).text)):
+            problem = "has Git conflict markers; finish the merge"
         else:
-            text = plain_lines(decode(path.read_bytes()).text)
             if found := secrets.find(text):
                 harvest.note("masked", origin, f"what looks like {found[0]} is left out", found[1])
             harvest.read.add(origin)
@@ -114,8 +113,15 @@ def read_source(harvest: Harvest, path: Path) -> str | None:
         problem = f"cannot be read: {error.strerror}"
     except StrataError as error:
         problem = error.message
-    harvest.note("skipped", origin, problem)
+    harvest.cannot_read(origin, problem)
     return None
+
+
+def _has_conflict(text: str) -> bool:
+    """Markers that open inside a code fence are an example."""
+    if "<<<<<<< " not in text or "\n>>>>>>> " not in text:
+        return False
+    return any(kind == "text" and line.startswith("<<<<<<< ") for _, line, kind in classified(text.split("\n")))
 
 
 def harmless(text: str) -> str:

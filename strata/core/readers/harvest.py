@@ -9,6 +9,8 @@ from typing import Any
 LINKS = ("supersedes", "superseded-by", "depends-on", "related")
 # Joins the keys of one `depends-on` item that needs any one of them.
 ALTERNATIVE = "\0"
+# Raise it when an unchanged source is read into other claims, so that a re-import amends them.
+READER_VERSION = "2"
 NOTICE_KINDS = ("skipped", "unresolved", "guessed", "masked", "kept", "removed")
 
 
@@ -83,6 +85,14 @@ class Harvest:
     notices: list[Notice] = field(default_factory=list)
     # Origins that were read in full: what the store has from them and the harvest lacks was removed.
     read: set[str] = field(default_factory=set)
+    # Every path that the result depends on: files read, folders listed, and paths that were only looked for.
+    watched: set[Path] = field(default_factory=set)
+    # Why a file or folder could not be read, by origin.
+    unreadable: dict[str, str] = field(default_factory=dict)
 
     def note(self, kind: str, origin: str, message: str, line: int | None = None) -> None:
         self.notices.append(Notice(kind, origin, message, line))
+
+    def cannot_read(self, origin: str, why: str) -> None:
+        self.unreadable[origin] = why
+        self.note("skipped", origin, why)

@@ -111,13 +111,12 @@ def _rule(origin: str, rule: Rule, fields: dict[str, Any]) -> Item:
     struck = _STRUCK.fullmatch(rule.text)
     if struck and _is_epitaph(struck["rest"]):
         rule.text = struck["rule"]
-    category = rule.category
     item = Item(
         key="",
         origin=origin,
-        id=f"{CATEGORIES[category]}-{slug(rule.text, 4)}".upper().strip("-"),
+        id=f"{CATEGORIES[rule.own_category]}-{slug(rule.text, 4)}".upper().strip("-"),
         claim=rule.claim,
-        category=category,
+        category=rule.category,
         source=f"{origin}:{rule.line}",
         body=rule.body,
         line=rule.line,

@@ -28,6 +28,7 @@ _REASON = ("reason", "withdrawal-reason", "rejection-reason", "deprecation-reaso
 _TAKEN_OVER = frozenset({"title", "topics", "aliases", "alias", "applies-to", "valid-from", "valid-until", "reason"})
 # A foreign key under one of these names would be read as Strata's own; `probes` would even name commands.
 _RESERVED = frozenset({*ATTRIBUTES, "id", "body", "origin-hash"})
+_VAULT_TEMPLATES = ".obsidian/templates.json"
 _TAG = re.compile(r"(?<!\S)#([^\W\d][\w/-]*)")
 
 
@@ -35,6 +36,7 @@ def read_markdown(path: Path, store: Path | None = None, name: str | None = None
     path = path.resolve()
     harvest = Harvest(name_folder(path if path.is_dir() else path.parent, store, name))
     found = documents(harvest, path, comments=True)
+    harvest.watched.add(harvest.folder.root / _VAULT_TEMPLATES)
     templates, origins = _template_folders(harvest.folder.root), {document.origin.lower() for document in found}
     pages = []
     for document in found:
@@ -54,7 +56,7 @@ def _template_folders(root: Path) -> set[str]:
     folders = {"templates", "_templates"}
     # It may be no vault, or one without that setting.
     with suppress(OSError, ValueError, KeyError, TypeError):
-        folders.add(str(json.loads((root / ".obsidian" / "templates.json").read_bytes())["folder"]).strip("/").lower())
+        folders.add(str(json.loads((root / _VAULT_TEMPLATES).read_bytes())["folder"]).strip("/").lower())
     return folders
 
 

@@ -118,6 +118,13 @@ class Rule:
         return list(dict.fromkeys(filter(None, found)))
 
     @property
+    def own_category(self) -> str:
+        """Whatever heading it stands under, so that an ID made from it survives a move."""
+        if self.kind == "steps":
+            return "procedure"
+        return "convention" if is_directive(self.text) or _MODAL.search(self.text) else "context"
+
+    @property
     def category(self) -> str:
         if self.kind == "steps":
             return "procedure"
@@ -127,7 +134,7 @@ class Rule:
         ruling = re.search(
             r"convention|style|rule|guideline|standard|preference|requirement|quality|principle", about, re.I
         )
-        return "convention" if ruling or is_directive(self.text) or _MODAL.search(f"{about} {self.text}") else "context"
+        return "convention" if ruling or _MODAL.search(about) else self.own_category
 
 
 def _trimmed(heading: str) -> str:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from strata.core.checkout import project_around
 from strata.core.model.errors import StrataError
-from strata.core.readers.folders import repository_of
 from strata.core.readers.harvest import Harvest, Item
 from strata.core.readers.instructions import read_instructions
 from strata.core.readers.pairing import Wording, pair
 from strata.core.readers.prose import sentences, words
-from strata.core.readers.revisions import Repository, Revision
+from strata.features.importing.revisions import Revision, SourceHistory
 
 
 @dataclass(eq=False)
@@ -29,34 +29,34 @@ class _Life:
 
 def add_history(harvest: Harvest, today: str) -> None:
     """Dates the harvest's rules, and adds those that earlier versions had and the present one lacks."""
-    top = repository_of(harvest.folder.root)
+    top = project_around(harvest.folder.root)
     if not top:
         names = ", ".join(sorted(harvest.read)[:3]) or harvest.folder.name
         raise StrataError("no-history", f"{names} is not in a Git repository.", "Leave --history out.")
-    repository = Repository(top)
+    history = SourceHistory(top)
     present: dict[str, list[Item]] = {origin: [] for origin in sorted(harvest.read)}
     for item in harvest.items:
         present[item.origin].append(item)
     lives: list[_Life] = []
     for origin, items in present.items():
-        revisions = repository.revisions((harvest.folder.root / origin).relative_to(top).as_posix())
+        revisions = history.revisions((harvest.folder.root / origin).relative_to(top).as_posix())
         if not revisions:
             harvest.note("skipped", origin, "no history: the file has never been committed")
             continue
-        if repository.is_shallow:
+        if history.repository.is_shallow:
             harvest.note("skipped", origin, "this clone is shallow; `git fetch --unshallow` gets the older history")
-        lives += _lives(_versions(repository, origin, revisions, items, today))
-    _bury(harvest, repository, lives, today)
+        lives += _lives(_versions(history, origin, revisions, items, today))
+    _bury(harvest, history, lives, today)
 
 
 def _versions(
-    repository: Repository, origin: str, revisions: list[Revision], items: list[Item], today: str
+    history: SourceHistory, origin: str, revisions: list[Revision], items: list[Item], today: str
 ) -> Iterator[tuple[Revision | None, str, list[Item]]]:
     day = ""
-    for revision in revisions:
+    for revision, text in zip(revisions, history.texts([each.blob for each in revisions]), strict=True):
         # Rebased commits keep their dates, which then need not be in order.
         day = min(max(day, revision.day), today)
-        file = read_instructions(origin, repository.content(revision) or "")
+        file = read_instructions(origin, text)
         yield revision._replace(day=day), day, [item for item in file.items if item.key not in file.pointers]
     yield None, today, items
 
@@ -115,7 +115,7 @@ def _final(life: _Life) -> _Life:
     return life
 
 
-def _bury(harvest: Harvest, repository: Repository, lives: list[_Life], today: str) -> None:
+def _bury(harvest: Harvest, history: SourceHistory, lives: list[_Life], today: str) -> None:
     latest: dict[str, _Life] = {}
     for life in sorted(lives, key=lambda life: life.alive):
         latest[life.item.essence] = life
@@ -132,14 +132,14 @@ def _bury(harvest: Harvest, repository: Repository, lives: list[_Life], today: s
     for life in lives:
         if life.alive:
             life.item.valid_from = life.born
-    dead = _not_moved(harvest, repository, [life for life in lives if not life.alive and not life.same_as])
+    dead = _not_moved(harvest, history, [life for life in lives if not life.alive and not life.same_as])
     for number, life in enumerate(dead):
         life.item.key = f"{life.item.origin}:past:{number}"
     reasons: dict[Revision | None, str] = {None: "Changed in the working tree, and not committed yet"}
     for life in dead:
         item = life.item
         if life.ended and life.ended not in reasons:
-            reasons[life.ended] = repository.reason(life.ended)
+            reasons[life.ended] = history.reason(life.ended)
         item.status, item.reason = "retired", reasons[life.ended]
         item.valid_from, item.valid_until = life.born, life.ended.day if life.ended else today
         item.source += f" before {life.ended.commit[:8]}" if life.ended else ""
@@ -150,13 +150,13 @@ def _bury(harvest: Harvest, repository: Repository, lives: list[_Life], today: s
     harvest.items = [*(life.item for life in dead), *harvest.items]
 
 
-def _not_moved(harvest: Harvest, repository: Repository, dead: list[_Life]) -> list[_Life]:
+def _not_moved(harvest: Harvest, history: SourceHistory, dead: list[_Life]) -> list[_Life]:
     """Leaves out a rule that its last commit put into a file which is not being imported."""
     elsewhere: dict[Revision, dict[str, str]] = {}
     kept = []
     for life in dead:
         if life.ended and not life.successor and life.ended not in elsewhere:
-            added = repository.added_elsewhere(life.ended).items()
+            added = history.changed_beside(life.ended).items()
             elsewhere[life.ended] = {
                 item.essence: name
                 for name, text in added

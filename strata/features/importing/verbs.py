@@ -12,10 +12,6 @@ from strata.interface.verbs import Base, StrPath
 
 if TYPE_CHECKING:
     from strata.acts.draft import Draft
-if TYPE_CHECKING:
-    pass
-
-if TYPE_CHECKING:
     from strata.core.readers.harvest import Harvest
 
 
@@ -30,8 +26,9 @@ class ImportVerbs(Base):
         self, path: StrPath, *, name: str | None = None, dry_run: bool = False, commit: bool | None = None
     ) -> WriteResult:
         """Imports a folder of architecture decision records, or one record, as decisions."""
-        from strata.core.readers.adr import date_from_git, read_adrs
+        from strata.core.readers.adr import read_adrs
         from strata.core.readers.folders import existing
+        from strata.features.importing.revisions import date_from_git
 
         harvest = read_adrs(existing(path), self.root, name)
         date_from_git(harvest, moment(self._now).filing_day)

@@ -48,3 +48,11 @@ def test_items_know_their_first_and_last_line(source):
     root = source({"AGENTS.md": "- One\n  rule\n\nRun it:\n\n```\nmake\n```\n\n", "DECISIONS.md": log})
     assert [(item.line, item.end_line) for item in read_agents([root])[0].items] == [(1, 2), (6, 8)]
     assert [(item.line, item.end_line) for item in read_adrs(root / "DECISIONS.md").items] == [(3, 5), (7, 11)]
+
+
+def test_a_harvest_names_what_it_depends_on_and_what_it_could_not_read(source):
+    conflict = "<<<<<<< HEAD\n- Use tabs\n=======\n- Use spaces\n>>>>>>> other\n"
+    root = source({"AGENTS.md": f"@later.md\n\nResolve these:\n\n```\n{conflict}```", "api/AGENTS.md": conflict})
+    (harvest,) = read_agents([root])
+    assert harvest.watched == {root, root / "AGENTS.md", root / "later.md", root / "api", root / "api/AGENTS.md"}
+    assert (list(harvest.unreadable), harvest.read) == (["api/AGENTS.md"], {"AGENTS.md"})

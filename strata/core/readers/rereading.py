@@ -1,0 +1,30 @@
+"""Whether an entry that older readers made and an item come from the same, unchanged text."""
+
+from __future__ import annotations
+
+import re
+
+from strata.core.readers.harvest import Item
+from strata.core.readers.prose import word_set, words
+
+# Words that readers put into claims and bodies, and that the source need not have.
+_ADDED = word_set("""
+    before chose context decision done example in index is no option outcome recorded see the this
+""")
+# What older readers took for markup, or cut off.
+_TAG = re.compile(r"</?\w[^<>]*>")
+_NOT_THE_SOURCE_S = re.compile(r"\(\d+\) |\w*…")
+
+
+def same_source(claim: str, body: str, item: Item) -> bool:
+    """True if the source still has every word of the entry's claim, and the item's claim adds none to the entry.
+
+    An older reader may have lost a record's text altogether, or have held a whole list as one entry. The item then
+    matches if it is made of the entry's words, or if the entry is a bare title that the source still has.
+    """
+    old = set(words(_NOT_THE_SOURCE_S.sub(" ", claim))) - _ADDED
+    new = set(words(_TAG.sub(" ", _NOT_THE_SOURCE_S.sub(" ", item.claim)))) - _ADDED
+    if not old <= set(words(f"{item.origin}\n{item.passage}")):
+        return False
+    lost_text = item.category == "decision" and not body and old <= set(words(item.fields.get("origin-context", "")))
+    return lost_text or new <= {*words(f"{item.origin}\n{claim}\n{body}")}
