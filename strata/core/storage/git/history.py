@@ -101,7 +101,7 @@ class History:
         renames = {} if options.keys() & {"find_renames", "follow"} else {"no_renames": True}
         shape = {"format": _FORMAT, "z": True, "raw": True, "no_abbrev": True, **renames}
         output = self._call("log", *revisions, "--", *map(literal, paths), **{**shape, **options})
-        return [_commit(record) for record in (b"\0" + output).split(b"\0\0") if record]
+        return [_commit(record) for record in (b"\0" + output).split(b"\0\0") if record.strip(b"\0")]
 
 
 def _commit(record: bytes) -> Commit:

@@ -45,6 +45,7 @@ def test_history_gives_commits_with_their_files(repository):
         "é.txt\n".encode(),
     ]
     assert [file.path for file in repository.history.changed(first.id, empty.id)] == ["é.txt"]
+    assert repository.history.log(paths=["nowhere"]) == []
 
 
 def test_a_failure_is_told_in_gits_words_unless_its_status_is_expected(repository):
