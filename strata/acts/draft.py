@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from strata.acts.given import checked_category, refuse_unfit_text
-from strata.acts.ids import checked_id, random_suffix, stem_of
 from strata.core.format.dates import second_after
 from strata.core.format.editor import edit
 from strata.core.format.fields import KNOWN_KEYS, as_text
@@ -21,6 +20,7 @@ from strata.core.rules.catalog import MemoryCatalog, one_of
 from strata.core.rules.history import last_stamp, with_values
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
+from strata.core.storage.ids import checked_id, random_suffix, stem_of
 from strata.core.text.decoding import plain_lines
 
 # As a value: the act's stamp, which is settled only once all its entries are known.

@@ -10,20 +10,20 @@ from hashlib import sha256
 from typing import Any
 
 from strata.acts.draft import Draft
-from strata.acts.ids import checked_id
 from strata.acts.linking import refuse_cycle, unlink
+from strata.core.followed import reimport, source_hashes
+from strata.core.followed.matching import buried_by_hand, match
+from strata.core.followed.reimport import Update, claim_change, first_marks
+from strata.core.followed.source_hashes import ESSENCE, Marks
+from strata.core.followed.values import prepare
 from strata.core.model.entry import DEAD_STATUSES, LIVE_STATUSES, NEVER_TRUE, Entry, Unreadable, alternatives, key_of
 from strata.core.model.errors import StrataError
 from strata.core.readers.harvest import ALTERNATIVE, LINKS, Harvest, Item, Notice
 from strata.core.readers.succession import settle
+from strata.core.storage.ids import checked_id
 from strata.core.text import secrets
 from strata.core.text.display import command
-from strata.features.importing import reimport, source_hashes
-from strata.features.importing.matching import buried_by_hand, match
-from strata.features.importing.reimport import Update, claim_change, first_marks
 from strata.features.importing.report import report
-from strata.features.importing.source_hashes import ESSENCE, Marks
-from strata.features.importing.values import prepare
 
 
 def import_harvests(draft: Draft, form: str, harvests: Sequence[Harvest]) -> None:

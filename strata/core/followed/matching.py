@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
 
+from strata.core.followed.source_hashes import ESSENCE, Marks, mark
 from strata.core.model.entry import DEAD_STATUSES, LIVE_STATUSES, Entry
 from strata.core.model.errors import StrataError
 from strata.core.readers.documents import INDEX_NAMES, PART
@@ -16,7 +17,6 @@ from strata.core.readers.harvest import Harvest, Item
 from strata.core.readers.pairing import Wording, likeness, pair
 from strata.core.rules.view import View
 from strata.core.text.display import command
-from strata.features.importing.source_hashes import ESSENCE, Marks, mark
 
 Prepared = Mapping[str, Mapping[str, Any]]
 # A rule this close to one that a person buried is the same rule, retyped.

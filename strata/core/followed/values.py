@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from strata.acts.given import checked_category, checked_claim, converted
 from strata.core.format.document import MAX_FILE
 from strata.core.format.fields import KNOWN_KEYS, as_text
 from strata.core.format.reader import read_entry
 from strata.core.format.writer import new_file
 from strata.core.model.errors import StrataError
 from strata.core.readers.harvest import Harvest, Item
+from strata.core.storage.checked_values import checked_category, checked_claim, converted
 from strata.core.storage.config import Config
 from strata.core.text import secrets
 

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from strata.core.followed import source_hashes as marking
+from strata.core.followed.source_hashes import ESSENCE, Marks
 from strata.core.format.fields import as_text
 from strata.core.model.entry import ATTRIBUTES, DEAD_STATUSES, LINK_KEYS, Entry
-from strata.features.importing import source_hashes as marking
-from strata.features.importing.source_hashes import ESSENCE, Marks
 
 LIFE = ("status", "valid-until", "reason", "split")
 _BY_OWN_RULES = (*LIFE, *LINK_KEYS, "claim", "body", "valid-from", "source", marking.KEY)
