@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from strata.acts.given import checked_category, refuse_unfit_text
+from strata.core.followed.acts import UNTOLD, LaidOver, differences, outdated_lines, outdated_warnings
 from strata.core.format.dates import second_after
 from strata.core.format.editor import edit
 from strata.core.format.fields import KNOWN_KEYS, as_text
@@ -215,6 +216,9 @@ class Draft:
         stamp = max([self.now, *(second_after(last) for last in map(last_stamp, originals) if last)])
         files = [file for key, pending in self._pending.items() if (file := self._render(key, pending, stamp))]
         self._view = None
+        if outdated := outdated_lines(self.before, self.view, self._pending):
+            self.extra["out_of_date"] = outdated
+            self.warnings += outdated_warnings(outdated)
         names = [self.view.name(key) for key in dict.fromkeys([*map(key_of, self.shown), *self._pending])]
         changes = (*files, *self._files.values())
         return Change(self.act, self.subject, tuple(self.details), tuple(names), changes, tuple(self._edited), stamp)
@@ -226,6 +230,8 @@ class Draft:
         if pending.original is None or "claim" in values or meant.claim_hash is None:
             values["claim-hash"] = claim_hash(meant.claim)
         meant = with_values(meant, values)
+        if pending.original and not pending.data and (laid_over := LaidOver.of(self.snapshot, pending.original)):
+            return self._render_followed(laid_over, meant, pending, stamp)
         on_disk = None if pending.original is None else self.snapshot.read(meant.path)
         try:
             if pending.original is None:
@@ -245,6 +251,25 @@ class Draft:
         _refuse_misread(meant, written)
         self._catalog.put(written)
         return None if data == on_disk else FileChange(meant.path, None if on_disk is None else digest(on_disk), data)
+
+    def _render_followed(self, base: LaidOver, meant: Entry, pending: _Pending, stamp: str) -> FileChange | None:
+        """The file catches up with the source in the same write, and the act's history line tells of both."""
+        meant = meant._replace(path=base.stored.path, recorded_at=meant.recorded_at or base.stored.recorded_at)
+        if base.on_disk is None:
+            _refuse_occupied(self.snapshot, meant)
+        values = differences(base.stored, meant)
+        was = {key: _held(base.stored, key) or None for key in (*pending.was, *values) if key not in UNTOLD}
+        new = {key: _held(meant, key) or None for key in was}
+        act = pending.act or ("follow" if was else None)
+        try:
+            data = edit(base.data, values, [_event(stamp, act, self.author, was, new, pending.note)] if act else [])
+            written = read_entry(meant.path, data)
+        except FormatError as error:
+            raise StrataError(error.code, f"{meant.path} would be unreadable. {error.message}", error.hint) from None
+        _refuse_misread(meant, written)
+        self._catalog.put(written._replace(followed=meant.followed))
+        expected = None if base.on_disk is None else digest(base.on_disk)
+        return None if data == base.on_disk else FileChange(meant.path, expected, data)
 
 
 def _held(entry: Entry, key: str) -> Any:

@@ -10,9 +10,10 @@ from datetime import date
 from pathlib import Path
 from typing import Any, TypeVar
 
+from strata.core.followed.follower import Follower
 from strata.core.format.dates import parse_day, parse_instant
 from strata.core.model.change import digest
-from strata.core.model.entry import RECORD_FOLDERS
+from strata.core.model.entry import RECORD_FOLDERS, Entry
 from strata.core.model.errors import Problem, StrataError
 from strata.core.rules.catalog import Catalog
 from strata.core.rules.view import View
@@ -67,6 +68,10 @@ class Snapshot:
         except StrataError as error:
             raise error.at("--as-of") from None
         return View(self.catalog, day, known, self.moment.now)
+
+    def has_file(self, entry: Entry) -> bool:
+        """Whether the entry is a file of this store. A followed one is not, until an act has touched it."""
+        return not entry.mount and (not entry.followed or self.index.digest(entry.path) is not None)
 
     def read(self, path: str) -> bytes | None:
         """A file's bytes, as this snapshot saw them; None if there is no such file."""
@@ -123,10 +128,11 @@ class _Opener:
         index = Index(self._database(root))
         self.stack.callback(index.close)
         folders = (*config.categories, *RECORD_FOLDERS)
+        follower = Follower(root, config)
         try:
-            refresh(index.db, root, folders, self.progress)
+            refresh(index.db, root, folders, self.progress, follower)
         except Unsettled:
-            self._refresh_in_turn(index, root, folders)
+            self._refresh_in_turn(index, root, folders, follower)
         except OSError as error:
             message = f"Cannot read {error.filename or root}: {error.strerror}."
             raise StrataError("unreadable-store", message, "Check the path and its permissions.") from None
@@ -140,7 +146,7 @@ class _Opener:
                 pass
         return database.in_memory(root, seeded=self.opening != "empty")
 
-    def _refresh_in_turn(self, index: Index, root: Path, folders: tuple[str, ...]) -> None:
+    def _refresh_in_turn(self, index: Index, root: Path, folders: tuple[str, ...], follower: Follower) -> None:
         """Readers take no lock, unless writers are so busy that no scan fits between two acts."""
         from strata.core.storage.transaction import locked
 
@@ -148,7 +154,7 @@ class _Opener:
             with ExitStack() as stack:
                 if root != self.locked_root:
                     stack.enter_context(locked(root))
-                refresh(index.db, root, folders)
+                refresh(index.db, root, folders, derived=follower)
         except Unsettled:
             raise StrataError("busy", f"{root} keeps changing while it is read.", "Try again.") from None
 

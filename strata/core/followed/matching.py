@@ -9,10 +9,11 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
 
+from strata.core.followed.naming import essence_of, file_of
 from strata.core.followed.source_hashes import ESSENCE, Marks, mark
 from strata.core.model.entry import DEAD_STATUSES, LIVE_STATUSES, Entry
 from strata.core.model.errors import StrataError
-from strata.core.readers.documents import INDEX_NAMES, PART
+from strata.core.readers.documents import INDEX_NAMES
 from strata.core.readers.harvest import Harvest, Item
 from strata.core.readers.pairing import Wording, likeness, pair
 from strata.core.rules.view import View
@@ -23,6 +24,11 @@ Prepared = Mapping[str, Mapping[str, Any]]
 _RETYPED = 0.8
 _ENOUGH_TO_TELL = 5
 _SAME_SUBJECT = 0.5
+# What a rule and an entry must have in common to be one, the surest first.
+_WORDING_KEYS = (
+    *(("claim", ESSENCE, "origin-context", "valid-until"), ("claim", ESSENCE, "valid-until")),
+    *(("claim", ESSENCE), ("claim",), (ESSENCE,)),
+)
 
 
 @dataclass
@@ -51,7 +57,7 @@ def match(view: View, harvest: Harvest, prepared: Prepared, sets: Mapping[str, l
     for item in harvest.items:
         offered[item.origin].append(item)
     for origin, entries in held.items():
-        heads = [entry for entry in entries if not _replaced_by_import(view, entry, harvest.many)]
+        heads = [entry for entry in entries if not replaced_by_import(view, entry, harvest.many)]
         items = offered.get(origin, [])
         if harvest.many:
             matches.entries |= _rules(view, items, prepared, entries, heads)
@@ -67,7 +73,7 @@ def match(view: View, harvest: Harvest, prepared: Prepared, sets: Mapping[str, l
 
 def _is_known(harvest: Harvest, origin: str) -> bool:
     """Whether this import knows all that the origin's file says: it has read the file, or the file is gone."""
-    files = {origin, PART.sub("", origin)}
+    files = {origin, file_of(origin)}
     return bool(files & harvest.read) or not any(os.path.lexists(harvest.folder.root / file) for file in files)
 
 
@@ -78,7 +84,7 @@ def _moves(harvest: Harvest, entries: list[Entry]) -> dict[str, str]:
     gone: dict[str, list[str]] = defaultdict(list)
     come: dict[str, list[str]] = defaultdict(list)
     for origin in claims.keys() - offered.keys():
-        if not os.path.lexists(harvest.folder.root / PART.sub("", origin)):
+        if not os.path.lexists(harvest.folder.root / file_of(origin)):
             gone[_last_name(origin)].append(origin)
     for origin in offered.keys() - claims.keys():
         come[_last_name(origin)].append(origin)
@@ -96,7 +102,7 @@ def _last_name(origin: str) -> str:
     return f"{path.parent.name}/{path.name}" if path.stem.lower() in INDEX_NAMES else path.name
 
 
-def _replaced_by_import(view: View, entry: Entry, many: bool) -> bool:
+def replaced_by_import(view: View, entry: Entry, many: bool) -> bool:
     later = (view.entry(name) for name in entry.superseded_by)
     return Marks(entry).status in DEAD_STATUSES and any(
         other and other.origin_set == entry.origin_set and (many or other.origin == entry.origin) for other in later
@@ -107,25 +113,9 @@ def _rules(
     view: View, items: list[Item], prepared: Prepared, entries: list[Entry], heads: list[Entry]
 ) -> dict[str, Entry]:
     """Same wording first; what is left over on both sides is paired by likeness."""
-    found: dict[str, Entry] = {}
-    used: set[str] = set()
+    found = same_wording(items, prepared, entries, heads)
+    used = {entry.key for entry in found.values()}
     live = [item for item in items if item.status in LIVE_STATUSES]
-    dead = [item for item in items if item.status not in LIVE_STATUSES]
-    heads = sorted(heads, key=lambda entry: entry.status in DEAD_STATUSES)
-    graves = sorted(entries, key=lambda entry: (entry.status not in DEAD_STATUSES, entry.valid_from or ""))
-    for among, candidates in ((live, heads), (dead, graves)):
-        for keys in (("claim", ESSENCE, "valid-until"), ("claim", ESSENCE), ("claim",), (ESSENCE,)):
-            waiting: dict[tuple[str, ...], list[Entry]] = defaultdict(list)
-            for entry in reversed(candidates):
-                if entry.key not in used:
-                    marks = Marks(entry)
-                    waiting[tuple(min(marks.of(key), default="") for key in keys)].append(entry)
-            for item in (each for each in among if each.key not in found):
-                said = {**prepared[item.key], ESSENCE: item.essence or item.claim}
-                same = waiting.get(tuple(mark(key, said[key]) if key in said else "" for key in keys))
-                if same:
-                    found[item.key] = same.pop()
-                    used.add(found[item.key].key)
     for buried in (False, True):
         left = [item for item in live if item.key not in found]
         gone = [
@@ -137,6 +127,29 @@ def _rules(
         for old, index, score in pair([Wording(entry.claim, entry.topics) for entry in gone], new):
             if not buried or score >= _RETYPED or view.onward(gone[old].key):
                 found[left[index].key] = gone[old]
+    return found
+
+
+def same_wording(items: list[Item], prepared: Prepared, entries: list[Entry], heads: list[Entry]) -> dict[str, Entry]:
+    found: dict[str, Entry] = {}
+    used: set[str] = set()
+    live = [item for item in items if item.status in LIVE_STATUSES]
+    dead = [item for item in items if item.status not in LIVE_STATUSES]
+    heads = sorted(heads, key=lambda entry: entry.status in DEAD_STATUSES)
+    graves = sorted(entries, key=lambda entry: (entry.status not in DEAD_STATUSES, entry.valid_from or ""))
+    for among, candidates in ((live, heads), (dead, graves)):
+        for keys in _WORDING_KEYS:
+            waiting: dict[tuple[str, ...], list[Entry]] = defaultdict(list)
+            for entry in reversed(candidates):
+                if entry.key not in used:
+                    marks = Marks(entry)
+                    waiting[tuple(min(marks.of(key), default="") for key in keys)].append(entry)
+            for item in (each for each in among if each.key not in found):
+                said = {**prepared[item.key], ESSENCE: essence_of(item)}
+                same = waiting.get(tuple(mark(key, said[key]) if key in said else "" for key in keys))
+                if same:
+                    found[item.key] = same.pop()
+                    used.add(found[item.key].key)
     return found
 
 

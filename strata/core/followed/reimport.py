@@ -7,9 +7,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from strata.core.followed import source_hashes as marking
+from strata.core.followed.naming import essence_of
 from strata.core.followed.source_hashes import ESSENCE, Marks
 from strata.core.format.fields import as_text
 from strata.core.model.entry import ATTRIBUTES, DEAD_STATUSES, LINK_KEYS, Entry
+from strata.core.readers.harvest import ALTERNATIVE, Item
 
 LIFE = ("status", "valid-until", "reason", "split")
 _BY_OWN_RULES = (*LIFE, *LINK_KEYS, "claim", "body", "valid-from", "source", marking.KEY)
@@ -33,6 +35,16 @@ def first_marks(said: Mapping[str, Any], essence: str) -> Marks:
     for key, value in {**said, ESSENCE: essence}.items():
         marks.add(key, value)
     return marks
+
+
+def link_names(item: Item, kind: str, items: Mapping[str, Item], ids: Mapping[str, str], many: bool) -> dict[str, str]:
+    """An item's links of one kind: the name that marks each, and the ID that it leads to."""
+    found = {}
+    for link in item.links[kind]:
+        if keys := [key for key in link.split(ALTERNATIVE) if key in ids]:
+            named = (items[key].origin + essence_of(items[key]) * many for key in keys)
+            found[" or ".join(named)] = " or ".join(ids[key] for key in keys)
+    return found
 
 
 def claim_change(entry: Entry, said: Mapping[str, Any], essence: str) -> str:

@@ -6,6 +6,7 @@ import os
 import sqlite3
 import time
 import zlib
+from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from functools import cache
 from pathlib import Path
@@ -16,23 +17,38 @@ from strata.core.storage.files import STATE, state_folder
 NAME = "index.sqlite"
 BUSY_SECONDS = 30
 _PACKAGE = Path(__file__).parent.parent
-_ROW_MAKERS = ("model/entry.py", "rules/catalog.py", "storage/rows.py", "storage/fulltext.py", "text/decoding.py")
-_TERM_MAKERS = ("text/terms.py", "text/wordlists.py")
-_READERS = ("dates", "document", "fields", "misplaced", "reader", "scalars", "yaml_values")
+# Whole packages where they are small, so that a new module in one cannot be forgotten.
+_ROW_MAKERS = ("model", "format", "text", "rules/catalog.py", "storage/rows.py", "storage/fulltext.py")
+
+
+def code_checksum(names: Iterable[str]) -> str:
+    """A checksum of these modules and packages of the core, so that no release can forget to outdate a cache."""
+    checksum = 0
+    for name in names:
+        try:
+            for path in _source_files(f"{_PACKAGE}/{name}"):
+                with open(path, "rb", buffering=0) as file:
+                    checksum = zlib.crc32(file.readall(), checksum)
+        except OSError as error:
+            # Not an OSError, which callers take for an index that is out of reach, and work around.
+            remedy = "Reinstall Strata, or if it was moved, correct the list of the index's source files."
+            raise RuntimeError(f"Cannot read Strata's source {name} (.py): {error.strerror}. {remedy}") from error
+    return f"{checksum:x}"
+
+
+def _source_files(path: str) -> Iterator[str]:
+    if path.endswith(".py"):
+        yield path
+        return
+    with os.scandir(path) as found:
+        items = sorted((item.name, item.is_dir()) for item in found if not item.name.startswith((".", "__pycache__")))
+    for name, is_folder in items:
+        yield from _source_files(f"{path}/{name}") if is_folder else [f"{path}/{name}"]
 
 
 @cache
 def _code_version() -> str:
-    """Changes with the code that makes rows, so no release can forget to outdate the index."""
-    checksum = 0
-    for name in (*_ROW_MAKERS, *_TERM_MAKERS, *(f"format/{module}.py" for module in _READERS)):
-        try:
-            checksum = zlib.crc32((_PACKAGE / name).read_bytes(), checksum)
-        except OSError as error:
-            # Not an OSError, which callers take for an index that is out of reach, and work around.
-            remedy = "Reinstall Strata, or if the file was moved, correct the list of the index's source files."
-            raise RuntimeError(f"Cannot read Strata's source file {name}: {error.strerror}. {remedy}") from error
-    return f"{checksum:x}/{fulltext.VERSION}"
+    return f"{code_checksum(_ROW_MAKERS)}/{fulltext.VERSION}"
 
 
 def _identity(root: Path) -> str:

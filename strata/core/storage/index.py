@@ -11,7 +11,7 @@ from functools import cached_property
 
 from strata.core.model.entry import Entry, Record, Unreadable
 from strata.core.rules.catalog import one_of
-from strata.core.storage.rows import File, unpack
+from strata.core.storage.rows import IS_DERIVED, File, unpack
 
 _STANDING_LINKS = ("merged-into", "related", "superseded-by", "supersedes")
 _STANDING_BACKLINKS = (
@@ -103,8 +103,9 @@ class Index:
         """Loads everything at once, after which no look-up goes to the database."""
         if self._all is None:
             twins: dict[str, list[Entry | Unreadable]] = defaultdict(list)
-            for entry in self.all_entries():
-                twins[entry.key].append(entry)
+            for entry in self._files("entries CROSS JOIN files USING (n)"):
+                if isinstance(entry, Entry):
+                    twins[entry.key].append(entry)
             for key in filter(None, self._broken):
                 twins[key] += self._broken[key]
             self._items = {key: one_of(twins[key]) for key in sorted(twins)}
@@ -117,8 +118,18 @@ class Index:
         return self._all
 
     def all_entries(self) -> list[Entry]:
-        """Every readable file, also those whose ID another file has."""
-        return [file for file in self._files("entries CROSS JOIN files USING (n)") if isinstance(file, Entry)]
+        """Every readable file of the store as it is written, also those whose ID another file has."""
+        sql = "files WHERE n IN (SELECT n FROM entries UNION SELECT n FROM imported)"
+        return [file for file in self._files(f"{sql} AND NOT {IS_DERIVED}") if isinstance(file, Entry)]
+
+    def stored(self, path: str) -> Entry | None:
+        """The entry as its file in the store has it, without what a followed source says."""
+        return next((file for file in self._files("files WHERE path = ?", path) if isinstance(file, Entry)), None)
+
+    def unreadable_files(self) -> list[Unreadable]:
+        """The store's own files that cannot be read. `unreadable` also has the followed sources."""
+        found = self._files(f"broken CROSS JOIN files USING (n) WHERE NOT {IS_DERIVED} ORDER BY path")
+        return [file for file in found if isinstance(file, Unreadable)]
 
     def unreadable(self) -> Sequence[Unreadable]:
         return sorted((file for broken in self._broken.values() for file in broken), key=lambda file: file.path)

@@ -149,7 +149,10 @@ def _linked(name: str, values: Mapping[str, Any]) -> dict[str, Any]:
 def _entry(name: str, entry: Entry) -> Entry:
     history = tuple(e._replace(was=_linked(name, e.was), set=_linked(name, e.set)) for e in entry.history)
     entry = with_values(entry, _linked(name, {key: entry.field(key) for key in (*LINK_KEYS, "aliases")}))
-    return entry._replace(id=f"{name}:{entry.id}", path=f"{name}:{entry.path}", history=history, mount=name)
+    # What a mount follows lies in its own repository, where a path of this one would not lead.
+    return entry._replace(
+        id=f"{name}:{entry.id}", path=f"{name}:{entry.path}", history=history, mount=name, followed=None
+    )
 
 
 def _unreadable(name: str, file: Unreadable) -> Unreadable:

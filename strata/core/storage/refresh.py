@@ -8,7 +8,7 @@ import time
 from array import array
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from strata.core.model.change import digest
 from strata.core.model.errors import FormatError
@@ -31,7 +31,21 @@ class Difference(NamedTuple):
     folders: list[str]
 
 
-def refresh(db: sqlite3.Connection, root: Path, folders: Iterable[str], progress: Progress | None = None) -> None:
+class DerivedRows(Protocol):
+    """Rows that are made from other files than the store's, in the same transaction."""
+
+    def is_stale(self, db: sqlite3.Connection) -> bool: ...
+
+    def update(self, db: sqlite3.Connection) -> None: ...
+
+
+def refresh(
+    db: sqlite3.Connection,
+    root: Path,
+    folders: Iterable[str],
+    progress: Progress | None = None,
+    derived: DerivedRows | None = None,
+) -> None:
     """Leaves `db` inside a transaction that shows the store whole, as it was at some instant during the call."""
     for attempt in range(4):
         before = redo.epoch(root)
@@ -41,10 +55,13 @@ def refresh(db: sqlite3.Connection, root: Path, folders: Iterable[str], progress
         db.execute("BEGIN")
         difference = _compare(db, listings)
         stale = bool(difference.folders) or next(_changed(db, disk, difference.suspects), None) is not None
+        stale = stale or (derived is not None and derived.is_stale(db))
         if stale:
             db.execute("ROLLBACK")
             db.execute("BEGIN IMMEDIATE")
             _update(db, disk, listings, progress)
+            if derived:
+                derived.update(db)
         # What was read stays in the index even if an act cut across it: the next round need only mend the rest.
         whole = redo.epoch(root) == before
         if whole and (not stale or attempt > 1):

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import json
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from typing import Any
 
-from strata.core.model.entry import DEAD_STATUSES, Entry, Event, Record, Unreadable, key_of
+from strata.core.model.change import digest
+from strata.core.model.entry import DEAD_STATUSES, Entry, Event, Followed, Record, Unreadable, key_of
 from strata.core.rules.catalog import links_of
 from strata.core.storage import fulltext
 
@@ -24,7 +25,16 @@ _SCHEMA = (
     "CREATE TABLE records(about TEXT, kind TEXT, n INTEGER, PRIMARY KEY(about, kind, n)) WITHOUT ROWID",
     "CREATE TABLE links(link TEXT, target TEXT, holder TEXT, n INTEGER, "
     "PRIMARY KEY(link, target, holder, n)) WITHOUT ROWID",
+    # The rest serves followed sources: the store's entries that have an origin, each source as it was last read, what
+    # the derived rows were made from, and the IDs that they asked for.
+    "CREATE TABLE imported(n INTEGER PRIMARY KEY)",
+    "CREATE TABLE sources(name TEXT PRIMARY KEY, watched TEXT, reading TEXT)",
+    "CREATE TABLE overlay(signature TEXT, origins TEXT)",
+    "CREATE TABLE wanted(key_wanted TEXT PRIMARY KEY) WITHOUT ROWID",
 )
+DERIVED = "/"
+# As a range, so that SQLite uses its index: `0` is the character after `/`.
+IS_DERIVED = "(path >= '/' AND path < '0')"
 _DEFAULTS = Entry._field_defaults
 
 
@@ -53,6 +63,8 @@ def unpack(data: str) -> File:
                 Event(at, act, by, _tuples(was), _tuples(new), note)
                 for at, act, by, was, new, note in fields["history"]
             )
+        if "followed" in fields:
+            fields["followed"] = Followed(*fields["followed"])
         return Entry(**fields)
     except (ValueError, TypeError, AttributeError) as error:
         raise sqlite3.DatabaseError(f"a row is garbled: {error}") from None
@@ -90,25 +102,84 @@ def _is_record_path(path: str) -> bool:
 
 def add(db: sqlite3.Connection, files: Sequence[tuple[File, str]]) -> None:
     """Adds files, each with its digest."""
+    named = [(derived_path(f) if isinstance(f, Entry) and f.followed else f.path, seen, f) for f, seen in files]
+    numbered = _insert(db, named)
+    imported = ((n,) for n, file in numbered if isinstance(file, Entry) and file.origin_set)
+    db.executemany("INSERT INTO imported VALUES (?)", imported)
+    _outdate_overlay(db, numbered)
+
+
+def remove(db: sqlite3.Connection, paths: Sequence[str]) -> None:
+    _outdate_overlay(db, _delete(db, paths))
+
+
+def derived_path(file: Entry | Unreadable) -> str:
+    """The name of a row that is made from a followed source. No file of the store has such a path."""
+    return DERIVED + (file.key if isinstance(file, Entry) else f"/{file.id}")
+
+
+def replace_derived(db: sqlite3.Connection, files: Sequence[Entry | Unreadable], hidden: Set[str]) -> None:
+    """Makes `files` the derived rows. `hidden` are the paths of the store's entries that they stand in for."""
+    wanted = {derived_path(file): file for file in files}
+    digests = {path: digest(pack(file).encode()) for path, file in wanted.items()}
+    held = dict(db.execute(f"SELECT path, digest FROM files WHERE {IS_DERIVED}"))
+    same = {path for path, was in held.items() if digests.get(path) == was}
+    _delete(db, [path for path in held if path not in same])
+    sql = "SELECT n, path, data, n IN (SELECT n FROM entries) FROM imported CROSS JOIN files USING (n) ORDER BY n"
+    flipped = [(n, path, unpack(data)) for n, path, data, listed in db.execute(sql) if (path in hidden) == bool(listed)]
+    _unlist(db, [(n, file) for n, path, file in flipped if path in hidden])
+    _list(db, [(n, file) for n, path, file in flipped if path not in hidden])
+    _insert(db, [(path, digests[path], file) for path, file in wanted.items() if path not in same])
+
+
+def _outdate_overlay(db: sqlite3.Connection, numbered: Sequence[tuple[int, File]]) -> None:
+    """Followed entries depend on the store's imported entries, and on which of the IDs that they want are taken."""
+    if not numbered or not db.execute("SELECT 1 FROM overlay").fetchone():
+        return
+    keys = json.dumps([key_of(file.id) for _, file in numbered])
+    is_wanted = db.execute("SELECT 1 FROM json_each(?) JOIN wanted ON key_wanted = value LIMIT 1", (keys,)).fetchone()
+    if is_wanted or any(isinstance(file, Entry) and file.origin_set for _, file in numbered):
+        db.execute("UPDATE overlay SET signature = ''")
+
+
+def _insert(db: sqlite3.Connection, named: Sequence[tuple[str, str, File]]) -> list[tuple[int, File]]:
     first = db.execute("SELECT coalesce(max(n), 0) + 1 FROM files").fetchone()[0]
-    numbered = [(n, file) for n, (file, _) in enumerate(files, first)]
-    entries = [(n, file) for n, file in numbered if isinstance(file, Entry)]
-    broken = [(n, file) for n, file in numbered if isinstance(file, Unreadable)]
-    rows = ((n, file.path, digest, pack(file)) for n, (file, digest) in enumerate(files, first))
-    db.executemany("INSERT INTO files VALUES (?, ?, ?, ?)", rows)
-    db.executemany("INSERT INTO entries VALUES (?, ?, ?)", ((n, e.key, _is_shaky(e)) for n, e in entries))
-    keyed = ((n, None if _is_record_path(file.path) else key_of(file.id)) for n, file in broken)
+    rows = [(n, *each) for n, each in enumerate(named, first)]
+    numbered = [(n, file) for n, _, _, file in rows]
+    db.executemany("INSERT INTO files VALUES (?, ?, ?, ?)", ((*row[:3], pack(row[3])) for row in rows))
+    keyed = (
+        (n, None if _is_record_path(path) or path.startswith(DERIVED) else key_of(file.id))
+        for n, path, _, file in rows
+        if isinstance(file, Unreadable)
+    )
     db.executemany("INSERT INTO broken VALUES (?, ?)", keyed)
     db.executemany("INSERT INTO records VALUES (?, ?, ?)", _subjects(numbered))
+    _list(db, numbered)
+    return numbered
+
+
+def _delete(db: sqlite3.Connection, paths: Sequence[str]) -> list[tuple[int, File]]:
+    sql = "SELECT n, data, n IN (SELECT n FROM entries) FROM files WHERE path = ?"
+    found = sorted(filter(None, (db.execute(sql, (path,)).fetchone() for path in paths)))
+    rows = [(n, unpack(data), listed) for n, data, listed in found]
+    numbered = [(n, file) for n, file, _ in rows]
+    _unlist(db, [(n, file) for n, file, listed in rows if listed or not isinstance(file, Entry)])
+    for table in ("files", "broken", "imported"):
+        db.executemany(f"DELETE FROM {table} WHERE n = ?", ((n,) for n, _ in numbered))
+    db.executemany("DELETE FROM records WHERE about = ? AND kind = ? AND n = ?", _subjects(numbered))
+    return numbered
+
+
+def _list(db: sqlite3.Connection, numbered: Sequence[tuple[int, File]]) -> None:
+    """Makes rows findable by key, link and word."""
+    entries = [(n, file) for n, file in numbered if isinstance(file, Entry)]
+    db.executemany("INSERT INTO entries VALUES (?, ?, ?)", ((n, e.key, _is_shaky(e)) for n, e in entries))
     db.executemany("INSERT INTO links VALUES (?, ?, ?, ?)", _links(numbered))
     fulltext.add(db, entries)
 
 
-def remove(db: sqlite3.Connection, paths: Sequence[str]) -> None:
-    found = (db.execute("SELECT n, data FROM files WHERE path = ?", (path,)).fetchone() for path in paths)
-    numbered = [(n, unpack(data)) for n, data in sorted(filter(None, found))]
-    for table in ("files", "entries", "broken"):
-        db.executemany(f"DELETE FROM {table} WHERE n = ?", ((n,) for n, _ in numbered))
-    db.executemany("DELETE FROM records WHERE about = ? AND kind = ? AND n = ?", _subjects(numbered))
+def _unlist(db: sqlite3.Connection, numbered: Sequence[tuple[int, File]]) -> None:
+    entries = [(n, file) for n, file in numbered if isinstance(file, Entry)]
+    db.executemany("DELETE FROM entries WHERE n = ?", ((n,) for n, _ in entries))
     db.executemany("DELETE FROM links WHERE link = ? AND target = ? AND holder = ? AND n = ?", _links(numbered))
-    fulltext.remove(db, [(n, file) for n, file in numbered if isinstance(file, Entry)])
+    fulltext.remove(db, entries)

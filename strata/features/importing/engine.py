@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from copy import deepcopy
-from hashlib import sha256
 from typing import Any
 
 from strata.acts.draft import Draft
 from strata.acts.linking import refuse_cycle, unlink
 from strata.core.followed import reimport, source_hashes
 from strata.core.followed.matching import buried_by_hand, match
-from strata.core.followed.reimport import Update, claim_change, first_marks
+from strata.core.followed.naming import Names, essence_of, naming_order
+from strata.core.followed.reimport import Update, claim_change, first_marks, link_names
 from strata.core.followed.source_hashes import ESSENCE, Marks
 from strata.core.followed.values import prepare
 from strata.core.model.entry import DEAD_STATUSES, LIVE_STATUSES, NEVER_TRUE, Entry, Unreadable, alternatives, key_of
 from strata.core.model.errors import StrataError
-from strata.core.readers.harvest import ALTERNATIVE, LINKS, Harvest, Item, Notice
+from strata.core.readers.harvest import LINKS, Harvest, Item, Notice
 from strata.core.readers.succession import settle
-from strata.core.storage.ids import checked_id
-from strata.core.text import secrets
 from strata.core.text.display import command
 from strata.features.importing.report import report
 
@@ -64,12 +61,13 @@ class _Plan:
         self.origins = {item.origin for item in harvest.items}
         # The entry that stands for each item once the act is done, which is where links to the item lead.
         self.ids: dict[str, str] = {}
-        self._wished: set[str] = set()
+        self._names = Names(self.name, harvest.many, self.said, draft.snapshot.config)
         self._current: set[str] = set()
 
     def carry_out(self) -> list[str]:
         """What became of each item."""
-        fates = [(item, self._fate(item)) for item in self.harvest.items]
+        by_key = {item.key: self._fate(item) for item in naming_order(self.harvest.items, self.harvest.many)}
+        fates = [(item, by_key[item.key]) for item in self.harvest.items]
         self._current = set(self.ids.values())
         done = [self._apply(item, fate) for item, fate in fates]
         for item, fate in () if self.harvest.many else fates:
@@ -92,7 +90,7 @@ class _Plan:
     def _fate(self, item: Item) -> str:
         entry = self.matches.entries.get(item.key)
         if entry is None:
-            wish = self._wish(item)
+            wish = self._names.wish(item)
             if isinstance(broken := self.draft.snapshot.catalog.get(key_of(wish)), Unreadable):
                 self.harvest.note(
                     "skipped", item.origin, f"{broken.path} may be its entry, and cannot be read", item.line
@@ -102,32 +100,10 @@ class _Plan:
         elif buried_by_hand(self.view, entry) or entry.reworded or entry.twin:
             fate = "frozen"
         else:
-            fate = claim_change(entry, self.said[item.key], _essence(item))
+            fate = claim_change(entry, self.said[item.key], essence_of(item))
             fate = "moot" if fate == "changed" and not self._may_follow_life(item, entry) else fate
-        self.ids[item.key] = entry.id if entry and fate != "changed" else self._free_id(item)
+        self.ids[item.key] = entry.id if entry and fate != "changed" else self._names.give(item, self.draft.is_taken)
         return fate
-
-    def _wish(self, item: Item) -> str:
-        prefix = self.draft.snapshot.config.categories[self.said[item.key]["category"]]
-        name = re.sub(r"[^\w.+-]+", "-", secrets.mask(item.id, likely=False)).encode()[:100].decode("utf-8", "ignore")
-        try:
-            name = checked_id(name.strip("-"))
-        except StrataError:
-            return f"{prefix}-{self._suffix(item)}"
-        return f"{name}-{self._suffix(item)}" if self.harvest.many else name
-
-    def _suffix(self, item: Item, attempt: int = 0) -> str:
-        """From the content, so that a dry run names the IDs that the real one gives."""
-        return sha256(repr((self.name, item.origin, self.said[item.key]["claim"], attempt)).encode()).hexdigest()[:4]
-
-    def _free_id(self, item: Item) -> str:
-        name = wish = self._wish(item)
-        attempt = 0
-        while key_of(name) in self._wished or self.draft.is_taken(name):
-            attempt += 1
-            name = f"{wish}-{self._suffix(item, attempt)}"
-        self._wished.add(key_of(name))
-        return name
 
     def _apply(self, item: Item, fate: str) -> str:
         if fate == "skipped":
@@ -143,16 +119,10 @@ class _Plan:
         return self._supersede(item, entry) if fate == "changed" else self._follow(item, entry, fate)
 
     def _targets(self, item: Item, kind: str) -> dict[str, str]:
-        """An item's links: what marks each, and the ID that it leads to."""
-        found = {}
-        for link in item.links[kind]:
-            if keys := [key for key in link.split(ALTERNATIVE) if key in self.ids]:
-                named = (self.items[key].origin + _essence(self.items[key]) * self.harvest.many for key in keys)
-                found[" or ".join(named)] = " or ".join(self.ids[key] for key in keys)
-        return found
+        return link_names(item, kind, self.items, self.ids, self.harvest.many)
 
     def _create(self, item: Item, values: dict[str, Any]) -> Entry:
-        noted = first_marks(self.said[item.key], _essence(item))
+        noted = first_marks(self.said[item.key], essence_of(item))
         for kind in LINKS:
             noted.add(kind, *self._targets(item, kind))
         fields = {key: value for key, value in values.items() if value and key not in ("claim", "body")}
@@ -185,7 +155,7 @@ class _Plan:
             update.kept.append("claim")
         elif fate != "moot":
             update.marks.put("claim", said["claim"])
-            update.marks.put(ESSENCE, _essence(item))
+            update.marks.put(ESSENCE, essence_of(item))
             update.values |= {"claim": said["claim"]} if fate == "rephrased" else {}
         if fate in ("same", "rephrased"):
             # Otherwise the claim stays as it is, and the text below it must still be about that claim.
@@ -285,7 +255,3 @@ class _Plan:
 
     def _keep(self, item: Item, entry: Entry, message: str) -> None:
         self.harvest.notices.append(Notice("kept", item.origin, message, item.line, command("why", entry.id), entry.id))
-
-
-def _essence(item: Item) -> str:
-    return item.essence or item.claim
