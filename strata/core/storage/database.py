@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import os
 import sqlite3
-import time
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from functools import cache
 from pathlib import Path
 
-from strata.core.storage import fulltext, rows
+from strata.core.storage import cache_database, fulltext, rows
 from strata.core.storage.files import STATE, state_folder
 
 NAME = "index.sqlite"
@@ -74,32 +73,21 @@ def _is_ours(db: sqlite3.Connection, identity: str) -> bool | None:
 
 def on_disk(root: Path) -> sqlite3.Connection:
     """Raises OSError or sqlite3.Error if the index cannot be used as it is."""
-    db = _connect(state_folder(root) / NAME)
+    db = cache_database.connect(state_folder(root) / NAME, BUSY_SECONDS)
     try:
         identity = _identity(root)
         ours = _is_ours(db, identity)
         if ours is None:
-            _use_wal(db)
             db.execute("BEGIN IMMEDIATE")
             if _is_ours(db, identity) is None:
                 rows.create(db, identity)
             db.execute("COMMIT")
         elif not ours:
             raise sqlite3.DatabaseError("the index was made elsewhere")
-        db.execute("PRAGMA synchronous = NORMAL")
     except BaseException:
         db.close()
         raise
     return db
-
-
-def _use_wal(db: sqlite3.Connection) -> None:
-    # Unlike other statements, this one does not wait for a process that is making the same change.
-    for _ in range(50):
-        with suppress(sqlite3.OperationalError):
-            db.execute("PRAGMA journal_mode = WAL")
-            return
-        time.sleep(0.01)
 
 
 def in_memory(root: Path, *, seeded: bool) -> sqlite3.Connection:
@@ -108,18 +96,26 @@ def in_memory(root: Path, *, seeded: bool) -> sqlite3.Connection:
     path = root / STATE / NAME
     if seeded and path.is_file() and not path.is_symlink() and not os.path.exists(f"{path}-wal"):
         with suppress(OSError, sqlite3.Error), closing(_connect(f"{path.as_uri()}?immutable=1", uri=True)) as stored:
+            before = _last_change(path)
             if _is_ours(stored, _identity(root)):
                 stored.backup(db)
-                return db
+                # The copy takes no lock, so a writer may have got in between two of its pages.
+                if _last_change(path) == before and not os.path.exists(f"{path}-wal"):
+                    return db
+        db.close()
+        db = _connect(":memory:")
     rows.create(db, "")
     return db
 
 
+def _last_change(path: Path) -> tuple[int, int]:
+    status = os.stat(path)
+    return status.st_ino, status.st_mtime_ns
+
+
 def discard(root: Path) -> None:
     with suppress(OSError):
-        folder = state_folder(root)
-        for suffix in ("-wal", "-shm", "-journal", ""):
-            (folder / f"{NAME}{suffix}").unlink(missing_ok=True)
+        cache_database.remove(state_folder(root) / NAME)
 
 
 def is_out_of_reach(error: Exception) -> bool:
