@@ -9,6 +9,7 @@ import time
 from functools import cache, cached_property
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from strata.core.checkout import checkout_around
 from strata.core.followed.sources import Source, sources_of
@@ -17,6 +18,9 @@ from strata.core.model.entry import Entry
 from strata.core.storage import rows
 from strata.core.storage.config import Config
 from strata.core.storage.database import code_checksum
+
+if TYPE_CHECKING:
+    from strata.core.followed.reading import Reading
 
 # Beyond the code that makes every row.
 ROW_MAKERS = (
@@ -95,6 +99,16 @@ class Follower:
         db.execute("INSERT OR REPLACE INTO sources VALUES (?, ?, ?)", (name, watched, reading.to_json()))
         return True
 
+    def readings(self, db: sqlite3.Connection) -> list[Reading]:
+        """Each source as the index last read it."""
+        from strata.core.followed.reading import Reading
+
+        cached = dict(db.execute("SELECT name, reading FROM sources"))
+        try:
+            return [Reading.from_json(source, cached[name]) for name, source in self._names.items()]
+        except (ValueError, TypeError, KeyError) as error:
+            raise sqlite3.DatabaseError(f"a source's row is garbled: {error}") from None
+
     def _update_overlay(self, db: sqlite3.Connection) -> None:
         db.execute("DELETE FROM overlay")
         db.execute("DELETE FROM wanted")
@@ -102,13 +116,7 @@ class Follower:
             rows.replace_derived(db, [], set())
             return
         from strata.core.followed.overlay import Overlay
-        from strata.core.followed.reading import Reading
 
-        cached = dict(db.execute("SELECT name, reading FROM sources"))
-        try:
-            readings = [Reading.from_json(source, cached[name]) for name, source in self._names.items()]
-        except (ValueError, TypeError, KeyError) as error:
-            raise sqlite3.DatabaseError(f"a source's row is garbled: {error}") from None
         stored = map(rows.unpack, (row[0] for row in db.execute("SELECT data FROM imported JOIN files USING (n)")))
         imported = [entry for entry in stored if isinstance(entry, Entry)]
         broken = {key for (key,) in db.execute("SELECT key FROM broken")}
@@ -124,7 +132,7 @@ class Follower:
 
         origins: dict[str, bool] = {}
         overlay = Overlay(self._root, self._top, self._config, imported, holder, exists)
-        overlay.add(readings)
+        overlay.add(self.readings(db))
         rows.replace_derived(db, [*overlay.entries, *overlay.problems, *self._problems], overlay.hidden)
         db.executemany("INSERT INTO wanted VALUES (?)", ((key,) for key in wanted))
         db.execute("INSERT INTO overlay VALUES (?, ?)", (self._signature, json.dumps(origins)))

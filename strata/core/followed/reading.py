@@ -98,11 +98,10 @@ def _fill(reading: Reading, top: Path, path: Path, config: Config) -> None:
     reading.values = prepare(harvest, config)
     reading.items, reading.notices = harvest.items, harvest.notices
     reading.files = sorted(reading.prefix + origin for origin in harvest.read)
-    for origin, why in sorted(getattr(harvest, "unreadable", {}).items()):
-        message = f"This followed file is not read: {why.rstrip('.')}."
+    for origin, why in sorted(harvest.unreadable.items()):
+        message = f"This followed file is not read ({why.rstrip('.')})."
         reading.problems.append((reading.prefix + origin, "unreadable-source", message, _RESTORE))
-    looked = getattr(harvest, "watched", None) or [p for o in harvest.read for p in (root / o, (root / o).parent)]
-    both = {each for one in looked for each in (one, Path(os.path.realpath(one)))}
+    both = {each for one in harvest.watched for each in (one, Path(os.path.realpath(one)))}
     reading.watched += [each.relative_to(top).as_posix() for each in both if each.is_relative_to(top)]
 
 

@@ -15,6 +15,8 @@ from strata.core.model.errors import StrataError
 from strata.core.text.decoding import read_text
 
 NAME = "strata.toml"
+# Where a project keeps its store. The second is for a project whose `store/` holds something else.
+FOLDERS = ("store", "strata-store")
 Number = TypeVar("Number", int, float)
 
 
@@ -41,17 +43,17 @@ def locate(start: Path | None = None) -> Path:
         return store_at(Path(named))
     here = Path(os.path.realpath(start or os.curdir))
     for folder in (here, *here.parents):
-        for root in (folder, folder / "store"):
+        for root in (folder, *(folder / name for name in FOLDERS)):
             if os.path.isfile(root / NAME):
                 return Path(os.path.realpath(root))
-    hint = "Run `strata init`, or name one with --store DIR or $STRATA_STORE."
+    hint = "Run `strata follow` or `strata init`, or name one with --store DIR or $STRATA_STORE."
     raise StrataError("no-store", f"There is no store in {here} or above it.", hint)
 
 
 def store_at(path: Path) -> Path:
     """The store that the user named: its folder, its `strata.toml`, or the folder that holds `store/`."""
     path = path.expanduser()
-    for root in (path.parent,) if path.name == NAME else (path, path / "store"):
+    for root in (path.parent,) if path.name == NAME else (path, *(path / name for name in FOLDERS)):
         if os.path.isfile(root / NAME):
             return Path(os.path.realpath(root))
     raise StrataError("no-store", f"{path} is not a store: it has no {NAME}.", "Check the path, or run `strata init`.")
@@ -72,7 +74,11 @@ def load(root: Path) -> Config:
     path = root / NAME
     if os.path.islink(path) and not path.resolve().is_relative_to(root):
         raise _bad("it is a link that leads out of the store", "Replace the link with the file itself.")
-    tables = read_toml(path)
+    return config_of(read_toml(path), path)
+
+
+def config_of(tables: Mapping[str, Any], path: Path) -> Config:
+    """`tables` are what `read_toml` gives for the file at `path`."""
     version = _number(tables.get("format", FORMAT), "format", FORMAT)
     if version > FORMAT:
         raise StrataError(
