@@ -13,20 +13,32 @@ from strata.core.model.change import Change
 from strata.core.model.entry import Entry, key_of
 from strata.core.model.errors import StrataError
 from strata.core.model.results import Fact, WriteResult
+from strata.core.rules.authorship import as_agent
 from strata.core.rules.explain import describe
 from strata.core.snapshot import Snapshot, with_snapshot
 from strata.core.storage import transaction
 from strata.core.storage.clock import moment
+from strata.core.storage.git.recording import Outcome
 from strata.core.storage.refresh import Progress
 from strata.core.storage.repository import Repository
 from strata.core.text.display import one_line
 
 Act = Callable[[Draft], object]
+# What each agent sets in the shell in which it runs commands. One that another started has the variables of both.
+_AGENT_SHELLS = {
+    "CODEX_THREAD_ID": "codex",
+    "CODEX_SANDBOX": "codex",
+    "CODEX_SANDBOX_NETWORK_DISABLED": "codex",
+    "GEMINI_CLI": "gemini",
+    "CLAUDECODE": "claude-code",
+    "CURSOR_AGENT": "cursor",
+}
 
 
 def author_of(root: Path, given: str | None) -> str | None:
-    """The name given, else `$STRATA_AUTHOR`, else the name that Git would use."""
-    name = given or os.environ.get("STRATA_AUTHOR") or os.environ.get("GIT_AUTHOR_NAME")
+    """The name given, else `$STRATA_AUTHOR`, else the agent whose shell this is, else the name that Git would use."""
+    agent = next((as_agent(name) for variable, name in _AGENT_SHELLS.items() if os.environ.get(variable)), None)
+    name = given or os.environ.get("STRATA_AUTHOR") or agent or os.environ.get("GIT_AUTHOR_NAME")
     if not name and (repository := Repository.around(root)):
         name = repository.text("config", "user.name")
     return one_line(name, 100) or None if name else None
@@ -34,7 +46,7 @@ def author_of(root: Path, given: str | None) -> str | None:
 
 @dataclass(frozen=True)
 class Writer:
-    """`commit` None leaves the choice to `strata.toml`."""
+    """`commit` None leaves the choice to `strata.toml`. A `patient` writer waits for another act's slow Git hook."""
 
     root: Path
     author: str | None
@@ -42,6 +54,7 @@ class Writer:
     progress: Progress | None = None
     dry_run: bool = False
     commit: bool | None = None
+    patient: bool = False
 
     def perform(self, act: Act) -> WriteResult:
         """`act` may be called more than once, and must do nothing but fill in its draft."""
@@ -58,23 +71,28 @@ class Writer:
         self, plan: Callable[[Snapshot], list[tuple[Change, WriteResult]]]
     ) -> tuple[list[WriteResult], tuple[str, ...]]:
         """Applies changes to separate files, one commit each. Also returns what recovery had to say."""
-
-        def planned(snapshot: Snapshot) -> tuple[list[tuple[Change, WriteResult]], bool]:
-            return plan(snapshot), snapshot.config.commit if self.commit is None else self.commit
-
         if self.dry_run:
-            changes, _ = with_snapshot(self.root, moment(self.now), planned, self.progress)
-            return [replace(result, dry_run=True) for _, result in changes], ()
-        with transaction.locked(self.root):
-            recovery = transaction.recover(self.root)
-            changes, commit = with_snapshot(self.root, moment(self.now), planned, self.progress, has_lock=True)
-            return [self._apply(change, result, commit) for change, result in changes], recovery
+            planned = with_snapshot(self.root, moment(self.now), plan, self.progress)
+            return [replace(result, dry_run=True) for _, result in planned], ()
+        results: list[WriteResult] = []
 
-    def _apply(self, change: Change, result: WriteResult, commit: bool) -> WriteResult:
-        if not change.paths:
-            return result
-        outcome = transaction.apply(self.root, change, commit=commit)
-        return replace(result, commit=outcome.commit, warnings=(*result.warnings, *outcome.warnings))
+        def changes() -> list[Change]:
+            planned = with_snapshot(self.root, moment(self.now), plan, self.progress, has_lock=True)
+            results[:] = [result for _, result in planned]
+            return [change for change, _ in planned]
+
+        outcomes, notes = transaction.write(self.root, changes, self.commit, patient=self.patient)
+        return list(map(with_outcome, results, outcomes)), notes
+
+
+def with_outcome(result: WriteResult, outcome: Outcome) -> WriteResult:
+    """`details` gains the `staged` paths in mode `stage`, or `uncommitted`, the reason why Git refused the act."""
+    details = {
+        **result.details,
+        **({"staged": list(result.paths)} if outcome.staged else {}),
+        **({"uncommitted": outcome.refused} if outcome.refused else {}),
+    }
+    return replace(result, commit=outcome.commit, warnings=(*result.warnings, *outcome.warnings), details=details)
 
 
 def conclude(draft: Draft) -> tuple[Change, WriteResult]:

@@ -87,8 +87,9 @@ def test_when_git_refuses_the_act_stands_and_is_committed_later(project, obstacl
     remove = obstacle()
     result = replace_net(project.store)
     assert result.commit is None
-    assert "saved, not committed" in result.warnings[-1]
-    assert said in result.warnings[-1]
+    assert "saved, not committed" in result.warnings[0]
+    assert said in result.warnings[0]
+    assert said in result.details["uncommitted"]
     assert standings(project.store) == ["dead", "live", "doubt"]
     remove()
     assert git("diff", "--cached", "--name-only") == ""

@@ -1,4 +1,4 @@
-"""Git, through its own commands. Strata commits its own paths and leaves the rest of the user's index alone."""
+"""The Git repository around a store: where it is, what state it is in, and how to run Git in it."""
 
 from __future__ import annotations
 
@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING
 from strata.core.checkout import checkout_around
 from strata.core.model.change import Change
 from strata.core.model.errors import StrataError
-from strata.core.storage.git.runner import change_with_git, literal, run_git, stream_git
-from strata.core.text.display import one_line
+from strata.core.storage.git.runner import change_with_git, run_git, stream_git
 
 if TYPE_CHECKING:
     from strata.core.storage.git.history import History
@@ -27,20 +26,12 @@ _OPERATIONS = {
     "CHERRY_PICK_HEAD": "cherry-pick",
     "REVERT_HEAD": "revert",
 }
-# Git matches every pathspec against every file, so past this many a commit is built in an index of its own.
-_MANY_PATHS = 100
-_MAX_LISTED = 50
 
 
 def message_of(change: Change) -> str:
-    """Users' text is put on single, indented or labelled lines, where Git cannot take it for a trailer."""
-    details = [one_line(line, 500) for line in change.details[:_MAX_LISTED]]
-    if len(change.details) > _MAX_LISTED:
-        details.append(f"... and {len(change.details) - _MAX_LISTED:,} more")
-    details = [f" {line}" if line.lower().startswith(("---", "#", "strata-", "diff ")) else line for line in details]
-    trailers = [f"Strata-Act: {change.act}", *(f"Strata-Entry: {one_line(name)}" for name in change.entries)]
-    trailers += [f"Strata-At: {change.at}"] if change.at else []
-    return "\n\n".join(filter(None, (one_line(change.subject, 200), "\n".join(details), "\n".join(trailers)))) + "\n"
+    from strata.core.storage.git import messages
+
+    return messages.message_of(change)
 
 
 class Repository:
@@ -81,11 +72,15 @@ class Repository:
 
         return History(self.top)
 
-    def _environment(self, env: Mapping[str, str] | None) -> dict[str, str]:
-        """Inside a hook of this checkout, the index that counts is the one that Git is about to commit."""
+    @property
+    def hook_index(self) -> str | None:
+        """Inside a commit hook of this checkout, the index that Git is committing."""
         index = os.environ.get("GIT_INDEX_FILE")
         is_ours = index and os.path.realpath((self.top / index).parent) == os.path.realpath(self.folder)
-        return {**({"GIT_INDEX_FILE": index} if index and is_ours else {}), **(env or {})}
+        return index if is_ours else None
+
+    def _environment(self, env: Mapping[str, str] | None) -> dict[str, str]:
+        return {**({"GIT_INDEX_FILE": index} if (index := self.hook_index) else {}), **(env or {})}
 
     def run(
         self,
@@ -148,57 +143,6 @@ class Repository:
         return self.run("rev-list", "-n1", "--ignore-missing", "HEAD", "--").decode().strip() or None
 
     def commit(self, paths: Sequence[str], message: str) -> str | None:
-        """Commits these paths of the store and no others. Returns None if they hold nothing new."""
-        if operation := self.operation():
-            raise StrataError("git", f"A {operation} is under way: add the files to it, or finish it first.")
-        full = [self.prefix + path for path in paths]
-        committing = ("commit", "--quiet", "--cleanup=verbatim", "--file=-")
-        if len(full) > _MANY_PATHS:
-            return self._commit_many(full, committing, message)
-        present = [path for path in full if os.path.lexists(self.top / path)]
-        absent = [literal(path) for path in full if path not in present]
-        if absent and self.sure_head():
-            removed = self.run("ls-tree", "-z", "--name-only", "HEAD", "--", *absent).decode(errors="surrogateescape")
-            absent = [literal(path) for path in removed.split("\0") if path]
-        elif absent:
-            absent = []
-        specs = [*map(literal, present), *absent]
-        if not specs:
-            return None
-        try:
-            if present:
-                self.change("add", "--", *map(literal, present))
-            self.change(*committing, "--only", "--", *specs, given=_bytes(message), env={OWN_COMMIT: "1"})
-        except StrataError:
-            if self.text("status", "--porcelain", "--ignored", "--", *specs) == "":
-                return None
-            # Left staged, the files would slip into the user's next commit.
-            with suppress(StrataError):
-                self.change("reset", "--quiet", "--", *specs)
-            raise
-        return self.head()
+        from strata.core.storage.git import commits
 
-    def _commit_many(self, paths: list[str], committing: tuple[str, ...], message: str) -> str | None:
-        if self.text("check-ignore", "--", f"./{paths[0]}"):
-            raise StrataError("git", "Git ignores the store's files: see .gitignore.")
-        if os.path.exists(self.folder / "index.lock"):
-            raise StrataError("git", f"Another Git process holds {self.folder / 'index.lock'}.")
-        listed = b"".join(os.fsencode(path) + b"\0" for path in paths)
-        updating = ("update-index", "--add", "--remove", "-z", "--stdin")
-        import tempfile
-
-        with tempfile.TemporaryDirectory() as scratch:
-            env = {"GIT_INDEX_FILE": os.path.join(scratch, "index"), OWN_COMMIT: "1"}
-            head = self.sure_head()
-            self.change("read-tree", head or "--empty", env=env)
-            self.change(*updating, given=listed, env=env)
-            is_new = not head or self.run("diff-index", "--cached", "--name-only", head, env=env)
-            if is_new:
-                self.change(*committing, given=_bytes(message), env=env)
-        # Also if nothing is new: a crash just after the commit leaves the user's index with its reverse staged.
-        self.change(*updating, given=listed)
-        return self.head() if is_new else None
-
-
-def _bytes(message: str) -> bytes:
-    return message.encode("utf-8", "replace")
+        return commits.commit(self, paths, message, signoff=False, hooked=False)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any
 
 from strata.core.format.dates import parse_instant
@@ -10,6 +9,7 @@ from strata.core.model.entry import Entry
 from strata.core.model.errors import StrataError
 from strata.core.snapshot import Snapshot
 from strata.core.storage.git.history import Commit
+from strata.core.storage.git.messages import read_message
 from strata.features.history.revisions import repository_of
 
 
@@ -34,15 +34,13 @@ def acts(snapshot: Snapshot, entry: Entry | None, until: str | None, limit: int 
 
 
 def _act(commit: Commit) -> dict[str, Any]:
-    subject, _, body = commit.message.strip().partition("\n")
-    trailers = re.findall(r"(?m)^Strata-(Act|Entry|At): (.*)$", body)
-    stamps = [value for key, value in trailers if key == "At" and re.fullmatch(r"\d{4}-[\d:T-]{14}Z", value)]
+    message = read_message(commit.message)
     return {
         "commit": commit.id,
-        "at": stamps[-1] if stamps else parse_instant(commit.date),
+        "at": message.at or parse_instant(commit.date),
         "author": commit.author,
-        "act": next((value for key, value in trailers if key == "Act"), None),
-        "entries": [value for key, value in trailers if key == "Entry"],
-        "subject": subject,
-        "body": re.sub(r"(?m)^Strata-(Act|Entry|At): .*\n?", "", body).strip(),
+        "act": next(iter(message.acts), None),
+        "entries": message.entries,
+        "subject": message.subject,
+        "body": message.body,
     }
