@@ -1,0 +1,119 @@
+"""Whether a passage asserts that what it names exists.
+
+"Never use `fetch_all`", "we removed `legacy/`", an example, a plan and an option that lost all name things, and stay
+true when those things go. In doubt, a passage asserts nothing: a false alarm costs more than a miss.
+"""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from strata.core.anchors.passages import Passage, without_spans
+
+
+def _any_of(words: str) -> re.Pattern[str]:
+    """Patterns with white space between them. In a pattern, `~` stands for the gap between two words."""
+    choices = "|".join(words.split()).replace("~", r"[\s-]+")
+    return re.compile(rf"(?<![\w/.-])(?:{choices})(?![\w/])", re.I)
+
+
+_QUIET_SECTION = _any_of(r"""
+    alternatives? options?~considered considered~options? rejected pros cons history change~?log revisions?
+    future planned roadmap todo backlog follow~?ups? next~steps open~questions non~goals out~of~scope deferred
+    examples? deprecated removed removals? legacy obsolete superseded anti~?patterns? before(?=\W*$) previous(?:ly)?
+    old migrat\w+~(?:plan|path|guide|steps|notes|from) don'?ts?(?=\W*$) bad wrong incorrect avoid recent~changes
+""")
+_QUIET_IN_DECISION = _any_of(r"""
+    context(?=\W*$|\W+and) background problems? motivation drivers options?(?=\W*$|\W+\w\b) current~(?:state|\w+)
+    status~quo migration rollout phases? plan evidence incidents? why
+""")
+# The whole sentence tells of the past, of a change or of a plan.
+_NARRATIVE = _any_of(r"""
+    was were had previously formerly originally historically used~to no~longer any~?more once~lived until~now
+    removed deleted dropped retired renamed replaced superseded deprecated obsolete eliminated migrated moved gone
+    will won't would could might planned plan(?:s|ning)?~to going~to todo future eventually someday proposed? not~yet
+    (?:does|do)(?:~not|n't)~exist rejected
+""")
+# In a decision record these verbs announce the change that is decided.
+_CHANGE = _any_of(r"""
+    remov(?:e|es|ing|al) delet(?:e|es|ing|ion) drop(?:s|ping)? retir(?:e|es|ing) renam(?:e|es|ing) mov(?:e|es|ing)
+    replac(?:e|es|ing) supersed(?:es?|ing) deprecat(?:e|es|ing) eliminat(?:e|es|ing) migrat(?:e|es|ing)
+    split(?:s|ting)? extract(?:s|ed|ing)? merg(?:e|es|ing) consolidat\w+ collaps\w+
+    fold(?:s|ed)? becomes? today currently existing temporar\w+ transitional
+""")
+# These govern the rest of their clause.
+_NEGATION = _any_of(r"""
+    never not no nor neither cannot \w+n['’]t avoid(?:s|ing)? without instead~of rather~than unlike stop ban(?:ned|s)?
+    forbid(?:s|den)? old legacy former previous prior original earlier remov(?:e|es|ing) delet(?:e|es|ing)
+    drop(?:s|ping)? replac(?:e|es|ing) renam(?:e|es|ing) (?:migrat|mov|switch)\w*~(?:away|off|from) if unless
+    e\.g\.? eg for~(?:example|instance) examples? such~as like say imagine suppose
+""")
+_PREFERENCE = re.compile(r"\b(?:prefer|favou?r|cho[os]+e)\w*\b.*\b(over|to)\b", re.I | re.S)
+_CONDEMNED = re.compile(
+    r"\W*(?:\w+\W+){0,2}?(?:is|are|must|should|may)\s+(?:not|never|banned|forbidden|unused|dead|legacy|absent)\b", re.I
+)
+_CLAUSE_END = re.compile(r";|\s[—–-]{1,2}\s|—|\||,\s*(?:but|use|always|call|run|see|prefer|then)\b|\bbut\b")
+_MARKED = re.compile(r"[❌🚫✗✘]|^\W*\[ \]|~~")
+_OTHER_SCRIPTS = re.compile(
+    r"不要|禁止|不再|删除|移除|废弃|例如|しない|使わない|削除|廃止|例えば|금지|삭제|제거|않|"
+    r"\b(?:nicht|niemals|nie|kein\w*|entfernt|jamais|pas|supprimé\w*|nunca|não|eliminad\w+|не|никогда|удал\w+)\b",
+    re.I,
+)
+
+
+@lru_cache(maxsize=4096)
+def _is_quiet_section(heading: str, is_decision: bool) -> bool:
+    heading = without_spans(heading)
+    return bool(_QUIET_SECTION.search(heading) or (is_decision and _QUIET_IN_DECISION.search(heading)))
+
+
+@lru_cache(maxsize=4096)
+def _is_quiet_lead(lead: str, is_decision: bool) -> bool:
+    masked = without_spans(lead).rstrip("*_: \n")
+    if lead.lstrip().startswith("|"):
+        return bool(_QUIET_SECTION.search(masked) or re.search(r"\b(?:before|was|from|instead|not)\b", masked, re.I))
+    is_label = len(masked.split()) <= 4
+    return (
+        (is_label and _is_quiet_section(masked, is_decision))
+        or _narrates(masked, is_decision)
+        or (lead.rstrip("*_ \n").endswith(":") and _is_governed(masked, len(masked)))
+    )
+
+
+def _narrates(masked: str, is_decision: bool) -> bool:
+    if _NARRATIVE.search(masked) or _MARKED.search(masked) or _OTHER_SCRIPTS.search(masked):
+        return True
+    return is_decision and _CHANGE.search(masked) is not None
+
+
+def _is_governed(masked: str, start: int) -> bool:
+    before = masked[:start]
+    while (shorter := re.sub(r"\([^()]*\)", " ", before)) != before:
+        before = shorter
+    clause = _CLAUSE_END.split(before)[-1]
+    return bool(_NEGATION.search(clause) or _PREFERENCE.search(clause))
+
+
+class Stance:
+    """What one passage asserts."""
+
+    def __init__(self, passage: Passage, is_decision: bool) -> None:
+        self._is_code = passage.language is not None
+        self._masked = without_spans(passage.text)
+        prose = passage.text.partition(" #")[2] if self._is_code else re.sub(r"\]\([^()]*\)", "]", self._masked)
+        # A document's title names its subject, and says nothing of how to read it.
+        above = passage.headings[1:] if is_decision and passage.headings[1:] else passage.headings
+        leads = [each for each in above if each.rstrip("*_ \n").endswith(":")]
+        sections = [each for each in above if each not in leads]
+        self._is_quiet = (
+            any(_is_quiet_section(heading, is_decision) for heading in sections)
+            or any(_is_quiet_lead(lead, is_decision) for lead in (*leads, *passage.leads))
+            or _narrates(prose, is_decision)
+        )
+
+    def asserts(self, start: int, end: int) -> bool:
+        if self._is_quiet or self._is_code:
+            return not self._is_quiet
+        after = self._masked[end:]
+        return not (_is_governed(self._masked, start) or _CONDEMNED.match(after))

@@ -1,0 +1,168 @@
+"""Finding the anchors in a statement's text. This looks at no code: whether they ever held is asked elsewhere."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from strata.core.anchors.cues import Stance
+from strata.core.anchors.model import Anchor, Mention, Statement
+from strata.core.anchors.passages import CODE_SPAN, Passage, passages, without_spans
+from strata.core.anchors.shapes import is_package_name, name_anchors, path_anchor
+from strata.core.anchors.shell import SCRIPT_RUNNERS, command_anchors
+from strata.core.anchors.stated_values import Found, stated_values
+from strata.core.anchors.words import SMALL_WORDS
+
+_SHELLS = ("", "sh", "bash", "shell", "zsh", "console", "fish", "text", "txt", "powershell", "shell-session")
+_LINK = re.compile(r"\]\(<?([^()\s#?>]*)[^()]*\)")
+_URL = re.compile(r"\b[a-z]+://\S+")
+_BRANCH = re.compile(r"([│|\s]*)[├└+`|][─-]+\s*(\S+)")
+_PLACED = re.compile(r"([^\s:#]+)(?:::?|#)([^\W\d].*)", re.S)
+_PLACE_AFTER = re.compile(r"[*\s]*(?:\w+\s+){0,2}?(?:\(|\(?(?:in|from|at)\s+)\[?")
+_PLACE_BEFORE = re.compile(r"\s+(?:defines|exports|declares|has|holds|sets|contains)\s+(?:the\s+)?")
+_BARE_TOKEN = re.compile(r"[\w@./*-]*[\w/](?:\(\))?")
+_BARE_NAME = re.compile(r"_*[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+(?:\(\))?|[\w.]+\(\)|[A-Z]?[a-z]+(?:[A-Z][a-z]+)+")
+_BARE_COMMAND = re.compile(rf"\b(?:(?:{'|'.join(SCRIPT_RUNNERS)}) run|(?<=[Rr]un )(?:make|just|poe)) [\w:-]*\w")
+_TOOL_CUE = re.compile(r"(?:\b(?:with|using|use[sd]?|via|by|on|requires?|needs?|runs?|is|are)\s+|[:(+]\s*)\**$", re.I)
+_TOOL_SUBJECT = re.compile(r"\**(?:\s*$|\s*[(:—–,+]|\s+(?:-|for|as|is|v?\d))")
+_MAX_MENTIONS = 400
+
+
+def mentions(statement: Statement) -> list[Mention]:
+    """Each anchor once, at the first place that asserts it."""
+    found: dict[Anchor, Mention] = {}
+    layout = _Layout()
+    for passage in passages(statement.text, statement.line, statement.headings):
+        stance: Stance | None = None
+        for each in _in_prose(passage) if passage.language is None else _in_code(passage, layout):
+            known = found.get(each.anchor)
+            if (known and known.asserted) or len(found) >= _MAX_MENTIONS:
+                continue
+            stance = stance or Stance(passage, statement.is_decision)
+            asserted = each.firm and statement.factual and stance.asserts(each.start, each.end)
+            if asserted or not known:
+                line = passage.line + passage.text.count("\n", 0, each.start)
+                found[each.anchor] = Mention(each.anchor, passage.text, line, asserted)
+    return list(found.values())
+
+
+def span_anchors(text: str) -> Iterator[Anchor]:
+    """The anchors in the text of one code span."""
+    text = " ".join(text.split())
+    placed = _PLACED.fullmatch(text)
+    if path := path_anchor(text):
+        yield path
+        if text.startswith("@") or re.match(r"[a-z]+\.[a-z]+/", text):
+            yield Anchor("dependency", text)
+    elif placed and (path := path_anchor(placed[1])):
+        yield path
+        yield from name_anchors(placed[2], path.text)
+    elif names := list(name_anchors(text)):
+        yield from names
+        if is_package_name(text):
+            yield Anchor("dependency", text)
+    elif " " in text:
+        yield from command_anchors(text)
+
+
+def _in_prose(passage: Passage) -> Iterator[Found]:
+    text = passage.text
+    spans = list(CODE_SPAN.finditer(text))
+    for index, span in enumerate(spans):
+        place = _place(text, spans, index)
+        for anchor in span_anchors(span[2]):
+            yield Found(anchor, span.start(), span.end())
+            if place and anchor.kind == "name" and not anchor.place and not re.search(r"\(\w", anchor.text):
+                yield Found(anchor._replace(place=place), span.start(), span.end())
+    masked = _URL.sub(lambda url: "§" * len(url[0]), without_spans(text))
+    for link in _LINK.finditer(masked):
+        if path := path_anchor(unquote(link[1]), exact=True):
+            yield Found(path, link.start(), link.end())
+    masked = _LINK.sub(lambda link: "]" + "§" * (len(link[0]) - 1), masked)
+    yield from _bare_words(masked)
+    yield from stated_values(passage, masked, spans)
+
+
+def _place(text: str, spans: list[re.Match[str]], index: int) -> str:
+    """The file in "`X` in `file`", "`X` (`file`)" or "`file` defines `X`"."""
+    span = spans[index]
+    for other in spans[index + 1 : index + 2]:
+        if _PLACE_AFTER.fullmatch(text, span.end(), other.start()) and (path := path_anchor(other[2])):
+            return path.text
+    for other in spans[max(index - 1, 0) : index]:
+        if _PLACE_BEFORE.fullmatch(text, other.end(), span.start()) and (path := path_anchor(other[2])):
+            return path.text
+    return ""
+
+
+def _bare_words(masked: str) -> Iterator[Found]:
+    """People leave out the backticks, above all in a claim that is typed in a shell."""
+    for command in _BARE_COMMAND.finditer(masked):
+        yield from (Found(anchor, *command.span()) for anchor in command_anchors(command[0]))
+    listing = False
+    for token in _BARE_TOKEN.finditer(masked):
+        word, (start, end) = token[0].strip("*"), token.span()
+        if word.lower() in SMALL_WORDS:
+            listing = listing and word in ("and", "or")
+            continue
+        if masked[start - 1 : start] in ("~", "$", ">", "}", "§"):
+            continue
+        path = path_anchor(word) if "." in word or "/" in word else None
+        if path and ("." in word or word.endswith("/") or word.count("/") > 1 or word.islower()):
+            yield Found(path, start, end)
+        elif _BARE_NAME.fullmatch(word):
+            yield from (Found(anchor, start, end) for anchor in name_anchors(word))
+        before = masked[max(start - 14, 0) : start]
+        if not re.search(r"\w", masked[:start]):
+            listing = _TOOL_SUBJECT.match(masked, end) is not None
+        else:
+            listing = (
+                bool(_TOOL_CUE.search(before))
+                or word[:1].isupper()
+                or (listing and not before[-2:-1].isalpha())
+                or (listing and before.endswith((" and ", " or ")))
+            )
+        if listing and is_package_name(word):
+            yield Found(Anchor("dependency", word), start, end)
+
+
+class _Layout:
+    """The folders above the present line of a drawn tree of files."""
+
+    def __init__(self) -> None:
+        self._above: list[tuple[int, str]] = []
+
+    def path(self, line: str) -> str | None:
+        branch = _BRANCH.match(line)
+        listed = re.fullmatch(r"(\s*)(\S+)(?:\s+(?:#|//|—|–|←|<-|- |\s\S).*|\s*)", line)
+        found = branch or listed
+        if not found or not (branch or found[2].endswith("/") or (self._above and found[1])):
+            self._above = []
+            return None
+        depth, name = found.start(2), found[2]
+        self._above = [each for each in self._above if each[0] < depth]
+        # The top line of a drawing is often the checkout's own folder, which is no part of any path.
+        path = "/".join([*(folder for at, folder in self._above if at), name])
+        self._above.append((depth, name.rstrip("/")))
+        return path
+
+
+def _in_code(passage: Passage, layout: _Layout) -> Iterator[Found]:
+    line = passage.text
+    if passage.language not in _SHELLS:
+        # Code in another language illustrates. Its names tie the statement to files, and assert nothing.
+        names = (word[0] for word in _BARE_TOKEN.finditer(line) if _BARE_NAME.fullmatch(word[0]))
+        yield from (Found(anchor, 0, 0, firm=False) for name in names for anchor in name_anchors(name))
+    elif drawn := layout.path(line):
+        if path := path_anchor(drawn):
+            yield Found(path, 0, 0)
+    else:
+        yield from (Found(anchor, 0, 0) for anchor in command_anchors(line))
+        _, mark, comment = line.partition(" # ")
+        if mark:
+            remark = Passage(comment, passage.line, passage.headings)
+            stance = Stance(remark, is_decision=False)
+            yield from (
+                each._replace(firm=each.firm and stance.asserts(each.start, each.end)) for each in _in_prose(remark)
+            )

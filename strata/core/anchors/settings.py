@@ -1,0 +1,128 @@
+"""The values that a file gives to names: constants, defaults, and the keys of TOML, YAML and JSON."""
+
+from __future__ import annotations
+
+import json
+import re
+import tomllib
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, NamedTuple
+
+from strata.core.anchors import roles
+from strata.core.anchors.literals import canonical, evaluate
+from strata.core.anchors.source import Source
+
+_STRUCTURED = ("json", "jsonc", "toml", "yaml", "yml")
+_MAX_KEYS = 20_000
+_MAX_DEPTH = 20
+_EXPRESSION = r"""((?:"[^"\n]*"|'[^'\n]*'|\([^()\n]*\)|[^\n,;(){}"'])+)"""
+_ASSIGNMENT = re.compile(
+    r"""["']?[ \t]*(?::[ \t]*[\w&'\[\]|.<>, ]+?[ \t]*=(?![=>])|[ \t]\w+[ \t]=(?!=)|:?[:?]?=(?![=>])|:(?!:))[ \t]*"""
+)
+_FALLBACK = re.compile(r"""(?:["'](?:,\s*(?:default=)?|[\])]\s*(?:\?\?|\|\||or)\s*)|\s*(?:\?\?|\|\|)\s*|:-)""")
+_READS_DEFAULT = re.compile(r"""(?i)(?:(?:env\w*|environ\.get|\.get)[(\[]\s*["']|env\.|\$\{)$""")
+_DEFAULT = re.compile(rf"""\bdefault(?:_value(?:_t)?)?\s*[=:(]\s*{_EXPRESSION}""")
+_CALL_DEFAULT = re.compile(
+    rf"""[\w.]*(?:(?:Field|Option)\(|(?i:getenv|environ\.get)\(\s*["']\w+["'],)\s*{_EXPRESSION}"""
+)
+_NUMBER_GIVEN = re.compile(r"""([A-Za-z_][\w-]*)["']?[ \t]*(?::[ \t]*[\w\[\]| ]+?[ \t]*=|:?[:?]?=|:)[ \t]*["']?-?\d""")
+
+
+class Setting(NamedTuple):
+    """`value` is None where the code computes it."""
+
+    name: str
+    value: str | None
+
+
+def is_structured(path: str) -> bool:
+    return roles.extension(path) in _STRUCTURED
+
+
+def document(source: Source) -> Any:
+    """The data of a TOML, YAML or JSON file; None if it cannot be parsed. Numbers stay text, so `3.10` survives."""
+    kind = roles.extension(source.path)
+    try:
+        if kind in ("json", "jsonc"):
+            uncommented = Source("settings.json", source.text).code
+            return json.loads(re.sub(r",(?=\s*[}\]])", "", uncommented), parse_float=str)
+        if kind in ("yaml", "yml"):
+            return _yaml(source.text)
+        return tomllib.loads(source.text, parse_float=str)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _yaml(text: str) -> Any:
+    import yaml
+
+    if re.search(r"[\[{]{100}|(?:- ){100}", text):
+        return None  # Nesting this deep overflows the C parser's stack.
+    try:
+        documents = list(yaml.load_all(text, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader)))
+    except yaml.YAMLError:
+        return None
+    return documents[0] if len(documents) == 1 else documents
+
+
+def keys(source: Source) -> list[Setting] | None:
+    """Every key of a structured file, by its dotted path."""
+    data = document(source)
+    return None if data is None else list(islice(_flattened(data, "", 0), _MAX_KEYS))
+
+
+def _flattened(data: Any, name: str, depth: int) -> Iterator[Setting]:
+    if not isinstance(data, dict | list):
+        yield Setting(name, "null" if data is None else canonical(str(data)))
+    elif depth < _MAX_DEPTH:
+        yield Setting(name, None)
+        for key, item in data.items() if isinstance(data, dict) else (("", each) for each in data):
+            yield from _flattened(item, f"{name}.{key}".strip("."), depth + 1)
+
+
+def is_key(name: str, path: str) -> bool:
+    """Whether a name as people write it, such as `ruff.line-length`, is this key."""
+    return f".{path}".endswith(f".{name}")
+
+
+def assigned(source: Source, name: str) -> list[str | None]:
+    """What code gives to a name, at each place that gives it anything."""
+    code, values = source.code, []
+    for at in source.occurrences(name):
+        before, _ = source.line_around(at, 0)
+        end = at + len(name)
+        if _READS_DEFAULT.search(before):
+            if fallback := _FALLBACK.match(code, end):
+                values.append(_value_at(source, fallback.end()))
+        elif name.startswith("--") and before.endswith(("'", '"')):
+            default = _DEFAULT.search(source.block_text(code.rfind("(", 0, at)))
+            values.append(evaluate(default[1]) if default else None)
+        elif assignment := _ASSIGNMENT.match(code, end):
+            values.append(_value_at(source, assignment.end()))
+        elif before.strip() in ("#define", "ENV"):
+            values.append(_value_at(source, end))
+    return values
+
+
+def _value_at(source: Source, at: int) -> str | None:
+    code = source.code
+    expression = re.compile(_EXPRESSION).match(code, at, at + 300)
+    if expression and (value := evaluate(expression[1])) is not None:
+        return value
+    if re.compile(r"[\w.]+\(").match(code, at):
+        call = source.block_text(at)[:600]
+        found = _DEFAULT.search(call) or _CALL_DEFAULT.search(call)
+        return evaluate(found[1]) if found else None
+    line = code[at : at + 300].partition("\n")[0].strip()
+    if source.family == "hash" and re.fullmatch(r"[\w./:@-]+", line):
+        return canonical(line)
+    return None
+
+
+def numbers(source: Source) -> list[Setting]:
+    """The names to which a file gives a number."""
+    if is_structured(source.path):
+        return [each for each in keys(source) or () if each.value and each.value[0].isdigit()]
+    names = dict.fromkeys(found[1] for found in _NUMBER_GIVEN.finditer(source.code))
+    return [Setting(name, value) for name in islice(names, 2000) for value in assigned(source, name) if value]

@@ -1,0 +1,128 @@
+"""Which statements a change touched: it rewrote what they name, or took their own words out of the code.
+
+This is a guess about behaviour, so it is ranked, cut short, and never a doubt.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+
+from strata.core.anchors import roles
+from strata.core.anchors.definitions import subcommands
+from strata.core.anchors.edits import Edit, is_rewritten, pairs, terms
+from strata.core.anchors.establishing import held_at, want
+from strata.core.anchors.extraction import mentions
+from strata.core.anchors.kinds import commands, names
+from strata.core.anchors.model import Held, Mention, Statement, Touch
+from strata.core.anchors.passages import passages
+from strata.core.anchors.recipes import recipes
+from strata.core.anchors.source import Source
+from strata.core.anchors.trees import Excerpt, Tree
+
+MOST = 5
+_MAX_FILES = 400
+_THRESHOLD = 2.0
+
+
+def touches(statements: Sequence[Statement], before: Tree, after: Tree, changed: Collection[str]) -> list[Touch]:
+    own = {statement.path for statement in statements}
+    paths = sorted(set(changed) - own, key=lambda path: (roles.is_test(path), not roles.is_code(path), path))
+    readable = [path for path in paths if roles.is_code(path) or roles.is_prose(path)][:_MAX_FILES]
+    edits = {path: Edit(before.source(path), after.source(path)) for path in readable}
+    edits = {path: edit for path, edit in edits.items() if edit.removed or edit.added}
+    if not edits:
+        return []
+    change = _Change(statements, before, after, edits)
+    best = (max(change.touches(each), key=lambda touch: touch.score, default=None) for each in statements)
+    found = [touch for touch in best if touch and touch.score >= _THRESHOLD]
+    return sorted(found, key=lambda touch: (-touch.score, touch.key))[:MOST]
+
+
+class _Change:
+    def __init__(self, statements: Sequence[Statement], before: Tree, after: Tree, edits: dict[str, Edit]) -> None:
+        self.before, self.after, self.edits = before, after, edits
+        self.excerpt = Excerpt(before.code, {path: before.files[path] for path in edits if path in before.files})
+        self.mentions = {each.key: mentions(each) for each in statements}
+        want(self.excerpt, (mention for found in self.mentions.values() for mention in found))
+        self.counts = Counter(term for each in statements for term in set(terms(each.text)))
+        self.total = len(statements)
+        self.lost_pairs = self._lost_pairs()
+
+    def _lost_pairs(self) -> dict[tuple[str, str], str]:
+        """Neighbouring words that the change took out of the product's code and did not put back, with a file."""
+        product = {path: edit for path, edit in self.edits.items() if roles.is_code(path) and not roles.is_test(path)}
+        kept = {
+            pair for edit in product.values() for pair in pairs([word for line in edit.added_terms for word in line])
+        }
+        lost: dict[tuple[str, str], str] = {}
+        for path, edit in product.items():
+            for line in edit.removed_terms:
+                lost |= {pair: path for pair in pairs(line) - kept - lost.keys() if edit.lost.intersection(pair)}
+        return lost
+
+    def _weight(self, term: str) -> float:
+        """From about 1 for a word that one statement has, to 0 for one that they all have."""
+        return math.log((self.total + 20) / (self.counts[term] + 1)) / math.log(self.total + 20)
+
+    def _evidence(self, shared: Collection[str]) -> float:
+        weights = sorted(map(self._weight, shared), reverse=True)
+        return sum(weight / rank**0.5 for rank, weight in enumerate(weights[:6], 1))
+
+    def touches(self, statement: Statement) -> Iterator[Touch]:
+        phrases = {}
+        for passage in passages(statement.text, statement.line):
+            if shared := sorted(pairs(terms(passage.text)) & self.lost_pairs.keys()):
+                score = self._evidence({word for pair in shared for word in pair})
+                phrases[passage.text] = score
+                file = Counter(self.lost_pairs[pair] for pair in shared).most_common(1)[0][0]
+                why = f"{file} has lost words that it uses"
+                yield Touch(statement.key, "", file, why, score, statement.path, max(passage.line, 1))
+        for mention in self.mentions[statement.key]:
+            tree = self.excerpt if mention.anchor.kind in ("name", "value") else self.before
+            held = held_at(tree, statement, mention)
+            if held and (found := self._anchored(held, mention)):
+                file, why, score = found
+                score = (score + phrases.get(mention.sentence, 0) / 2) * (1 if mention.asserted else 0.7)
+                yield Touch(statement.key, held.anchor.label, file, why, score, statement.path, max(mention.line, 1))
+
+    def _anchored(self, held: Held, mention: Mention) -> tuple[str, str, float] | None:
+        anchor = held.anchor
+        said = set(terms(mention.sentence)) - set(terms(anchor.text))
+        path = next((each for each in held.witnesses if each in self.edits), None)
+        if path is None:
+            return None
+        edit = self.edits[path]
+        if anchor.kind == "path":
+            if edit.before is None or not (roles.is_prose(path) or edit.changes_code):
+                return None
+            share = len(edit.removed) / (len(edit.before.lines) + 1)
+            return path, f"{path} was changed", 0.5 + 2 * share + self._evidence(said & edit.lost)
+        if anchor.kind == "dependency":
+            is_changed = any(anchor.text.lower() in line.lower() for line in edit.removed)
+            return (path, f"`{anchor.label}` was changed in {path}", 1.0) if is_changed else None
+        old, new = _definition(held, edit.before, self.before), _definition(held, edit.after, self.after)
+        if not old or not is_rewritten(old, new):
+            return None
+        lost, gained = Counter(terms(old)) - Counter(terms(new)), set(terms(new)) - set(terms(old))
+        share = (sum(lost.values()) + len(gained)) / (len(terms(old)) + len(gained) + 1)
+        base = 2.0 if anchor.kind in ("command", "value") or old.count("\n") < 40 else 1.2
+        return path, f"`{anchor.label}` was rewritten in {path}", base + share + self._evidence(said & lost.keys())
+
+
+def _definition(held: Held, source: Source | None, tree: Tree) -> str:
+    """The text of the definition, recipe or setting."""
+    if source is None:
+        return ""
+    anchor = held.anchor
+    if anchor.kind == "command":
+        runner, target = commands.parts(anchor.text)
+        if runner:
+            return (tree.parsed(source.path, recipes) or {}).get(target, "")
+        places = source.occurrences(target) if target.startswith("--") else subcommands(source, target)
+    elif anchor.kind == "value":
+        places = source.occurrences(anchor.text.rpartition(".")[2])
+    else:
+        places = names.declarations(names.Name.of(anchor.text)._replace(parameter=""), source)
+    return "\n".join(source.block_text(at) for at, _ in zip(places, range(5), strict=False))
