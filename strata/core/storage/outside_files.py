@@ -1,17 +1,25 @@
-"""Saving files that are the user's and no entries: settings and instructions. All of them change, or none."""
+"""The one writer of files that are no entries: settings, instructions, exports, sites and skills.
+
+A file is written beside its place and then moved there, so it is never seen half written.
+"""
 
 from __future__ import annotations
 
 import errno
 import os
+import re
 import shutil
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from strata.core.model.errors import FormatError, StrataError
+from strata.core.storage import atomic
 from strata.core.text.decoding import LEGACY, Decoded, decode
+
+_STAGED = re.compile(r"\.(.+)\.\d+\.tmp")
 
 
 class TextFile(NamedTuple):
@@ -56,6 +64,7 @@ def save_all(changes: Iterable[tuple[TextFile, bytes | None]]) -> None:
     changed = [(file, data) for file, data in changes if data != file.data]
     made: list[Path] = []
     try:
+        clear_leftovers(file.path for file, _ in changed)
         for file, data in changed:
             if opened(file.path).data != file.data:
                 message = f"{file.path} changed meanwhile."
@@ -63,34 +72,71 @@ def save_all(changes: Iterable[tuple[TextFile, bytes | None]]) -> None:
             if file.data is not None and not os.access(file.path, os.W_OK):
                 raise PermissionError(errno.EACCES, "it is read-only", str(file.path))
             if data is not None:
-                _stage(file, data, made)
+                _stage(file.path, data, made, sync=True)
         for file, data in changed:
             if data is None:
-                file.path.unlink()
+                atomic.unlink(file.path)
             else:
-                os.replace(_staged(file), file.path)
+                atomic.replace(_staged(file.path), file.path)
     except OSError as error:
-        message = f"Cannot write {error.filename or 'a file'}: {error.strerror or error}."
-        raise StrataError("cannot-write", message, "Check the permissions and the free space.") from None
+        raise cannot_write(error) from None
     finally:
-        # Only what is left over goes: a folder that now holds its file is not empty.
-        for path in reversed(made):
-            with suppress(OSError):
-                path.rmdir() if path.is_dir() else path.unlink()
+        _tidy(made)
 
 
-def _staged(file: TextFile) -> Path:
-    return file.path.with_name(f".{file.path.name}.{os.getpid()}.tmp")
+def save_generated(path: Path, data: bytes) -> None:
+    """For a file that can be made again, and so need not be synced. A link is replaced, and never written through."""
+    made: list[Path] = []
+    try:
+        _stage(path, data, made, sync=False)
+        atomic.replace(_staged(path), path)
+        made.clear()
+    finally:
+        _tidy(made)
 
 
-def _stage(file: TextFile, data: bytes, made: list[Path]) -> None:
-    for folder in reversed([folder for folder in file.path.parents if not folder.exists()]):
+def cannot_write(error: OSError) -> StrataError:
+    message = f"Cannot write {error.filename or 'a file'}: {error.strerror or error}."
+    return StrataError("cannot-write", message, "Check the permissions and the free space.")
+
+
+def is_leftover(name: str) -> bool:
+    """Whether a run that was killed may have left a file of this name."""
+    return _STAGED.fullmatch(name) is not None
+
+
+def clear_leftovers(paths: Iterable[Path]) -> None:
+    """Removes the unfinished copies of these files that an earlier run left."""
+    folders: dict[Path, set[str]] = defaultdict(set)
+    for path in paths:
+        folders[path.parent].add(path.name)
+    for folder, names in folders.items():
+        for name in os.listdir(folder) if folder.is_dir() else ():
+            if (found := _STAGED.fullmatch(name)) and found[1] in names:
+                (folder / name).unlink(missing_ok=True)
+
+
+def _staged(path: Path) -> Path:
+    return path.with_name(f".{path.name}.{os.getpid()}.tmp")
+
+
+def _stage(path: Path, data: bytes, made: list[Path], *, sync: bool) -> None:
+    missing = [] if path.parent.exists() else [folder for folder in path.parents if not folder.exists()]
+    for folder in reversed(missing):
         folder.mkdir(exist_ok=True)
         made.append(folder)
-    with open(_staged(file), "xb") as staged:
-        made.append(_staged(file))
-        if file.data is not None:
-            shutil.copymode(file.path, _staged(file))
+    with open(_staged(path), "xb") as staged:
+        made.append(_staged(path))
+        if path.is_file():
+            shutil.copymode(path, _staged(path))
         staged.write(data)
-        staged.flush()
-        os.fsync(staged.fileno())
+        if sync:
+            staged.flush()
+            os.fsync(staged.fileno())
+
+
+def _tidy(made: list[Path]) -> None:
+    """Only what is left over goes: a folder that now holds its file is not empty."""
+    for path in reversed(made):
+        with suppress(OSError):
+            path.rmdir() if path.is_dir() else path.unlink()

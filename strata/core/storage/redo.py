@@ -18,6 +18,7 @@ from typing import NamedTuple
 from strata.core.format.document import MAX_FILE
 from strata.core.model.change import Change, FileChange, digest
 from strata.core.model.errors import FormatError
+from strata.core.storage import atomic
 from strata.core.storage.files import STATE, is_confined, read_bytes
 
 RECORD = "redo.json"
@@ -119,7 +120,7 @@ def prepare(root: Path, change: Change, message: str | None) -> Redo:
         _stage_all(root, change.files)
         _write(stage / RECORD, json.dumps(redo).encode())
         _sync(stage)
-        os.replace(stage / RECORD, root / STATE / RECORD)
+        atomic.replace(stage / RECORD, root / STATE / RECORD)
     except OSError:
         with suppress(OSError):
             drop(root)
@@ -146,12 +147,12 @@ def roll_forward(root: Path, redo: Redo) -> dict[str, str | None]:
         if found != step.expected or not (waits or step.written is None):
             skipped[step.path] = f"{STATE}/unapplied-{str(step.written)[:8]}.md" if waits else None
             if kept := skipped[step.path]:
-                os.replace(staged, root / kept)
+                atomic.replace(staged, root / kept)
         elif step.written is None:
-            os.unlink(target)
+            atomic.unlink(target)
         else:
             target.parent.mkdir(parents=True, exist_ok=True)
-            os.replace(staged, target)
+            atomic.replace(staged, target)
     for folder in {root, *((root / step.path).parent for step in redo.steps)}:
         _sync(folder)
     return skipped
@@ -159,10 +160,10 @@ def roll_forward(root: Path, redo: Redo) -> dict[str, str | None]:
 
 def drop(root: Path) -> None:
     with suppress(FileNotFoundError):
-        os.unlink(root / STATE / RECORD)
+        atomic.unlink(root / STATE / RECORD)
     with suppress(FileNotFoundError):
         for name in os.listdir(root / STATE / STAGE):
-            os.unlink(root / STATE / STAGE / name)
+            atomic.unlink(root / STATE / STAGE / name)
 
 
 def _stage_all(root: Path, files: Sequence[FileChange]) -> None:

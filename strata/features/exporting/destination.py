@@ -75,7 +75,8 @@ def save_folder(folder: Path, form: str, pages: Mapping[str, str], *, dry_run: b
         # Until the last file is in place, both versions count as the export's own, so a run cut short can be repeated.
         both = {name: known.get(name, set()) | final.get(name, set()) for name in (*known, *final)}
         if changes:
-            save_all([(manifest, _listing(form, both)), *changes.values()])
+            save_all([(manifest, _listing(form, both))])
+            save_all(changes.values())
         if changes or known != final:
             save_all([(_found(folder, MANIFEST), _listing(form, final))])
         for parent in {file.path.parent for file, data in changes.values() if data is None} - {folder}:
@@ -107,9 +108,17 @@ def _listing(form: str, files: Mapping[str, set[str]]) -> bytes:
     return "\n".join((_heading(form), *lines, "")).encode()
 
 
+def _has_visible_files(folder: Path) -> bool:
+    for _, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if name[0] != "."]
+        if any(name[0] != "." for name in names):
+            return True
+    return False
+
+
 def _claimed(folder: Path, form: str, manifest: TextFile) -> dict[str, set[str]]:
     if manifest.data is None:
-        if folder.is_dir() and any(name[0] != "." for name in os.listdir(folder)):
+        if _has_visible_files(folder):
             raise not_ours(f"{folder} has files, and no export made it.", "Choose a new or empty folder.")
         return {}
     lines = plain_lines(manifest.text).split("\n")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from strata.core.model.errors import StrataError
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot, When
-from strata.core.text.display import counted
+from strata.core.text.display import counted, one_line
 from strata.interface.verbs import Base, StrPath
 
 if TYPE_CHECKING:
@@ -129,5 +129,6 @@ class ExportVerbs(Base):
 
 
 def _damage(snapshot: Snapshot) -> list[str]:
-    broken = len(snapshot.index.unreadable())
-    return [f"Left out: {counted(broken, 'file')} that cannot be read. See `strata check`."] if broken else []
+    paths = [one_line(file.path) for file in snapshot.index.unreadable()]
+    files = counted(len(paths), "file")
+    return [f"Left out: {files} that cannot be read ({', '.join(paths)}). See `strata check`."] if paths else []

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from strata.core.model.errors import StrataError
+from strata.core.storage.outside_files import clear_leftovers, is_leftover, save_generated
 
 MANIFEST = ".strata-site.json"
 _SUBFOLDERS = ("assets", "entry")
@@ -34,7 +35,7 @@ def own_files(folder: Path) -> set[str]:
         raise StrataError("not-a-site", f"{folder} is not a folder.", hint)
     manifest = folder / MANIFEST
     if not os.path.lexists(manifest):
-        if set(os.listdir(folder)) - {f"{MANIFEST}.new"}:
+        if any(name != f"{MANIFEST}.new" and not is_leftover(name) for name in os.listdir(folder)):
             message = f"{folder} is not empty, and `strata site` did not make it. Nothing was written."
             raise StrataError("not-a-site", message, hint)
         return set()
@@ -54,6 +55,7 @@ def write_site(folder: Path, files: Files, progress: Callable[[int, int], None] 
         before = own_files(folder)
         _refuse_strangers(folder, files, before)
         folder.mkdir(parents=True, exist_ok=True)
+        clear_leftovers(folder / name for name in (MANIFEST, *before))
         # Claimed before they are written: a build that is cut short must not leave files that the next one refuses.
         _claim(folder, {*before, *files})
         stale = [name for name in sorted(before - files.keys()) if (folder / name).is_file()]
@@ -97,9 +99,7 @@ def _refuse_strangers(folder: Path, files: Files, before: set[str]) -> None:
 
 
 def _claim(folder: Path, names: Iterable[str]) -> None:
-    draft = folder / f"{MANIFEST}.new"
-    _save(draft, json.dumps({"made-by": "strata site", "files": sorted(names)}, indent=0).encode() + b"\n")
-    os.replace(draft, folder / MANIFEST)
+    _save(folder / MANIFEST, json.dumps({"made-by": "strata site", "files": sorted(names)}, indent=0).encode() + b"\n")
 
 
 def _holds(path: Path, data: bytes) -> bool:
@@ -109,8 +109,5 @@ def _holds(path: Path, data: bytes) -> bool:
 def _save(path: Path, data: bytes) -> bool:
     if _holds(path, data):
         return False
-    # Made anew, so that nothing is written through a link to a file elsewhere.
-    path.unlink(missing_ok=True)
-    with path.open("xb") as file:
-        file.write(data)
+    save_generated(path, data)
     return True

@@ -16,6 +16,7 @@ from strata.core.rules.explain import describe
 from strata.core.rules.timeline import start
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
+from strata.core.storage.outside_files import cannot_write, clear_leftovers, save_generated
 from strata.core.text.decoding import read_text
 from strata.core.text.display import command, counted
 from strata.core.text.secrets import refuse
@@ -124,18 +125,12 @@ def compiled(snapshot: Snapshot, view: View, id: str, out: Sequence[str], name: 
 
 def save(skill: Compiled) -> None:
     """Each file is replaced whole, so an agent never loads half a skill."""
-    for path in skill.stale:
-        spare = path.with_name(f".{FILE}.{os.getpid()}.tmp")
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with open(spare, "xb") as file:
-                file.write(skill.files[path].encode())
-            os.replace(spare, path)
-        except OSError as error:
-            with suppress(OSError):
-                spare.unlink()
-            hint = "Check the permissions, or choose another folder with --out."
-            raise StrataError("cannot-write", f"Cannot write {path}: {error.strerror}.", hint) from None
+    try:
+        clear_leftovers(skill.stale)
+        for path in skill.stale:
+            save_generated(path, skill.files[path].encode())
+    except OSError as error:
+        raise cannot_write(error) from None
 
 
 def note(draft: Draft, skill: Compiled) -> None:
