@@ -12,6 +12,7 @@ from strata.features.curation.verbs import CurationVerbs
 from strata.features.exporting.verbs import ExportVerbs
 from strata.features.facts.verbs import FactVerbs
 from strata.features.failures.verbs import FailureVerbs
+from strata.features.following.verbs import FollowVerbs
 from strata.features.goals.verbs import GoalVerbs
 from strata.features.history.verbs import HistoryVerbs
 from strata.features.importing.verbs import ImportVerbs
@@ -40,6 +41,7 @@ class Store(
     CurationVerbs,
     FailureVerbs,
     GoalVerbs,
+    FollowVerbs,
     ImportVerbs,
     ExportVerbs,
     ProcedureVerbs,

@@ -6,6 +6,7 @@ from __future__ import annotations
 # `strata --help` shows the daily ones, of which there are at most 20.
 DAILY: dict[str, dict[str, str]] = {
     "Start": {
+        "follow": "following.follow",
         "init": "facts.init",
         "setup": "agents.setup.setup",
         "doctor": "agents.setup.doctor",

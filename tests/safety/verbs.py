@@ -219,6 +219,7 @@ VERBS = {
     "goal_abandon": Verb(("GOAL", "Nobody needs it"), {"evidence": "UNREAD"}, _goal_overtaken),
     "predict": Verb(("NET", PROBE)),
     "observe": Verb(prepare=lambda store: store.predict("NET", PROBE)),
+    "follow": Verb(("RULES.md",), {"kind": "agents"}, lambda _: save("RULES.md", "- Never push to main.\n")),
     "mount_add": Verb(("team", "team"), prepare=_mountable),
     "mount_remove": Verb(("team",), prepare=_mounted),
 }
