@@ -13,11 +13,12 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
+
+StrPath = str | os.PathLike[str]  # Not pathlib: a tool hook opens caches too, and has no time to import it.
 
 
 class _Connection(sqlite3.Connection):
-    folder: Path
+    folder: str
 
     def close(self) -> None:
         # The last connection to close removes the log, by name.
@@ -25,39 +26,41 @@ class _Connection(sqlite3.Connection):
             super().close()
 
 
-def connect(path: Path, busy_seconds: float) -> sqlite3.Connection:
+def connect(path: StrPath, busy_seconds: float) -> sqlite3.Connection:
     """A connection in write-ahead mode that starts no transaction by itself. The file is made if there is none."""
-    with _locked(path.parent, exclusive=False):
+    with _locked(os.path.dirname(path), exclusive=False):
         if _has_content(path):
             return _opened(path, busy_seconds, is_new=False)
-    with _locked(path.parent, exclusive=True):
+    with _locked(os.path.dirname(path), exclusive=True):
         if is_new := not _has_content(path):
             _unlink(path)
         return _opened(path, busy_seconds, is_new=is_new)
 
 
-def remove(path: Path) -> None:
+def remove(path: StrPath) -> None:
     """Processes that have it open go on with what they have."""
-    with _locked(path.parent, exclusive=True):
+    with _locked(os.path.dirname(path), exclusive=True):
         _unlink(path)
 
 
-def _has_content(path: Path) -> bool:
+def _has_content(path: StrPath) -> bool:
     try:
         return os.stat(path).st_size > 0
     except FileNotFoundError:
         return False
 
 
-def _unlink(path: Path) -> None:
+def _unlink(path: StrPath) -> None:
     for suffix in ("", "-wal", "-shm", "-journal"):
-        Path(f"{path}{suffix}").unlink(missing_ok=True)
+        with suppress(FileNotFoundError):
+            os.unlink(f"{path}{suffix}")
 
 
-def _opened(path: Path, busy_seconds: float, *, is_new: bool) -> sqlite3.Connection:
-    target = f"{path.as_uri()}?mode={'rwc' if is_new else 'rw'}"
+def _opened(path: StrPath, busy_seconds: float, *, is_new: bool) -> sqlite3.Connection:
+    escaped = "".join(f"%{byte:02x}" for byte in os.fsencode(os.fspath(path).replace(os.sep, "/").removeprefix("/")))
+    target = f"file:///{escaped}?mode={'rwc' if is_new else 'rw'}"
     db = sqlite3.connect(target, timeout=busy_seconds, isolation_level=None, uri=True, factory=_Connection)
-    db.folder = path.parent
+    db.folder = os.path.dirname(path)
     try:
         db.execute("PRAGMA trusted_schema = OFF")
         if is_new:
@@ -80,7 +83,7 @@ def _use_wal(db: sqlite3.Connection) -> None:
 
 
 @contextmanager
-def _locked(folder: Path, *, exclusive: bool) -> Iterator[None]:
+def _locked(folder: str, *, exclusive: bool) -> Iterator[None]:
     """Windows needs no lock, since an open file cannot be deleted there. `filelock` has no shared lock on a folder."""
     if sys.platform == "win32":
         yield
