@@ -70,7 +70,8 @@ _TRIALS: dict[str, tuple[str, Callable[[str, str], object], bool]] = {
 def labelled(path: Path, verbose: bool) -> None:
     """`{set: [[earlier claim, later claim or text]]}`; each pair is judged alone, by the rules."""
     sets = json.loads(path.read_text(encoding="utf-8"))
-    for name, (heading, ask, right) in _TRIALS.items():
+    for name in (name for name in _TRIALS if name in sets):
+        heading, ask, right = _TRIALS[name]
         wrong = [(a, b) for a, b in sets[name] if bool(ask(a, b)) != right]
         print(f"{heading}: {len(sets[name]) - len(wrong)} of {len(sets[name])}")
         for a, b in wrong if verbose else ():

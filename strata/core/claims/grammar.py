@@ -59,42 +59,41 @@ OPPOSED_ROLES = frozenset(
 # Several words that read as one, or as none. They match in any inflection, but for those in AS_WRITTEN.
 PHRASES = """
 at most=max|no more than=max|not more than=max|up to=max|upper limit=max|upper bound=max|not exceed=max|<==max|≤=max
-cannot exceed=max
-never exceed=max|at least=min|no less than=min|no fewer than=min|lower limit=min|lower bound=min|>==min|≥=min|!==not
-more than=above|greater than=above|larger than=above|bigger than=above|less than=below|fewer than=below
-smaller than=below|no later than=until|up to date=uptodate|out of date=outdated|no longer=not|any more=|any longer=
-not all=notall|not every=notall|not always=notall|not only=|prior to=before|ahead of=before|instead of=instead
-rather than=instead|in place of=instead|in favor of=for|in favour of=for|in order to=to|so that=to|due to=because
-because of=because|as soon as=if|as long as=if|provided that=if|in case=if|as well as=and|as well=|apart from=except
-other than=except|have to=must|has to=must|had to=must|need to=must|ought to=must|required to=must|supposed to=must
-able to=can|allowed to=can|permitted to=can|going to=will|for each=per|for every=per|once per=per|once every=every
-once a=every|once an=every|in fact=|of course=|at the moment=|at present=|right now=|these days=|for now=|in general=
-as a rule=|from now on=|going forward=|note that=|remember that=|keep in mind=|bear in mind=|make sure=|be sure to=
-as you know=|turns out=|it is the case=|a total of=|in total=|by means of=with|make use of=use|take place=happen
-carry out=perform|time out=timeout|back up=backup|roll back=rollback|roll out=deploy|log in=login|sign in=login
-log out=logout|sign out=logout|sign up=signup|set up=setup|shut down=shutdown|clean up=cleanup|fail over=failover
-sign off=approve|front end=frontend|back end=backend|data base=database|e mail=email|web site=website|per cent=percent
-code base=codebase|time zone=timezone|end point=endpoint|user name=username|file name=filename|life time=lifetime
-turn on=enable|switch on=enable|turn off=disable|switch off=disable|rely on=depend on|in charge of=own
-responsible for=own|belong to=is owned by|pull request=pr|merge request=pr|continuous integration=ci|time to live=ttl
-chief executive officer=ceo|chief technology officer=cto|two factor authentication=2fa|operating system=os
-past due=overdue|github actions=githubactions|gitlab ci=gitlabci|travis ci=travis|google cloud=gcp|sql server=mssql
-amazon web services=aws|united states of america=usa|united states=usa|united kingdom=uk|or later=min|or newer=min
-or higher=min|or more=min|or above=min|or less=max|or fewer=max|or lower=max|speed up=accelerate|kick off=start
-daily=per 1 day|hourly=per 1 hour|weekly=per 1 week|monthly=per 1 month|quarterly=per 3 month|yearly=per 1 year
-annually=per 1 year|nightly=per night|fortnightly=per 2 week|twice=2 times|thrice=3 times|half an hour=30 minute
-half a day=12 hour|half a second=500 ms|half a year=6 month|noon=12:00|midday=12:00|midnight=00:00|cannot=can not
-rps=request per second|qps=query per second|a dozen=12|a single=1|by hand=manual|and later=min|and up=min
-and newer=min|and above=min|i think=|i believe=|we think=|we believe=|we know=|we found that=
-count as=is|by default=default|as of now=|as of today=|at all times=|in practice=|as usual=|as before=|and so on=
-is due to=is caused by|are due to=are caused by|was due to=was caused by|is because of=is caused by|root cause=cause
-was because of=was caused by|stem from=is caused by|results from=is caused by|resulted from=was caused by
-leads to=causes|led to=caused|resulted in=caused|valid for=expire after|written by=authored by|wrote=authored
-is based in=is located in|are based in=are located in|push back=postpone|rule out=disproven|in the past=formerly
-degrees celsius=celsius|degrees c=celsius|degrees fahrenheit=fahrenheit|degrees f=fahrenheit|in progress=ongoing
-is employed by=works for|characters long=characters
+cannot exceed=max|never exceed=max|at least=minimum|no less than=minimum|no fewer than=minimum|lower limit=minimum
+lower bound=minimum|>==minimum|≥=minimum|!==not|more than=above|greater than=above|larger than=above|bigger than=above
+less than=below|fewer than=below|smaller than=below|no later than=until|up to date=uptodate|out of date=outdated
+no longer=not|any more=|any longer=|not all=notall|not every=notall|not always=notall|not only=|prior to=before
+ahead of=before|instead of=instead|rather than=instead|in place of=instead|in favor of=for|in favour of=for
+in order to=to|so that=to|due to=because|because of=because|as soon as=if|as long as=if|provided that=if|in case=if
+as well as=and|as well=|apart from=except|other than=except|have to=must|has to=must|had to=must|need to=must
+ought to=must|required to=must|supposed to=must|able to=can|allowed to=can|permitted to=can|going to=will|for each=per
+for every=per|once per=per|once every=every|once a=every|once an=every|in fact=|of course=|at the moment=|at present=
+right now=|these days=|for now=|in general=|as a rule=|from now on=|going forward=|note that=|remember that=
+keep in mind=|bear in mind=|make sure=|be sure to=|as you know=|turns out=|it is the case=|a total of=|in total=
+by means of=with|make use of=use|take place=happen|carry out=perform|time out=timeout|back up=backup
+roll back=rollback|roll out=deploy|log in=login|sign in=login|log out=logout|sign out=logout|sign up=signup
+set up=setup|shut down=shutdown|clean up=cleanup|fail over=failover|sign off=approve|front end=frontend
+back end=backend|data base=database|e mail=email|web site=website|per cent=percent|code base=codebase
+time zone=timezone|end point=endpoint|user name=username|file name=filename|life time=lifetime|turn on=enable
+switch on=enable|turn off=disable|switch off=disable|rely on=depend on|in charge of=own|responsible for=own
+belong to=is owned by|pull request=pr|merge request=pr|continuous integration=ci|time to live=ttl
+two factor authentication=2fa|operating system=os|past due=overdue|github actions=githubactions|gitlab ci=gitlabci
+travis ci=travis|google cloud=gcp|sql server=mssql|amazon web services=aws|or later=minimum|or newer=minimum
+or higher=minimum|or more=minimum|or above=minimum|or less=max|or fewer=max|or lower=max|speed up=accelerate
+kick off=start|daily=per 1 day|hourly=per 1 hour|weekly=per 1 week|monthly=per 1 month|quarterly=per 3 month
+yearly=per 1 year|annually=per 1 year|nightly=per night|fortnightly=per 2 week|twice=2 times|thrice=3 times
+half an hour=30 minute|half a day=12 hour|half a second=500 ms|half a year=6 month|noon=12:00|midday=12:00
+midnight=00:00|cannot=can not|rps=request per second|qps=query per second|a dozen=12|a single=1|by hand=manual
+and later=minimum|and up=minimum|and newer=minimum|and above=minimum|i think=|i believe=|we think=|we believe=
+we know=|we found that=|count as=is|by default=default|as of now=|as of today=|at all times=|in practice=|as usual=
+as before=|and so on=|is due to=is caused by|are due to=are caused by|was due to=was caused by
+is because of=is caused by|root cause=cause|was because of=was caused by|stem from=is caused by
+results from=is caused by|resulted from=was caused by|leads to=causes|led to=caused|resulted in=caused
+valid for=expire after|is based in=is located in|are based in=are located in|push back=postpone|rule out=disproven
+in the past=formerly|degrees celsius=celsius|degrees c=celsius|degrees fahrenheit=fahrenheit|degrees f=fahrenheit
+in progress=ongoing|characters long=characters
 """
-AS_WRITTEN = ("going", "results", "resulted", "leads", "led", "written")
+AS_WRITTEN = ("going", "results", "resulted", "leads", "led")
 
 PARTICIPLES = frozenset(
     [form for item in IRREGULAR_VERBS for form in item.partition(":")[2].split(",") if not form.endswith("s")]

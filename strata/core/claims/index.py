@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from strata.core.claims import rivalry
 from strata.core.claims.asides import statement
-from strata.core.claims.attributes import worded
 from strata.core.claims.exact import exact_form
+from strata.core.claims.literals import verbatim_slots, with_code_as_names
 from strata.core.claims.parsing import Reading, read
 from strata.core.claims.sameness import denies, says_the_same
 from strata.core.claims.slots import Slot, slots
@@ -59,7 +59,7 @@ def _gist(slot: Slot) -> frozenset[str]:
 
 
 def _slots(reading: Reading) -> list[Slot]:
-    return worded(reading) + slots(reading)
+    return slots(reading) + verbatim_slots(reading)
 
 
 class _Values:
@@ -115,7 +115,7 @@ class ClaimIndex:
         reading, form, number = read(claim), exact_form(claim), len(self._keys)
         self._keys.append(key)
         self._readings.append(reading)
-        self._statements.append(statement(reading))
+        self._statements.append(with_code_as_names(statement(reading)))
         self._forms.append(form)
         if reading.terms and form not in self._by_form:
             self._by_terms.setdefault(reading.terms, []).append(number)
@@ -131,7 +131,7 @@ class ClaimIndex:
     def rivals(self, claim: str) -> list[Rival]:
         """The claims that give the same thing another value, or deny this one: the surest first, then the latest."""
         reading = read(claim)
-        stated = statement(reading)
+        stated = with_code_as_names(statement(reading))
         for known in self._statements[self._values.size :]:
             self._values.add(self._last[1] if self._last and self._last[0] is known else _slots(known))
         # A batch adds the claim that it has just asked about.

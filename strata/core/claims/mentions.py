@@ -10,7 +10,7 @@ from itertools import pairwise
 from strata.core.claims.grammar import BELIEFS, DENIALS
 from strata.core.claims.parsing import CONTENT, Reading, is_term, tokenize
 from strata.core.claims.sameness import light_words_clash, roles_agree
-from strata.core.claims.thesaurus import CHANGES, INCIDENTAL
+from strata.core.claims.thesaurus import CHANGES, INCIDENTAL, NUMBERED
 from strata.core.claims.tokens import (
     ARTICLE,
     BE,
@@ -31,7 +31,6 @@ from strata.core.claims.tokens import (
 # A sentence may leave out one term of a claim that has at least this many.
 _PARTIAL_FROM = 4
 _STOPS = (PAUSE, JOIN, THAT)
-_LABELS = stems("section step chapter page line figure table item phase part note")
 _ENDINGS = stems("stop quit cease")
 _REMOVALS = stems("replace drop delete retire abandon deprecate decommission")
 _DOUBTS = ("whether", "doubt", "doubted", "thought", "believed")
@@ -174,7 +173,7 @@ def _is_coincidence(claim: Reading, sentence: Sequence[Token], left: int, start:
     """Whether a short claim's words merely meet here. The fewer they are, the more closely they must be followed."""
     for at in range(max(start, 1), end):
         last, token = sentence[at - 1], sentence[at]
-        if token.sort == "#number" and last.kind == WORD and last.term not in claim.terms and last.term in _LABELS:
+        if token.sort == "#number" and last.kind == WORD and last.term not in claim.terms and last.term in NUMBERED:
             return True
     valued = any(word.sort or word.name for word in claim.words[1:])
     opener = sentence[left - 1].text.lower() if left else ""

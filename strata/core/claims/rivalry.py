@@ -2,33 +2,35 @@
 
 from __future__ import annotations
 
+import re
 from itertools import pairwise
 
-from strata.core.claims.attributes import differ
 from strata.core.claims.grammar import OPPOSED_ROLES
-from strata.core.claims.parsing import Reading
+from strata.core.claims.parsing import CONTENT, Reading
 from strata.core.claims.sameness import light_words_clash, roles_agree
-from strata.core.claims.slots import NAME, PLAIN, WORDED, Slot
+from strata.core.claims.slots import NAME, PLAIN, VERBATIM, Slot
 from strata.core.claims.thesaurus import INCIDENTAL, RELATED, SCOPES
 from strata.core.claims.tokens import BE, LIGHT, WORD
 
 DENIAL_SCORE = 0.95
-_WORDED_SCORE = 0.85
+_VERBATIM_SCORE = 0.8
 _FLOOR = 0.6
 _PLACE_ROLES = ("in", "on", "at")
 _SCOPE_ROLES = ("for", "if", "during", "unless", "except", "without")
 
 
 def is_typed(slot: Slot) -> bool:
-    return slot.sort not in (NAME, PLAIN, WORDED) and slot.sort[0] != "@"
+    return slot.sort not in (NAME, PLAIN, VERBATIM) and slot.sort[0] != "@"
 
 
 def score(a: Reading, x: Slot, b: Reading, y: Slot) -> float:
     """From 0 (not rivals) to 1."""
     if _adds(a) or _adds(b):
         return 0
-    if WORDED in (x.sort, y.sort):
-        return _WORDED_SCORE if x.sort == y.sort and a.terms != b.terms and differ(x, y) else 0
+    if _letters(_typed_text(a, x)) == _letters(_typed_text(b, y)):
+        return 0  # `build/` and build
+    if VERBATIM in (x.sort, y.sort):
+        return _VERBATIM_SCORE if x.sort == y.sort else 0
     if x.value == y.value or a.terms == b.terms or len(a.denials) != len(b.denials):
         return 0
     if (x.role, y.role) in OPPOSED_ROLES or not (_agents_agree(x, b, y) and _agents_agree(y, a, x)):
@@ -37,6 +39,10 @@ def score(a: Reading, x: Slot, b: Reading, y: Slot) -> float:
     if sure and x.frame != y.frame:
         sure *= _closeness(a, x, b, y)
     return round(sure, 2) if sure >= _FLOOR and not light_words_clash(a, b) and roles_agree(a, b) else 0
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[`/()_\s]", "", text).casefold()
 
 
 def _adds(reading: Reading) -> bool:
@@ -57,6 +63,8 @@ def why(a: Reading, x: Slot, b: Reading, y: Slot) -> str:
 
 
 def _typed_text(reading: Reading, slot: Slot) -> str:
+    if slot.sort == VERBATIM:
+        return slot.value[0]
     return reading.text[reading.tokens[slot.start].at : reading.tokens[slot.end - 1].end]
 
 
@@ -80,22 +88,17 @@ def _untyped(a: Reading, x: Slot, b: Reading, y: Slot) -> float:
     alike = set(_PLACE_ROLES) if PLAIN in (x.sort, y.sort) else {*_PLACE_ROLES, "to", "with", "for"}
     if x.role != y.role and x.role and y.role and not {x.role, y.role} <= alike:
         return 0
-    if "work" in x.frame and (x.role == "in") != (y.role == "in"):
-        return 0  # a place of work and an employer
     if not (x.frame <= y.frame or y.frame <= x.frame):
         return 0
-    if _prefers(a) and ours[-1].term != theirs[-1].term and PLAIN == x.sort == y.sort and len(ours) + len(theirs) > 3:
-        return 0  # "short answers" and "metric units" are choices among different things
+    is_object = not x.role and a.verb >= 0 and a.tokens[a.verb].kind in CONTENT
+    if is_object and PLAIN == x.sort == y.sort and ours[-1].term != theirs[-1].term and len(ours) + len(theirs) > 3:
+        return 0  # with other head nouns, as in "short answers" and "metric units", they are different things
     if PLAIN not in (x.sort, y.sort):
         return 0.85 if len(x.frame) > 1 or _same_verb(a, b) else 0.7
     # Ordinary words are a value only where both claims are worded alike, and say more than a subject and a verb.
     stated = a.verb >= 0 and a.tokens[a.verb].kind == BE
     light = any(word.kind == LIGHT for word in a.words) and _same_verb(a, b)
     return 0.65 if len(x.frame) > 1 or stated or light else 0
-
-
-def _prefers(reading: Reading) -> bool:
-    return reading.verb >= 0 and reading.tokens[reading.verb].term == "prefer"
 
 
 def _same_verb(a: Reading, b: Reading) -> bool:

@@ -7,17 +7,15 @@ from typing import NamedTuple
 
 from strata.core.claims.parsing import CONTENT, Reading, is_participle, is_term
 from strata.core.claims.thesaurus import (
-    APPOSITIVES,
     ATTRIBUTES,
     CARRYING,
     CHANGES,
     DUTIES,
-    FEELINGS,
     MANY,
     MANY_WITH,
+    NUMBERED,
     RELATED,
     SINGLE_DOER,
-    TRAVELS,
 )
 from strata.core.claims.tokens import (
     ARTICLE,
@@ -34,17 +32,17 @@ from strata.core.claims.tokens import (
     WORD,
     Token,
 )
-from strata.core.text.terms import stem
 
-NAME, PLAIN, WORDED = "name", "plain", "worded"
+NAME, PLAIN, VERBATIM = "name", "plain", "verbatim"
 _SCOPE_ROLES = ("in", "for", "on", "at", "during", "if", "across", "per", "of")
-_CHOICES = ("use", "prefer", "choos", "adopt", "speak")
+_CHOICES = ("use", "prefer", "choos", "adopt")
+_VERSION_ROLES = ("requir", "min", "max", "use", "pin", "default", "target", "baselin", "latest", "recommend")
 _MAX_PLAIN = 3
 _MAX_SLOTS = 24
 
 
 class Slot(NamedTuple):
-    """`sort` is a token's sort, or NAME, PLAIN or WORDED. `role` is `agent` when the value is who does it."""
+    """`sort` is a token's sort, or NAME, PLAIN or VERBATIM. `role` is `agent` when the value is who does it."""
 
     frame: frozenset[str]
     value: tuple[str, ...]
@@ -62,7 +60,7 @@ def slots(reading: Reading) -> list[Slot]:
     found: dict[tuple[int, int], Slot] = {}
     for start, end, sort, role in _spans(reading):
         if (start, end) not in found and len(found) < _MAX_SLOTS and tokens[start].role != "instead":
-            frame = frozenset(terms[:start] + terms[end:]) - {""}
+            frame = frozenset(terms[:start] + terms[end:]) - {""} or _light_frame(tokens, start, end)
             value = tuple([token.term for token in tokens[start:end] if token.kind in CONTENT])
             found[start, end] = Slot(frame, value, sort, role, start, end)
     measures = [at for at, token in enumerate(tokens) if terms[at] and (token.measured or token.sort == "weekday")]
@@ -72,6 +70,11 @@ def slots(reading: Reading) -> list[Slot]:
         value = tuple(sorted(tokens[at].term for at in measures))
         found[-1, -1] = Slot(frame, value, sort, "", measures[0], measures[-1] + 1)
     return list(found.values())
+
+
+def _light_frame(tokens: Sequence[Token], start: int, end: int) -> frozenset[str]:
+    """A purpose counts however slight its word is: "use moment for dates"."""
+    return frozenset(t.term for t in (*tokens[:start], *tokens[end:]) if t.kind == LIGHT and t.role == "for")
 
 
 def _is_trial(reading: Reading) -> bool:
@@ -127,6 +130,9 @@ def _spans(reading: Reading) -> Iterator[tuple[int, int, str, str]]:
             yield at, at + 1, token.sort, token.role
     if reading.denials:
         return  # that it is not one thing leaves room for it not to be another
+    if _gives_one_of_several(reading):
+        return
+    yield from _means(reading, verb)
     if main < 0:
         last = max((at for at, token in enumerate(tokens) if token.kind == WORD), default=0)
         if last > 1 and tokens[last].name:
@@ -140,6 +146,8 @@ def _spans(reading: Reading) -> Iterator[tuple[int, int, str, str]]:
             break
         if token.kind not in CONTENT or token.numeric or token.sort == "place" or (changed and token.role == "from"):
             continue
+        if _is_ordered(reading, start, verb):
+            continue
         if many:
             spans = [(end, NAME) for end in _name_ends(tokens, start) if _is_channel(reading, start, end, verb)]
         elif token.name:
@@ -152,24 +160,47 @@ def _spans(reading: Reading) -> Iterator[tuple[int, int, str, str]]:
                 yield start, end, sort, token.role
 
 
+def _gives_one_of_several(reading: Reading) -> bool:
+    """ "There is a leak in X", "themes may be written in X" and "example: X" all leave room for a Y."""
+    tokens = reading.tokens
+    opening = tokens[0].text.lower() if tokens else ""
+    return opening in ("there", "example", "e.g") or (reading.verb >= 0 and tokens[reading.verb].term == "may")
+
+
+def _means(reading: Reading, verb: Token | None) -> Iterator[tuple[int, int, str, str]]:
+    """A job is done with one tool at a time, wherever the sentence puts it: "type checking with X is enforced"."""
+    tokens = reading.tokens
+    if _is_past(reading) or (verb is not None and (verb.term, "with") in MANY_WITH):
+        return
+    for at in range(3, len(tokens)):
+        job, mark, tool = tokens[at - 2 : at + 1]
+        stands_alone = (
+            tool.kind == WORD and not tool.numeric and all(t.kind in (BE, MODAL) for t in tokens[at + 1 :][:1])
+        )
+        is_job = reading.verb <= 0 or (at < reading.verb and job.text.endswith("ing"))
+        if mark.term == "with" and stands_alone and is_job and job.kind == WORD and (job.term, "with") not in MANY_WITH:
+            yield at, at + 1, NAME if tool.name else PLAIN, "with"
+
+
+def _is_ordered(reading: Reading, start: int, verb: Token | None) -> bool:
+    """To be told to run or update one thing leaves room for another, unless the order says what that is for."""
+    tokens = reading.tokens
+    if verb is not tokens[0] or start != 1 or verb.term in _CHOICES:
+        return False
+    return not any(token.term in ("to", "for") for token in tokens[2:3])
+
+
 def _has_many_objects(reading: Reading, verb: Token) -> bool:
     tokens = reading.tokens
     rest = tokens[tokens.index(verb) + 1 :]
     if any(token.term == "than" or (token.kind == MARK and (verb.term, token.term) in MANY_WITH) for token in rest[:2]):
         return True
-    if verb.term == "play" and rest and rest[0].term == "for":
-        return False
     if reading.passive >= 0 and tokens[reading.passive] is verb:
         by = any(token.role == "agent" for token in rest)
-        return verb.term in FEELINGS or (by and verb.term in ("use", "call", "import", "need", "requir", "affect"))
-    # "The position of X" names the attribute that is meant, and a thing has one of each.
-    for a, noun, c in zip(rest[:2], rest[1:3], rest[2:4], strict=False):
-        if a.term == "the" and c.term == "of":
-            return verb.term in TRAVELS or (verb.term in MANY and stem(noun.text.lower()) not in APPOSITIVES)
-    if verb.term == "work":
-        return not (rest and rest[0].term in ("at", "for", "as", "in", "from"))
-    if verb.text.lower() in ("go", "goes") and rest and rest[0].term == "to":
-        return False
+        return by and verb.term in ("use", "call", "import", "need", "requir", "affect")
+    # In "has moved to the city of X" the noun names the attribute that is meant, and a thing has one of each.
+    if any(a.term == "the" and c.term == "of" for a, c in zip(rest[:2], rest[2:4], strict=False)):
+        return verb.term in MANY
     if verb.term in MANY or verb.term == "write":
         return not ((verb.name and verb is not tokens[0]) or (tokens[reading.verb].kind == BE and not rest))
     # What someone did, or is doing, is an episode: the next one does not replace it.
@@ -200,6 +231,8 @@ def _is_typed_value(reading: Reading, at: int, many: bool) -> bool:
         label = last is not None and last.kind in CONTENT and last.term not in ("max", "min")
         label = label and not (last is _lexical_verb(reading) and (at - 1 == main or tokens[main].kind != BE))
         trailing = [later for later in tokens[at + 1 :] if later.kind == WORD]
+        if label and at < main and _is_required_version(reading, at):
+            return True
         if at < main or (main < 0 and label and (len(trailing) > 1 or any(t.numeric or t.role for t in trailing))):
             return token.sort == "#number" and not label and not token.role and at + 1 < main
         scoped = token.role in _SCOPE_ROLES and any(t.numeric and t.role != token.role for t in tokens[main + 1 : at])
@@ -210,12 +243,25 @@ def _is_typed_value(reading: Reading, at: int, many: bool) -> bool:
         return False
     if token.sort in ("weekday", "month", "daytime", "zone"):
         return not many
+    if _gives_one_of_several(reading) or _is_ordered(reading, at, _lexical_verb(reading)):
+        return False
     return (not many or _requires(reading)) and not _qualifies(reading, at, at + 1, NAME, _lexical_verb(reading))
 
 
 def _requires(reading: Reading) -> bool:
     verb = _lexical_verb(reading)
     return verb is not None and (verb.term == "requir" or "min" in reading.terms)
+
+
+def _is_required_version(reading: Reading, at: int) -> bool:
+    """In "Node 18 is required" the figure is the value. In "Bug 18 is fixed" it says which thing is meant."""
+    tokens, verb = reading.tokens, _lexical_verb(reading)
+    if tokens[reading.verb].kind != BE or verb is None or reading.denials:
+        return False
+    is_product = tokens[at - 1].name and all(
+        token.term in ("min", "version") for token in tokens[at + 1 : reading.verb]
+    )
+    return is_product and verb.term in _VERSION_ROLES and tokens[at - 1].term not in NUMBERED
 
 
 def _is_label_of_measure(reading: Reading, at: int) -> bool:

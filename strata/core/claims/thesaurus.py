@@ -93,7 +93,7 @@ RELATED = {
     for word, head in _groups(
         """max allow accept quota exceed support handle, expire end timeout ttl lifetime valid, cost charge fee,
         own maintain, deploy release ship, retry attempt try, due deadline, start launch, lead head manage,
-        schedule plan, tall high"""
+        schedule plan"""
     ).items()
 }
 # What a wording may add without being about something else.
@@ -111,53 +111,38 @@ CHANGES = _terms(
 ATTRIBUTES = _terms(
     """level branch mode format language color name owner default strategy policy type status state method style theme
     engine backend provider region zone algorithm encoding currency license role title priority tier plan protocol
-    scheme framework library tool runner manager lead unit prefix suffix address host model favorite favourite
-    preferred primary official capital channel convention location target driver formatter linter editor"""
+    scheme framework library tool runner manager lead unit prefix suffix address host model
+    preferred primary official channel convention location target driver formatter linter editor"""
 )
 # One subject does these to many objects, so a second object is one more fact.
 MANY = _terms(
-    """like love enjoy value appreciate support encourage want wish hope plan believe think feel find know see visit
-    attend meet watch buy share mention recommend suggest admire try learn help include have call depend import
-    provide offer expose accept allow handle send receive emit publish consume read talk connect integrate cause fix
-    add delete need require cover check test go travel interest passionate grateful excite proud inspire motivate
-    thank express show seek look explore experience participate volunteer make take give get create own maintain
-    affect block break contact invite join collect practice study teach fan member friend paint play work
-    border surround sell export feature list mention discuss"""
+    """like want plan believe think find know see visit meet watch buy share mention recommend suggest try learn help
+    include have call depend import provide offer expose accept allow handle send receive emit publish consume read
+    talk connect integrate cause fix add delete need require cover check test show look make take give get create own
+    maintain affect block break contact join collect support sell export feature list discuss"""
 )
 # The same, for words that take their many objects after a preposition.
 MANY_WITH = frozenset(
     (term, mark)
     for mark, words in (
-        ("with", "compatible familiar partner compete collaborate ship comply interact share experienced test"),
-        ("with", "pass flow"),
-        ("to", "similar allergic apply contribute translate relevant applicable vulnerable visible accessible open"),
+        ("with", "compatible familiar collaborate ship comply interact share test pass work careful fail reproduce"),
+        ("to", "similar apply contribute translate relevant applicable vulnerable visible accessible open"),
         ("to", "close adjacent subscribe related link"),
-        ("in", "available expert fluent skilled occur crash fail appear star invest popular common test"),
-        ("on", "available crash fail occur test focus reproduce"),
+        ("in", "available occur crash fail appear common test observe report reproduce"),
+        ("on", "available crash fail occur test focus reproduce work"),
         ("at", "good bad available"),
         ("for", "available suitable good eligible"),
         ("against", "test protect"),
-        ("of", "aware afraid fond capable"),
+        ("of", "aware capable"),
     )
     for term in _terms(words)
 )
-# "The city of Leeds" is Leeds, where "the status of Billing" is not Billing.
-APPOSITIVES = PLACES | stems(
-    """position sport religion field genre role title rank office post occupation profession discipline faith currency
-    name capital county district borough island territory nation category style"""
-)
-TRAVELS = _terms("visit tour see explore love like enjoy learn study")
-# What is made, or run, by one party.
-MAKING = stems(
-    """found create develop perform write written direct produce compose design invent discover manufacture make made
-    build built paint publish own employ broadcast record distribute operate govern"""
-)
+# A number after one of these says which one is meant.
+NUMBERED = _terms("section step chapter page line figure table item phase part note bug issue ticket task rule adr")
 # Jobs that one product at a time does for a team.
 DUTIES = _terms("handle terminate power schedule process provision route") | {"run"}
 # Of those, the ones that take a thing somewhere, by one way at a time.
 CARRYING = _terms("send publish emit write read receive get handle contact call check test consume import")
-# As participles these tell of a feeling, and not of something that is done to the subject.
-FEELINGS = _terms("interest excite inspire motivate encourage support love appreciate")
 # These have one doer, so a second doer is a rival.
-SINGLE_DOER = _terms("own maintain lead manage head chair founded approve host")
-SYMMETRIC = _terms("marry match conflict compatible identical equal meet")
+SINGLE_DOER = _terms("own maintain lead manage head approve host")
+SYMMETRIC = _terms("match conflict compatible identical equal meet")

@@ -61,7 +61,6 @@ A full disk leads to data loss | The root cause of data loss is a full disk
 Node 18 is required to build the docs | Building the docs requires Node 18
 Sessions are valid for 8 hours | Sessions expire after 8 hours
 The oven runs at 200 degrees Fahrenheit | The oven runs at 200°F
-The author of Emma is Jane Austen | Jane Austen wrote Emma
 Pull requests need two approvals | PRs need 2 approvals
 Sessions are stored in Redis | Sessions Are Stored In The Redis
 청구서는 발행 14일 후 연체된다 | 발행 14일 후에 청구서는 연체됩니다

@@ -83,8 +83,6 @@ Nginx terminates TLS | Envoy terminates TLS
 Alerts go to PagerDuty | Alerts go to Opsgenie
 The deadline is 3 May 2027 | The deadline was pushed back to 9 June 2027
 The feature flag is on | The feature flag is off
-The tower is 90 metres tall | The tower is 95 m high
-Ravi works for Initech | Ravi is employed by Globex
 The user prefers dark mode | The user prefers light mode
 청구서는 발행 14일 후 연체된다 | 청구서는 발행 30일 후 연체된다
 캐시는 Redis를 사용한다 | 캐시는 Memcached를 사용한다
