@@ -7,8 +7,9 @@ from collections.abc import Callable
 from itertools import chain
 
 from strata.core.claims import ClaimIndex
-from strata.core.followed.matching import Prepared, buried_by_hand, replaced_by_import, same_wording
+from strata.core.followed.matching import Prepared, buried_by_hand, first_of_log, replaced_by_import, same_wording
 from strata.core.followed.naming import essence_of, scope_of
+from strata.core.followed.reimport import is_reread
 from strata.core.followed.source_hashes import ESSENCE, Marks, mark
 from strata.core.model.entry import DEAD_STATUSES, Entry, key_of
 from strata.core.readers.harvest import Harvest, Item
@@ -59,9 +60,10 @@ def _record(view: View, item: Item, prepared: Prepared, heads: list[Entry]) -> E
     """A record's entry takes its new text, unless it was buried for a claim that the record no longer makes."""
     claim = prepared[item.key]["claim"]
     same = (e for e in heads if Marks(e).has("claim", claim) or Marks(e).has(ESSENCE, essence_of(item)))
+    reread = (e for e in heads if is_reread(e, item))
     following = (e for e in heads if not buried_by_hand(view, e) or item.status in DEAD_STATUSES)
     restated = (e for e in heads if ClaimIndex([(e.key, e.claim)]).restated(claim))
-    return next(chain(same, following, restated), None)
+    return next(chain(same, reread, following, restated), None)
 
 
 def _moved_records(
@@ -69,8 +71,10 @@ def _moved_records(
 ) -> dict[str, Entry]:
     """Records whose file has another name now: they have the same claim, or the same number and title."""
     waiting = {name: entry for entry in left for name in (entry.key, *Marks(entry).of("claim"))}
-    found: dict[str, Entry] = {}
-    for item in items:
+    found = {
+        item.key: entry for entry in left if (item := first_of_log(entry, items)) and not buried_by_hand(view, entry)
+    }
+    for item in (item for item in items if item.key not in found):
         entry = waiting.get(mark("claim", prepared[item.key]["claim"])) or waiting.get(key_of(wish(item)))
         if entry and entry not in found.values() and _record(view, item, prepared, [entry]):
             found[item.key] = entry

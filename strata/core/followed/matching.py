@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
 
 from strata.core.followed.naming import essence_of, file_of
+from strata.core.followed.reimport import is_from_older_reader, is_reread
 from strata.core.followed.source_hashes import ESSENCE, Marks, mark
 from strata.core.model.entry import DEAD_STATUSES, LIVE_STATUSES, Entry
 from strata.core.model.errors import StrataError
 from strata.core.readers.documents import INDEX_NAMES
 from strata.core.readers.harvest import Harvest, Item
 from strata.core.readers.pairing import Wording, likeness, pair
+from strata.core.readers.prose import words
 from strata.core.rules.view import View
 from strata.core.text.display import command
 
@@ -80,7 +82,7 @@ def _is_known(harvest: Harvest, origin: str) -> bool:
 def _moves(harvest: Harvest, entries: list[Entry]) -> dict[str, str]:
     """A file that left one folder as a file of its name and subject appeared in another, such as `archive/`."""
     offered = {item.origin: item for item in harvest.items}
-    claims = {entry.origin or "": entry.claim for entry in entries}
+    claims = {entry.origin or "": entry for entry in entries}
     gone: dict[str, list[str]] = defaultdict(list)
     come: dict[str, list[str]] = defaultdict(list)
     for origin in claims.keys() - offered.keys():
@@ -90,11 +92,18 @@ def _moves(harvest: Harvest, entries: list[Entry]) -> dict[str, str]:
         come[_last_name(origin)].append(origin)
     unsettled = {entry.origin for entry in entries if entry.reworded or entry.twin}
     pairs = ((old[0], come[name][0]) for name, old in gone.items() if len(old) == len(come[name]) == 1)
-    return {
-        old: new
-        for old, new in pairs
-        if old not in unsettled and likeness(Wording(claims[old], ()), Wording(offered[new].claim, ())) >= _SAME_SUBJECT
-    }
+    moved = {old: new for old, new in pairs if _has_same_subject(claims[old], offered[new])}
+    unclaimed = [item for item in harvest.items if item.origin not in claims]
+    for origin in claims.keys() - offered.keys():
+        if item := first_of_log(claims[origin], unclaimed):
+            moved[origin] = item.origin
+    return {old: new for old, new in moved.items() if old not in unsettled}
+
+
+def _has_same_subject(entry: Entry, item: Item) -> bool:
+    old = Wording(f"{entry.context} {_statement(entry, [item])}", ())
+    new = Wording(f"{item.fields.get('origin-context', '') if entry.context else ''} {item.claim}", ())
+    return likeness(old, new) >= _SAME_SUBJECT or is_reread(entry, item)
 
 
 def _last_name(origin: str) -> str:
@@ -124,7 +133,7 @@ def _rules(
             if e.key not in used and Marks(e).status in LIVE_STATUSES and buried_by_hand(view, e) == buried
         ]
         new = [Wording(prepared[item.key]["claim"], tuple(prepared[item.key].get("topics", ()))) for item in left]
-        for old, index, score in pair([Wording(entry.claim, entry.topics) for entry in gone], new):
+        for old, index, score in pair([Wording(_statement(entry, items), entry.topics) for entry in gone], new):
             if not buried or score >= _RETYPED or view.onward(gone[old].key):
                 found[left[index].key] = gone[old]
     return found
@@ -150,7 +159,36 @@ def same_wording(items: list[Item], prepared: Prepared, entries: list[Entry], he
                 if same:
                     found[item.key] = same.pop()
                     used.add(found[item.key].key)
+        older = [entry for entry in candidates if entry.key not in used and is_from_older_reader(entry)]
+        found |= _reread([item for item in among if item.key not in found], older)
+        used.update(entry.key for entry in found.values())
     return found
+
+
+def _reread(items: list[Item], entries: list[Entry]) -> dict[str, Entry]:
+    """Entries that an older reader worded otherwise. One that is now several items becomes the first of them."""
+    found: dict[str, Entry] = {}
+    passages = {item.key: set(words(item.passage)) for item in items} if entries else {}
+    for entry in entries:
+        own = set(words(entry.claim))
+        near = (item for item in items if item.key not in found and 2 * len(own & passages[item.key]) >= len(own))
+        if item := next((item for item in near if is_reread(entry, item)), None):
+            found[item.key] = entry
+    return found
+
+
+def _statement(entry: Entry, items: Iterable[Item]) -> str:
+    """The claim without the headings that older readers put in front of it."""
+    heads = (f"{item.fields.get('origin-context')}: " for item in items if is_from_older_reader(entry))
+    return entry.claim.removeprefix(max(filter(entry.claim.startswith, heads), key=len, default=""))
+
+
+def first_of_log(entry: Entry, items: Iterable[Item]) -> Item | None:
+    """An older reader took a whole log for one record. That entry goes on as one of the log's records."""
+    parts = [item for item in items if item.origin != entry.origin == file_of(item.origin)]
+    if not parts or not is_from_older_reader(entry):
+        return None
+    return next((item for item in parts if is_reread(entry, item)), parts[0])
 
 
 def _set_name(harvest: Harvest, prepared: Prepared, sets: Mapping[str, list[Entry]]) -> str:

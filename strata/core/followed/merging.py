@@ -34,12 +34,12 @@ def merged(
     marks = update.marks
     if entry.reworded:
         return entry, marks
-    if not marks.has(ESSENCE, essence_of(item)) and entry.extra.get("anchors") not in (None, "none", ("none",)):
+    has_anchors = entry.extra.get("anchors") not in (None, "none", ["none"])
+    if has_anchors and not (marks.has(ESSENCE, essence_of(item)) or reimport.is_reread(entry, item)):
         update.values["anchors"] = None  # They were taken from the text as it was.
     if not marks.has("claim", said["claim"]):
         update.values |= {"claim": said["claim"], "claim-hash": claim_hash(said["claim"])}
-    marks.put("claim", said["claim"])
-    marks.put(ESSENCE, essence_of(item))
+    reimport.mark_wording(marks, said, item)
     reimport.follow_field(update, entry, "body", said.get("body"))
     # The category is the file's folder, which a read cannot change.
     reimport.follow_details(update, entry, {**said, "category": entry.category}, many=False)

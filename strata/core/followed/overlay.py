@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from strata.core.followed import source_hashes
-from strata.core.followed.naming import Names, essence_of, file_of, naming_order
+from strata.core.followed.naming import Names, file_of, naming_order
 from strata.core.followed.reading import Reading
 from strata.core.followed.reimport import first_marks, link_names
 from strata.core.followed.source_hashes import FOLLOWED, SOURCE_STATUS, Marks
@@ -142,7 +142,7 @@ class Overlay:
 
     def _new(self, each: _Set, item: Item, name: str, links: dict[str, dict[str, str]]) -> tuple[Entry, Marks]:
         said, folder = each.values[item.key], each.harvest.folder
-        marks = first_marks(said, essence_of(item))
+        marks = first_marks(said, item)
         marks.add(FOLLOWED, True)
         for kind in LINKS:
             marks.add(kind, *links[kind])

@@ -8,10 +8,11 @@ from typing import Any
 
 from strata.core.followed import source_hashes as marking
 from strata.core.followed.naming import essence_of
-from strata.core.followed.source_hashes import ESSENCE, Marks
+from strata.core.followed.source_hashes import ESSENCE, READER, Marks
 from strata.core.format.fields import as_text
 from strata.core.model.entry import ATTRIBUTES, DEAD_STATUSES, LINK_KEYS, Entry
-from strata.core.readers.harvest import ALTERNATIVE, Item
+from strata.core.readers.harvest import ALTERNATIVE, READER_VERSION, Item
+from strata.core.readers.rereading import same_source
 
 LIFE = ("status", "valid-until", "reason", "split")
 _BY_OWN_RULES = (*LIFE, *LINK_KEYS, "claim", "body", "valid-from", "source", marking.KEY)
@@ -30,11 +31,27 @@ def held(entry: Entry, key: str) -> Any:
     return entry.body if key == "body" else entry.field(key)
 
 
-def first_marks(said: Mapping[str, Any], essence: str) -> Marks:
+def first_marks(said: Mapping[str, Any], item: Item) -> Marks:
     marks = Marks()
-    for key, value in {**said, ESSENCE: essence}.items():
+    for key, value in said.items():
         marks.add(key, value)
+    mark_wording(marks, said, item)
     return marks
+
+
+def mark_wording(marks: Marks, said: Mapping[str, Any], item: Item) -> None:
+    marks.put("claim", said["claim"])
+    marks.put(ESSENCE, essence_of(item))
+    marks.put(READER, item.passage and READER_VERSION)
+
+
+def is_from_older_reader(entry: Entry) -> bool:
+    return not Marks(entry).has(READER, READER_VERSION)
+
+
+def is_reread(entry: Entry, item: Item) -> bool:
+    """Whether an older reader made the entry of the very text that the item was read from."""
+    return bool(item.passage) and is_from_older_reader(entry) and same_source(entry.claim, entry.body, item)
 
 
 def link_names(item: Item, kind: str, items: Mapping[str, Item], ids: Mapping[str, str], many: bool) -> dict[str, str]:
@@ -47,14 +64,14 @@ def link_names(item: Item, kind: str, items: Mapping[str, Item], ids: Mapping[st
     return found
 
 
-def claim_change(entry: Entry, said: Mapping[str, Any], essence: str) -> str:
+def claim_change(entry: Entry, said: Mapping[str, Any], item: Item) -> str:
     """`same`, `rephrased`, `changed`, `moot` (changed, but dead anyway) or `contested` (a person changed it too)."""
     marks = Marks(entry)
     if marks.has("claim", said["claim"]) or entry.claim == said["claim"]:
         return "same"
     if not marks.has("claim", entry.claim):
         return "contested"
-    if marks.has(ESSENCE, essence):
+    if marks.has(ESSENCE, essence_of(item)) or is_reread(entry, item):
         return "rephrased"
     return "moot" if said["status"] in DEAD_STATUSES else "changed"
 

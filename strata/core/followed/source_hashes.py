@@ -16,7 +16,9 @@ from strata.core.model.entry import STATUSES, Entry
 KEY = "origin-hash"
 # Not a key of the format: it marks the source's own wording.
 ESSENCE = "essence"
-# Nor are these. They mark an entry that was followed and never imported, and the status that its source gives now.
+# The version of the readers that gave the claim.
+READER = "reader"
+# These mark an entry that was followed and never imported, and the status that its source gives now.
 FOLLOWED = "followed"
 SOURCE_STATUS = "source-status"
 

@@ -10,7 +10,7 @@ from typing import Any
 from strata.acts.draft import Draft
 from strata.acts.linking import refuse_cycle, unlink
 from strata.core.followed import reimport, source_hashes
-from strata.core.followed.matching import buried_by_hand, match
+from strata.core.followed.matching import buried_by_hand, first_of_log, match
 from strata.core.followed.naming import Names, essence_of, naming_order
 from strata.core.followed.reimport import Update, claim_change, first_marks, link_names
 from strata.core.followed.source_hashes import ESSENCE, Marks
@@ -100,7 +100,8 @@ class _Plan:
         elif buried_by_hand(self.view, entry) or entry.reworded or entry.twin:
             fate = "frozen"
         else:
-            fate = claim_change(entry, self.said[item.key], essence_of(item))
+            fate = claim_change(entry, self.said[item.key], item)
+            fate = "rephrased" if fate in ("changed", "moot") and first_of_log(entry, [item]) else fate
             fate = "moot" if fate == "changed" and not self._may_follow_life(item, entry) else fate
         self.ids[item.key] = entry.id if entry and fate != "changed" else self._names.give(item, self.draft.is_taken)
         return fate
@@ -122,7 +123,7 @@ class _Plan:
         return link_names(item, kind, self.items, self.ids, self.harvest.many)
 
     def _create(self, item: Item, values: dict[str, Any]) -> Entry:
-        noted = first_marks(self.said[item.key], essence_of(item))
+        noted = first_marks(self.said[item.key], item)
         for kind in LINKS:
             noted.add(kind, *self._targets(item, kind))
         fields = {key: value for key, value in values.items() if value and key not in ("claim", "body")}
@@ -154,8 +155,7 @@ class _Plan:
         if fate == "contested":
             update.kept.append("claim")
         elif fate != "moot":
-            update.marks.put("claim", said["claim"])
-            update.marks.put(ESSENCE, essence_of(item))
+            reimport.mark_wording(update.marks, said, item)
             update.values |= {"claim": said["claim"]} if fate == "rephrased" else {}
         if fate in ("same", "rephrased"):
             # Otherwise the claim stays as it is, and the text below it must still be about that claim.
@@ -250,7 +250,8 @@ class _Plan:
                 why = "was reworded by hand; run `strata commit`" if entry.reworded else "is the ID of two files"
                 self._keep(item, entry, f"has changed, but {entry.id} {why}")
         elif item.status in LIVE_STATUSES and all(end.claim != said["claim"] for end in self.view.chain_ends(entry)):
-            says = "still says" if noted.has("claim", said["claim"]) else "now says"
+            is_same = noted.has("claim", said["claim"]) or noted.has(ESSENCE, essence_of(item))
+            says = "still says" if is_same or reimport.is_reread(entry, item) else "now says"
             self._keep(item, entry, f"{says} '{said['claim']}', but {entry.id} was buried in the store and stays so")
 
     def _keep(self, item: Item, entry: Entry, message: str) -> None:
