@@ -148,7 +148,7 @@ class _Opener:
 
     def _refresh_in_turn(self, index: Index, root: Path, folders: tuple[str, ...], follower: Follower) -> None:
         """Readers take no lock, unless writers are so busy that no scan fits between two acts."""
-        from strata.core.storage.transaction import locked
+        from strata.core.storage.git.locks import locked
 
         try:
             with ExitStack() as stack:

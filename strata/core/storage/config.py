@@ -12,11 +12,10 @@ from typing import Any, NamedTuple, TypeGuard, TypeVar
 
 from strata.core.model.entry import CATEGORIES, FORMAT, RECORD_FOLDERS
 from strata.core.model.errors import StrataError
+from strata.core.storage.locating import NAME as NAME
+from strata.core.storage.locating import nearest_store, store_in
 from strata.core.text.decoding import read_text
 
-NAME = "strata.toml"
-# Where a project keeps its store. The second is for a project whose `store/` holds something else.
-FOLDERS = ("store", "strata-store")
 Number = TypeVar("Number", int, float)
 
 
@@ -42,10 +41,8 @@ def locate(start: Path | None = None) -> Path:
     if named := os.environ.get("STRATA_STORE"):
         return store_at(Path(named))
     here = Path(os.path.realpath(start or os.curdir))
-    for folder in (here, *here.parents):
-        for root in (folder, *(folder / name for name in FOLDERS)):
-            if os.path.isfile(root / NAME):
-                return Path(os.path.realpath(root))
+    if found := nearest_store(str(here)):
+        return Path(found)
     hint = "Run `strata follow` or `strata init`, or name one with --store DIR or $STRATA_STORE."
     raise StrataError("no-store", f"There is no store in {here} or above it.", hint)
 
@@ -53,9 +50,8 @@ def locate(start: Path | None = None) -> Path:
 def store_at(path: Path) -> Path:
     """The store that the user named: its folder, its `strata.toml`, or the folder that holds `store/`."""
     path = path.expanduser()
-    for root in (path.parent,) if path.name == NAME else (path, *(path / name for name in FOLDERS)):
-        if os.path.isfile(root / NAME):
-            return Path(os.path.realpath(root))
+    if found := store_in(str(path)):
+        return Path(found)
     raise StrataError("no-store", f"{path} is not a store: it has no {NAME}.", "Check the path, or run `strata init`.")
 
 

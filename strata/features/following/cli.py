@@ -51,8 +51,7 @@ def follow(session: Session, paths: Sequence[str], kind: str | None, remove: boo
     else:
         store = session.store
         root, result = store.root, store.follow(paths, kind=kind, remove=remove, **options)
-    advice = [*(made.details.get("advice", ()) if made and made is not result else ()), *result.details["advice"]]
-    details = {**result.details, "store": str(root), "made_store": made is not None, "advice": advice}
+    details = {**result.details, "store": str(root), "made_store": made is not None}
     # Both commits fail for one cause, which is told once.
     result = replace(result, details=details, warnings=result.warnings or (made.warnings if made else ()))
     session.emit(result, lambda: follow_lines(result, root), result.warnings)

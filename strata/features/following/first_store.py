@@ -9,7 +9,7 @@ from strata.core.checkout import checkout_around, project_around
 from strata.core.model.results import WriteResult
 from strata.core.storage import config
 from strata.core.storage.clock import moment
-from strata.features.facts.init import start_store
+from strata.features.facts.init import default_folder, start_store
 from strata.features.following.following import Request, plan, preview
 
 
@@ -19,11 +19,7 @@ def place_for_store(named: str | None) -> Path:
         return Path(os.path.realpath(os.path.expanduser(named)))
     here = Path(os.path.realpath(os.curdir))
     top = project_around(here) or here
-    return top / next((name for name in config.FOLDERS if _is_free(top / name)), config.FOLDERS[-1])
-
-
-def _is_free(folder: Path) -> bool:
-    return not os.path.lexists(folder) or (folder.is_dir() and set(os.listdir(folder)) <= {".strata"})
+    return default_folder(top)
 
 
 def make_store(root: Path, request: Request, *, dry_run: bool, commit: bool | None) -> WriteResult:

@@ -28,7 +28,10 @@ from strata.core.storage.tomltext import with_table, without_table
 from strata.core.text.display import counted, one_line
 from strata.features.following.choosing import chosen, to_remove
 from strata.features.following.report import FollowDetails, details_of
-from strata.features.mounts.settings import _committed
+from strata.acts.perform import with_outcome
+from strata.core.model.change import Change
+from strata.core.storage.git.locks import locked
+from strata.core.storage.git.team_rules import advice
 
 _NAMED_IN_SUBJECT = 3
 
@@ -87,17 +90,16 @@ def follow(
     commit: bool | None,
 ) -> WriteResult:
     top, instant = checkout_around(root) or root, moment(now)
-    with nullcontext() if dry_run else transaction.locked(root):
+    with nullcontext() if dry_run else locked(root):
         planned = plan(root, top, config.load(root), request, instant.now)
         changes = bool(planned.added or planned.removed)
         file = opened(root / config.NAME)
         text = _edited(file.text, planned) if changes else file.text
         if changes and not dry_run:
             save_all([(file, file.encoded(text))])
-    made = None
-    warnings: tuple[str, ...] = ()
-    if changes and not dry_run and (config.load(root).commit if commit is None else commit):
-        made, warnings = _committed(root, planned.summary, ())
+    outcome = transaction.Outcome()
+    if changes and not dry_run:
+        outcome = transaction.record_settings(root, Change("follow", planned.summary), commit)
 
     def described(snapshot: Snapshot) -> FollowDetails:
         if dry_run and changes:
@@ -108,10 +110,10 @@ def follow(
         return details_of(snapshot.view(), readings, planned.added, planned.removed)
 
     details = with_snapshot(root, instant, described, progress)
+    if fitting := advice(root):
+        details["advice"].append(str(fitting))
     paths = (config.NAME,) if changes else ()
-    return WriteResult(
-        summary=planned.summary, commit=made, warnings=warnings, paths=paths, dry_run=dry_run, details=details
-    )
+    return with_outcome(WriteResult(summary=planned.summary, paths=paths, dry_run=dry_run, details=details), outcome)
 
 
 def preview(

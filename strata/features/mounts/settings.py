@@ -9,6 +9,8 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from strata.acts.perform import with_outcome
+from strata.core.storage.git.locks import locked
 from strata.core.model.change import Change
 from strata.core.model.entry import link_targets
 from strata.core.model.errors import FormatError, StrataError, nearest
@@ -153,7 +155,7 @@ def resting_on(view: View, name: str) -> int:
 
 def carry_out(root: Path, plan: Callable[[], Plan], *, dry_run: bool, commit: bool | None) -> WriteResult:
     """Only `strata.toml` is committed: the user's configuration is no part of any store."""
-    with nullcontext() if dry_run else transaction.locked(root):
+    with nullcontext() if dry_run else locked(root):
         summary, edits, warnings = plan()
         paths = {edit.personal: user_config_path() if edit.personal else root / config.NAME for edit in edits}
         files = {personal: opened(path) for personal, path in paths.items()}
@@ -163,19 +165,18 @@ def carry_out(root: Path, plan: Callable[[], Plan], *, dry_run: bool, commit: bo
                 texts[personal] = with_value(texts[personal], _as_spelled(texts[personal], keys), value)
             except FormatError as error:
                 raise error.at(str(paths[personal])) from None
-        made = None
         if not dry_run:
             save_all((file, file.encoded(texts[personal])) for personal, file in files.items())
-        if not dry_run and False in files and (config.load(root).commit if commit is None else commit):
-            made, warnings = _committed(root, summary, warnings)
-    return WriteResult(
+    result = WriteResult(
         summary=one_line(summary),
-        commit=made,
         warnings=warnings,
         paths=(config.NAME,) if False in files else (),
         dry_run=dry_run,
         details={"user_config": str(paths[True]) if True in paths else None},
     )
+    if dry_run or not result.paths:
+        return result
+    return with_outcome(result, transaction.record_settings(root, Change("mount", summary), commit))
 
 
 def _as_spelled(text: str, keys: tuple[str, ...]) -> list[str]:
@@ -194,13 +195,3 @@ def _as_spelled(text: str, keys: tuple[str, ...]) -> list[str]:
 
 def _plain(key: str) -> str:
     return key.lower().replace("_", "-")
-
-
-def _committed(root: Path, summary: str, warnings: tuple[str, ...]) -> tuple[str | None, tuple[str, ...]]:
-    try:
-        if repository := Repository.around(root):
-            return repository.commit([config.NAME], message_of(Change("mount", summary))), warnings
-        cause = "The store is in no Git repository."
-    except StrataError as error:
-        cause = error.message
-    return None, (*warnings, f"The change is saved, not committed. {cause}")
