@@ -44,7 +44,9 @@ def follow(session: Session, paths: Sequence[str], kind: str | None, remove: boo
         if error.code != "no-store" or remove:
             raise
         root = place_for_store(session.store_path)
-        made = make_store(root, Request(paths, kind), **options)
+        made = make_store(root, Request(paths, kind), dry_run=options["dry_run"])
+        # In a repository with rules for commits, nothing is committed until the user has chosen how.
+        options["commit"] = False if made.details["advice"] else options["commit"]
         session.store_path = str(root)
     if made and made.dry_run:
         result = made
@@ -52,6 +54,5 @@ def follow(session: Session, paths: Sequence[str], kind: str | None, remove: boo
         store = session.store
         root, result = store.root, store.follow(paths, kind=kind, remove=remove, **options)
     details = {**result.details, "store": str(root), "made_store": made is not None}
-    # Both commits fail for one cause, which is told once.
-    result = replace(result, details=details, warnings=result.warnings or (made.warnings if made else ()))
+    result = replace(result, details=details, warnings=(*(made.warnings if made else ()), *result.warnings))
     session.emit(result, lambda: follow_lines(result, root), result.warnings)

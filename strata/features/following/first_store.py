@@ -22,12 +22,15 @@ def place_for_store(named: str | None) -> Path:
     return default_folder(top)
 
 
-def make_store(root: Path, request: Request, *, dry_run: bool, commit: bool | None) -> WriteResult:
-    """Nothing is made if the request would be refused. A dry run gives the whole result of following."""
+def make_store(root: Path, request: Request, *, dry_run: bool) -> WriteResult:
+    """Nothing is made if the request would be refused, and following makes the one commit.
+
+    A dry run gives the whole result of following.
+    """
     top = checkout_around(root) or (root.parent if root.parent == Path.cwd().resolve() else root)
     settings, now = config.config_of({}, root / config.NAME), moment(None)
     planned = plan(root, top, settings, request, now.now)
     if not dry_run:
-        return start_store(root, dry_run=False, commit=commit is None)
+        return start_store(root, dry_run=False, commit=False)
     details = preview(root, top, settings, planned, [], now.today)
     return WriteResult(summary=planned.summary, paths=(config.NAME,), dry_run=True, details=details)

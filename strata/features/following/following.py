@@ -9,11 +9,13 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from strata.acts.perform import with_outcome
 from strata.core.checkout import checkout_around
 from strata.core.followed.follower import Follower
 from strata.core.followed.reading import Reading, read
 from strata.core.followed.revision import laid_over
 from strata.core.followed.sources import Source, source_of, sources_of, tables_of
+from strata.core.model.change import Change
 from strata.core.model.errors import FormatError, StrataError
 from strata.core.model.results import WriteResult
 from strata.core.rules.catalog import MemoryCatalog
@@ -21,6 +23,8 @@ from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot, with_snapshot
 from strata.core.storage import config, transaction
 from strata.core.storage.clock import moment
+from strata.core.storage.git.locks import locked
+from strata.core.storage.git.team_rules import advice
 from strata.core.storage.outside_files import opened, save_all
 from strata.core.storage.refresh import Progress
 from strata.core.storage.rows import File
@@ -28,10 +32,6 @@ from strata.core.storage.tomltext import with_table, without_table
 from strata.core.text.display import counted, one_line
 from strata.features.following.choosing import chosen, to_remove
 from strata.features.following.report import FollowDetails, details_of
-from strata.acts.perform import with_outcome
-from strata.core.model.change import Change
-from strata.core.storage.git.locks import locked
-from strata.core.storage.git.team_rules import advice
 
 _NAMED_IN_SUBJECT = 3
 
@@ -97,9 +97,8 @@ def follow(
         text = _edited(file.text, planned) if changes else file.text
         if changes and not dry_run:
             save_all([(file, file.encoded(text))])
-    outcome = transaction.Outcome()
-    if changes and not dry_run:
-        outcome = transaction.record_settings(root, Change("follow", planned.summary), commit)
+    is_written = changes and not dry_run
+    outcome = transaction.record_settings(root, Change("follow", planned.summary), commit) if is_written else None
 
     def described(snapshot: Snapshot) -> FollowDetails:
         if dry_run and changes:
@@ -111,9 +110,10 @@ def follow(
 
     details = with_snapshot(root, instant, described, progress)
     if fitting := advice(root):
-        details["advice"].append(str(fitting))
+        details["advice"] += [fitting.message, fitting.hint]
     paths = (config.NAME,) if changes else ()
-    return with_outcome(WriteResult(summary=planned.summary, paths=paths, dry_run=dry_run, details=details), outcome)
+    result = WriteResult(summary=planned.summary, paths=paths, dry_run=dry_run, details=details)
+    return with_outcome(result, outcome) if outcome else result
 
 
 def preview(

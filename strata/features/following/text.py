@@ -70,7 +70,13 @@ def _written(result: WriteResult, root: Path) -> Iterator[str]:
     if result.dry_run and result.paths:
         yield f"It would {'make' if result.details['made_store'] else 'change'} {settings}, and no other file."
     elif result.paths:
-        state = f"commit {result.commit[:7]}" if result.commit else "not committed"
+        state = (
+            f"commit {result.commit[:7]}"
+            if result.commit
+            else "staged"
+            if "staged" in result.details
+            else "not committed"
+        )
         yield f"{'Made' if result.details['made_store'] else 'Changed'} {settings} ({state}). Nothing is copied."
     else:
         yield "Nothing new to follow; nothing changed."

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from strata.acts.perform import with_outcome
-from strata.core.storage.git.locks import locked
 from strata.core.model.change import Change
 from strata.core.model.entry import link_targets
 from strata.core.model.errors import FormatError, StrataError, nearest
@@ -18,9 +17,10 @@ from strata.core.model.results import WriteResult
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.storage import config, transaction
+from strata.core.storage.git.locks import locked
 from strata.core.storage.mounts import Mount, allowed_places, is_mount_name, mounts_of, resolved
 from strata.core.storage.outside_files import opened, save_all
-from strata.core.storage.repository import Repository, message_of
+from strata.core.storage.repository import Repository
 from strata.core.storage.tomltext import with_value
 from strata.core.storage.user import user_config_path, user_settings
 from strata.core.text.display import command, counted, one_line
