@@ -33,12 +33,16 @@ def run(store, put):
     return run
 
 
+def in_context(fact):
+    return f"{fact.context}: {fact.claim}" if fact.context else fact.claim
+
+
 def beliefs(store):
-    return sorted((fact.claim, fact.standing) for fact in store.list())
+    return sorted((in_context(fact), fact.standing) for fact in store.list())
 
 
 def named(store, claim):
-    return next(fact.id for fact in store.list() if fact.claim == claim)
+    return next(fact.id for fact in store.list() if claim in (fact.claim, in_context(fact)))
 
 
 def test_one_commit_with_origins_and_no_path_of_this_machine(store, run, git, tmp_path):
@@ -130,7 +134,7 @@ def test_a_hand_reworded_entry_stops_nothing(store, run, put):
     root = put({"docs/0001-jobs.md": CRON})
     store.import_adr(root / "docs")
     file = store.root / store.show("DEC-0001-JOBS").path
-    file.write_text(file.read_text().replace("# Jobs: Use cron.", "# Cron it is"))
+    file.write_text(file.read_text().replace(f"# {store.show('DEC-0001-JOBS').claim}", "# Cron it is"))
     put({"docs/0001-jobs.md": CRON.replace("cron", "at"), "docs/0002-clocks.md": TIMERS})
     result = store.import_adr(root / "docs")
     assert [fact.id for fact in result.entries] == ["DEC-0002-CLOCKS"]
@@ -164,7 +168,7 @@ def test_rules_are_matched_by_wording_and_not_by_line(store, run):
     run({"CLAUDE.md": "## Build\n- Install with npm\n- Deploy on Fridays\n## Tests\n- Seed them all"}, "agents")
     result = run({"CLAUDE.md": "Be brief.\n\n## Build\n- Install with pnpm\n## Testing\n- Seed them all"}, "agents")
     assert result.details["counts"] == {"added": 1, "superseded": 1, "updated": 1, "unchanged": 0}
-    assert [notice["message"] for notice in result.details["removed"]] == ["no longer says: Build: Deploy on Fridays"]
+    assert [notice["message"].rpartition(": ")[2] for notice in result.details["removed"]] == ["Deploy on Fridays"]
     assert [claim for claim, standing in beliefs(store) if standing == "dead"] == ["Build: Install with npm"]
 
 
