@@ -20,10 +20,13 @@ _KEEP_TEXT = b"Proposals wait here: see `strata inbox`. This file keeps the fold
 # The keys of a proposal's or a verdict's file that are not the operation's.
 _OWN_KEYS = ("judged", "position", "transcript", "proposal", "proposed-by", "verdict", "verdict-reason", "stale")
 
+# Pending proposals store the hash, so a field that `Entry` gains later must stay out of it.
+_HASHED_FIELDS = Entry._fields[: Entry._fields.index("twin") + 1]
+
 
 def state_of(view: View, entry: Entry) -> str:
     """Changes with what the entry says and with whether it holds, but not with how its file is saved."""
-    said = entry._replace(path="", claim_hash=None, history=())._asdict()
+    said = dict(zip(_HASHED_FIELDS, entry._replace(path="", claim_hash=None, history=()), strict=False))
     holds = [view.phase(entry) == "dead", sorted(map(key_of, view.successor_ids(entry.key)))]
     return sha256(json.dumps([as_text(said), holds], sort_keys=True).encode()).hexdigest()[:12]
 

@@ -192,3 +192,11 @@ def test_scope_and_provenance_are_read_as_paths_and_source(store):
     new, _ = store.inbox_accept(all=True).entries
     assert (new.source, new.reason) == ("Vet", None)
     assert "applies-to: [billing/eu/**]\n" in (store.root / "definition/NET.md").read_text().replace('"', "")
+
+
+def test_a_proposal_that_the_first_release_left_pending_is_not_stale(store, write):
+    header = "category: finding\nstatus: settled\nsource: Zoo\ntopics: [zebras]\nowner: dana"
+    write("finding/FIN-Z.md", f"---\n{header}\n---\n# Zebras have stripes\n")
+    proposed(store, {"op": "bury", "target": "FIN-Z", "reason": "No"})
+    [pending] = (store.root / "inbox").glob("*.md")
+    assert '{id: FIN-Z, state: "7f71a6d36479"}' in pending.read_text()
