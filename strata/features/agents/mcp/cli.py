@@ -11,7 +11,8 @@ from strata.interface.session import Session, command
 @command()
 @click.option("--read-only", is_flag=True, help="Offer no tool that writes.")
 @click.option("--propose-only", is_flag=True, help="Send the agent's writes to the inbox, to wait for a verdict.")
-def mcp(session: Session, read_only: bool, propose_only: bool) -> None:
+@click.option("--if-store", is_flag=True, help="Offer nothing in a project that has no store.")
+def mcp(session: Session, read_only: bool, propose_only: bool, if_store: bool) -> None:
     """Serve the store to an agent over MCP, on standard input and output.
 
     \b
@@ -27,4 +28,4 @@ def mcp(session: Session, read_only: bool, propose_only: bool) -> None:
         from strata.features.agents.mcp.server import serve
     except ImportError as error:
         raise StrataError("missing-extra", f"The MCP SDK is too old or incomplete: {error}.", f"{MCP_HINT}.") from None
-    serve(session.store_path, read_only=read_only, propose_only=propose_only)
+    serve(session.store_path, read_only=read_only, propose_only=propose_only, if_store=if_store)

@@ -45,4 +45,4 @@ def _is_idle(key: str, value: Any) -> bool:
     """`entries: []` is an answer, where `topics: []` is not."""
     if key in ("entries", "proposals"):
         return False
-    return value in (None, "", [], {}) or (value is False and key in ("core", "dry_run"))
+    return value in (None, "", [], {}) or (value is False and key in ("core", "dropped", "dry_run"))

@@ -8,8 +8,9 @@ from pathlib import Path
 import anyio
 import pytest
 from mcp import Client, StdioServerParameters
-from mcp.types import Implementation
+from mcp.types import Implementation, ListRootsResult, Root
 
+from strata import Store
 from strata.core.text.tokens import estimate
 from strata.features.agents.mcp.server import build, tools_for
 
@@ -79,7 +80,7 @@ def test_the_entry_that_setup_wrote_serves_brief_file_supersede_and_a_refusal(re
     async def run():
         async with started("claude-code", entry["command"], entry["args"], repo / ".claude") as client:
             assert "nothing on this topic" in await said(client, "brief", {"topic": "overdue invoices"})
-            assert json.loads(await said(client, "file", FACT))["entries"][0]["recorded_by"] == "claude-code"
+            assert json.loads(await said(client, "file", FACT))["entries"][0]["recorded_by"] == "agent:claude-code"
             change = {"old": "DEF-14", "claim": NEW, "source": "New terms", "reason": "Net 30", "id": "DEF-30"}
             assert json.loads(await said(client, "supersede", change))["commit"] == git("rev-parse", "HEAD")
             text = await said(client, "brief", {"topic": "overdue invoices"})
@@ -111,7 +112,7 @@ def test_two_servers_write_at_once_and_nothing_is_lost(store, git):
 
     anyio.run(run)
     assert {e.id: e.recorded_by for e in store.list()} == {
-        f"{who}-{n}": who for who in ("one", "two") for n in range(5)
+        f"{who}-{n}": f"agent:{who}" for who in ("one", "two") for n in range(5)
     }
     assert sorted(store.note_show()["text"].split()) == ["one", "two"]
     assert (git("rev-list", "--count", "HEAD"), git("status", "--porcelain")) == ("13", "")
@@ -249,6 +250,51 @@ def test_a_huge_entry_is_cut_short_and_hidden_characters_are_dropped(store, writ
 
 def test_with_no_store_the_server_runs_and_says_what_to_do(repo):
     assert "strata init" in call("brief", {}, refused=True)
+
+
+def test_if_store_offers_nothing_where_there_is_no_store(repo, cli):
+    async def offered():
+        async with started("x", args=("-m", "strata", "mcp", "--if-store")) as client:
+            return bool(client.instructions), bool((await client.list_tools()).tools)
+
+    assert anyio.run(offered) == (False, False)
+    cli("init")
+    assert anyio.run(offered) == (True, True)
+
+
+@pytest.fixture
+def worktree(store, git, tmp_path):
+    git("worktree", "add", "-q", "-b", "other", tmp_path / "other tree")
+    return tmp_path / "other tree"
+
+
+@pytest.mark.filterwarnings("ignore:.*deprecated")
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+def test_a_call_follows_the_clients_root_into_a_worktree_and_back(mode, store, repo, worktree):
+    roots = [worktree]
+
+    async def list_roots(_):
+        return ListRootsResult(roots=[Root(uri=root.as_uri()) for root in roots])
+
+    async def run():
+        server = build(None, tools_for(read_only=False, propose_only=False))
+        async with Client(server, list_roots_callback=list_roots, mode=mode) as client:
+            await said(client, "file", FACT)
+            roots[:] = [repo]
+            await said(client, "file", {**FACT, "id": "DEF-HOME"})
+
+    anyio.run(run)
+    assert [entry.id for entry in Store(worktree / "store").list()] == ["DEF-14"]
+    assert [entry.id for entry in store.list()] == ["DEF-HOME"]
+
+
+def test_the_hooks_cwd_leads_to_a_worktree_but_never_to_another_repository(store, worktree, tmp_path):
+    stranger = Store.init(tmp_path / "stranger/store")
+    call("record", {"command": "note add", "input": {"text": "There"}, "cwd": str(worktree / "store")})
+    for folder in (tmp_path / "stranger", tmp_path / "gone"):
+        call("file", {**FACT, "cwd": str(folder)})
+    assert Store(worktree / "store").note_show()["text"] == "There"
+    assert (len(store.list()), stranger.list()) == (1, [])
 
 
 def test_the_two_modes_exclude_each_other(cli):
