@@ -19,6 +19,10 @@ _COLOURS = {"ok": "green", "absent": None, "warning": "yellow", "broken": "red"}
 
 @command(writes=True)
 @click.argument("agent", type=click.Choice(list(AGENTS), case_sensitive=False))
+@click.option(
+    "--user", is_flag=True, help="For all your projects and their subfolders. Silent where there is no store."
+)
+@click.option("--allow", is_flag=True, help="Let the agent read and record facts without asking for approval.")
 @click.option("--remove", is_flag=True, help="Take out what set-up wrote, and nothing else.")
 @click.option("--program", metavar="COMMAND", help="How the agent starts Strata. By default, what works here.")
 def setup(session: Session, agent: str, **options: Any) -> None:
@@ -28,15 +32,19 @@ def setup(session: Session, agent: str, **options: Any) -> None:
 
     \b
     strata setup claude
-    strata setup codex --dry-run
+    strata setup codex --allow --dry-run
+    strata setup gemini --user
     """
     from strata.features.agents.setup.locations import existing_store
     from strata.features.agents.setup.plan import set_up
 
     root = None
-    # Removal must work when the store is gone.
-    with suppress(StrataError) if options["remove"] else nullcontext():
-        root = existing_store(session.store_path)
+    if options["user"] and session.store_path:
+        raise click.UsageError("--user serves each project's own store, so it takes no --store.")
+    if not options["user"]:
+        # Removal must work when the store is gone.
+        with suppress(StrataError) if options["remove"] else nullcontext():
+            root = existing_store(session.store_path)
     result = set_up(agent, root, **options)
     files, made = result.details["files"], result.details["made_store"]
 
@@ -44,13 +52,22 @@ def setup(session: Session, agent: str, **options: Any) -> None:
         place = f" in {one_line(result.details['project'])}" if files else ""
         yield f"{'would ' * bool(result.dry_run and (files or made))}{result.summary}{place}"
         if made:
-            yield "  create store/ (there was no store)"
+            yield f"  create {one_line(Path(result.details['store']).name)}/ (there was no store)"
         for file in files:
             yield f"  {file['action']} {one_line(file['path'])}"
             if result.dry_run:
                 yield from (f"    {visible(line)}" for line in file["diff"].split("\n")[2:])
+        yield from result.details["advice"]
         if files and not result.dry_run and not options["remove"]:
-            yield f"Next: {AGENTS[agent].next_step}\nCommit these files to share them. `strata doctor` checks them."
+            yield (
+                result.details["allowed"]
+                or f"{AGENTS[agent].title} may ask to approve Strata's calls; --allow permits them."
+            )
+            if options["user"]:
+                trust = ", and trust the hooks in /hooks" * (agent == "codex")
+                yield f"Next: start {AGENTS[agent].title} in a project that has a store{trust}."
+            else:
+                yield f"Next: {AGENTS[agent].next_step}\nCommit these files to share them. `strata doctor` checks them."
 
     session.emit(result, lines, result.warnings)
 

@@ -11,6 +11,7 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
+from strata.core.checkout import is_checkout, relative_path
 from strata.core.model.errors import StrataError
 from strata.core.storage.config import NAME, locate, store_at
 from strata.core.storage.repository import Repository
@@ -27,12 +28,12 @@ def has_mcp() -> bool:
 
 
 def project_folder(root: Path | None) -> Path:
-    """From the working directory up, the first folder that is a repository or holds `store/`; never the home above."""
+    """From the working directory up, the first folder that is a repository or holds the store; never the home above."""
     here, home = Path.cwd().resolve(), Path.home().resolve()
     for folder in (here, *here.parents):
         if folder == home != here:
             break
-        if os.path.lexists(folder / ".git") or folder / "store" == root:
+        if is_checkout(folder) or root in (folder / "store", folder / "memory"):
             return folder
     return here
 
@@ -71,7 +72,7 @@ def store_flag(top: Path, root: Path) -> str | None:
     """What `--store` must say; None if the store is found without it. Inside the project it holds for every clone."""
     if root == top or (root == top / "store" and not (top / NAME).exists()):
         return None
-    return root.relative_to(top).as_posix() if root.is_relative_to(top) else root.as_posix()
+    return relative_path(top, root) or root.as_posix()
 
 
 def is_runnable(program: Sequence[str], top: Path) -> bool:

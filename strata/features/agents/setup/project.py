@@ -6,9 +6,18 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TypedDict
 
 from strata.core.model.errors import FormatError, StrataError
 from strata.core.storage.outside_files import TextFile, opened, save_all
+
+
+class FileChange(TypedDict):
+    """`action` is `create`, `update` or `delete`."""
+
+    path: str
+    action: str
+    diff: str
 
 
 class Project:
@@ -76,8 +85,7 @@ class Project:
         except FormatError as error:
             raise error.in_file(name) from None
 
-    def changes(self) -> list[dict[str, str]]:
-        """For each file that would change: `path`, `action` and a `diff`."""
+    def changes(self) -> list[FileChange]:
         from difflib import unified_diff
 
         changes = []
@@ -85,7 +93,7 @@ class Project:
             name, text = self._names[file.path], self._texts[file.path] or ""
             action = "create" if file.data is None else "delete" if data is None else "update"
             diff = unified_diff(file.text.splitlines(), text.splitlines(), name, name, n=1, lineterm="")
-            changes.append({"path": name, "action": action, "diff": "\n".join(diff)})
+            changes.append(FileChange(path=name, action=action, diff="\n".join(diff)))
         return changes
 
     def save(self) -> None:

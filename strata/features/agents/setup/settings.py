@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import os
 import re
-import shlex
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from strata.core.model.errors import StrataError
-from strata.core.storage.programs import arguments
 from strata.core.storage.tomltext import with_value
 from strata.features.agents.contracts import CLAUDE, CURSOR, WORKSPACE, Agent
 from strata.features.agents.setup.commands import Call, split_call
 from strata.features.agents.setup.jsontext import JsonText, Place
 from strata.features.agents.setup.project import Project
+from strata.features.agents.setup.shells import hook_command, shell_line, words_of
+
+# With this flag the MCP server offers nothing in a project that has no store.
+IF_STORE = "--if-store"
+_CORRECT_IT = "Correct it, and run this again. Nothing was written."
 
 
 class Launch(NamedTuple):
@@ -27,6 +30,15 @@ class Launch(NamedTuple):
     def flags(self, prefix: str = "") -> list[str]:
         return ["--store", self.store if os.path.isabs(self.store) else prefix + self.store] if self.store else []
 
+    @property
+    def start(self) -> list[str]:
+        """The words before the name of a command that the agent runs."""
+        return [*self.program, *self.flags()]
+
+    @property
+    def invocation(self) -> str:
+        return shell_line(self.start)
+
 
 class Wired(NamedTuple):
     """A command of Strata's that was found in the settings."""
@@ -36,23 +48,23 @@ class Wired(NamedTuple):
     call: Call
 
 
-def shell_line(words: Sequence[str]) -> str:
-    """On Windows only double quotes mean the same to every shell that an agent may use."""
-    if os.name == "nt":
-        return " ".join(word if re.fullmatch(r"[\w./:=-]+", word) else f'"{word}"' for word in words)
-    return shlex.join(words)
-
-
 def read_json(project: Project, agent: Agent, name: str) -> JsonText:
     with project.naming(name):
         return JsonText(project.text(name), comments=agent.comments)
 
 
-def _expect(settings: JsonText, name: str, place: Place, kind: type) -> Any:
+def read_toml(project: Project, name: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(project.text(name))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise StrataError("bad-settings", f"{name}: This is not valid TOML: {error}.", _CORRECT_IT) from None
+
+
+def expect(settings: JsonText, name: str, place: Place, kind: type) -> Any:
     value = settings.get(place)
     if value is not None and not isinstance(value, kind):
         message = f"{name}: `{'.'.join(map(str, place))}` must be {'a list' if kind is list else 'an object'}."
-        raise StrataError("bad-settings", message, "Correct it, and run this again. Nothing was written.")
+        raise StrataError("bad-settings", message, _CORRECT_IT)
     return value or kind()
 
 
@@ -60,7 +72,7 @@ def _wired(place: Place, handler: Any, verb: str) -> Wired | None:
     if not isinstance(handler, dict) or not isinstance(command := handler.get("command"), str):
         return None
     try:
-        words = [command, *map(str, handler["args"])] if isinstance(handler.get("args"), list) else arguments(command)
+        words = [command, *map(str, handler["args"])] if isinstance(handler.get("args"), list) else words_of(command)
     except StrataError:
         return None
     found = split_call(words, verb)
@@ -71,7 +83,7 @@ def wired_hooks(project: Project, agent: Agent) -> list[Wired]:
     """In the order of the file. The second step of each one's place is the agent's event."""
     settings = read_json(project, agent, agent.hooks_file)
     handlers: list[tuple[Place, Any]] = []
-    for event, groups in _expect(settings, agent.hooks_file, ["hooks"], dict).items():
+    for event, groups in expect(settings, agent.hooks_file, ["hooks"], dict).items():
         for at, group in enumerate(groups if isinstance(groups, list) else ()):
             if not agent.grouped:
                 handlers.append((("hooks", event, at), group))
@@ -90,22 +102,21 @@ def put_hooks(project: Project, agent: Agent, launch: Launch) -> None:
     """A handler that is there keeps its place, its time-out and its matcher."""
     name, found = agent.hooks_file, wired_hooks(project, agent)
     settings = read_json(project, agent, name)
-    if agent is CURSOR and settings.get(["version"]) is None:
+    if agent.name == CURSOR.name and settings.get(["version"]) is None:
         settings.put(["version"], 1)
     for hook, event, matcher in agent.triggers:
         words = [*launch.program, "hook", hook, "--agent", agent.name, *launch.flags()]
         own = [wired for wired in found if wired.place[1] == event]
         for wired in filter(is_plain, own):
-            if settings.get([*wired.place, "args"]) is None:
-                settings.put([*wired.place, "command"], shell_line(words))
-            else:
-                settings.put([*wired.place, "command"], words[0])
-                settings.put([*wired.place, "args"], words[1:])
+            has_args = settings.get([*wired.place, "args"]) is not None
+            keys = {"command": words[0], "args": words[1:]} if has_args else hook_command(words, agent)
+            for key, value in keys.items():
+                settings.put([*wired.place, key], value)
         if not own:
-            handler = {"command": shell_line(words), "timeout": agent.timeout}
+            handler = {**hook_command(words, agent), "timeout": agent.timeout}
             only = {"matcher": matcher} if matcher else {}
             added = {**only, "hooks": [{"type": "command", **handler}]} if agent.grouped else {**handler, **only}
-            settings.put(["hooks", event, len(_expect(settings, name, ["hooks", event], list))], added)
+            settings.put(["hooks", event, len(expect(settings, name, ["hooks", event], list))], added)
     project.write(name, settings.text)
 
 
@@ -113,20 +124,21 @@ def remove_hooks(project: Project, agent: Agent) -> None:
     found = wired_hooks(project, agent)
     settings = read_json(project, agent, agent.hooks_file)
     for wired in reversed(found):
-        _remove(settings, wired.place)
+        remove_value(settings, wired.place)
     if found:
-        _write_rest(project, agent.hooks_file, settings)
+        write_rest(project, agent.hooks_file, settings)
 
 
-def _remove(settings: JsonText, place: Place) -> None:
+def remove_value(settings: JsonText, place: Place) -> None:
     """Also what held only this. A group of handlers goes with its last, whatever its matcher."""
     settings.remove(place)
     outer = place[:-1]
     if outer and not settings.get(outer):
-        _remove(settings, outer[:-1] if len(outer) == 4 else outer)
+        remove_value(settings, outer[:-1] if len(outer) == 4 else outer)
 
 
-def _write_rest(project: Project, name: str, settings: JsonText) -> None:
+def write_rest(project: Project, name: str, settings: JsonText) -> None:
+    """Saves the settings, or removes their file if nothing is left in it."""
     is_spent = settings.get() in ({}, {"version": 1}) and not settings.has_comments and not project.is_link(name)
     project.write(name, None if is_spent else settings.text)
 
@@ -134,14 +146,10 @@ def _write_rest(project: Project, name: str, settings: JsonText) -> None:
 def _servers(project: Project, agent: Agent) -> dict[str, Any]:
     name = agent.mcp_file
     if not name.endswith(".toml"):
-        return dict(_expect(read_json(project, agent, name), name, ["mcpServers"], dict))
-    hint = "Correct it, and run this again. Nothing was written."
-    try:
-        servers = tomllib.loads(project.text(name)).get("mcp_servers", {})
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise StrataError("bad-settings", f"{name}: This is not valid TOML: {error}.", hint) from None
+        return dict(expect(read_json(project, agent, name), name, ["mcpServers"], dict))
+    servers = read_toml(project, name).get("mcp_servers", {})
     if not isinstance(servers, dict):
-        raise StrataError("bad-settings", f"{name}: `mcp_servers` must be a table.", hint)
+        raise StrataError("bad-settings", f"{name}: `mcp_servers` must be a table.", _CORRECT_IT)
     return servers
 
 
@@ -154,11 +162,21 @@ def wired_server(project: Project, agent: Agent) -> Wired | None:
     return _wired(("mcpServers", "strata"), _servers(project, agent).get("strata"), "mcp")
 
 
-def put_server(project: Project, agent: Agent, launch: Launch) -> None:
+def put_server(project: Project, agent: Agent, launch: Launch, *, user: bool = False) -> None:
     """An entry that is there keeps its other keys, and flags such as --read-only."""
-    found = wired_server(project, agent)
-    flags = [*launch.flags(WORKSPACE if agent is CURSOR else ""), *(found.call.unknown if found else ())]
+    found, is_cursor = wired_server(project, agent), agent.name == CURSOR.name
+    kept = found.call.unknown if found else ()
+    flags = [*launch.flags(WORKSPACE if is_cursor else ""), *dict.fromkeys([IF_STORE] * user + list(kept))]
     entry: dict[str, Any] = {"command": launch.program[0], "args": [*launch.program[1:], "mcp", *flags]}
+    if not found and agent.name in (CLAUDE.name, CURSOR.name):
+        entry = {"type": "stdio", **entry}
+    if not found and is_cursor and user:
+        # Cursor does not promise to start a server in the project.
+        entry["env"] = {agent.project_variable: WORKSPACE.rstrip("/")}
+    put_server_keys(project, agent, entry)
+
+
+def put_server_keys(project: Project, agent: Agent, entry: Mapping[str, Any]) -> None:
     if agent.mcp_file.endswith(".toml"):
         text = project.text(agent.mcp_file)
         for key, value in entry.items():
@@ -166,7 +184,7 @@ def put_server(project: Project, agent: Agent, launch: Launch) -> None:
                 text = with_value(text, ("mcp_servers", "strata", key), value)
     else:
         settings = read_json(project, agent, agent.mcp_file)
-        for key, value in ({"type": "stdio", **entry} if agent in (CLAUDE, CURSOR) and not found else entry).items():
+        for key, value in entry.items():
             settings.put(["mcpServers", "strata", key], value)
         text = settings.text
     project.write(agent.mcp_file, text)
@@ -180,5 +198,5 @@ def remove_server(project: Project, agent: Agent) -> None:
         project.write(name, text if text.strip() or project.is_link(name) else None)
     elif found:
         settings = read_json(project, agent, name)
-        _remove(settings, found.place)
-        _write_rest(project, name, settings)
+        remove_value(settings, found.place)
+        write_rest(project, name, settings)

@@ -1,7 +1,12 @@
 import json
+import os
+import shlex
 import shutil
+from pathlib import Path
 
 import pytest
+
+from strata.features.agents.setup.locations import own_program
 
 
 def states(report, agent):
@@ -88,3 +93,80 @@ def test_a_stale_block_of_exported_facts_is_reported(store, repo):
     assert states() == ["ok"]
     store.bury("CNV-CENTS", "Some currencies have three decimals")
     assert states() == ["warning"]
+
+
+@pytest.mark.parametrize(
+    ("agent", "name", "setting", "part"),
+    [
+        ("claude", ".claude/settings.local.json", {"disabledMcpjsonServers": ["strata"]}, "mcp"),
+        ("claude", ".claude/settings.json", {"permissions": {"deny": ["mcp__strata"]}}, "mcp"),
+        ("claude", "~/.claude/settings.json", {"disableAllHooks": True}, "hooks"),
+        ("codex", ".codex/config.toml", "enabled = false", "mcp"),
+        ("codex", ".codex/config.toml", "[features]\nhooks = false", "hooks"),
+        ("codex", "~/.codex/config.toml", "features.hooks = false", "hooks"),
+        ("gemini", ".gemini/settings.json", {"hooksConfig": {"enabled": False}}, "hooks"),
+        ("gemini", ".gemini/settings.json", {"hooksConfig": {"disabled": ["strata hook stop"]}}, "hooks"),
+        ("gemini", ".gemini/settings.json", {"mcp": {"excluded": ["strata"]}}, "mcp"),
+        ("gemini", "~/.gemini/settings.json", {"mcp": {"allowed": ["db"]}}, "mcp"),
+        ("gemini", "~/.gemini/mcp-server-enablement.json", {"strata": {"enabled": False}}, "mcp"),
+    ],
+)
+def test_a_setting_that_turns_strata_off_is_named(agent, name, setting, part, store, repo):
+    store.setup(agent)
+    path = repo / os.path.expanduser(name)
+    path.parent.mkdir(exist_ok=True)
+    text = path.read_text() if path.exists() else ""
+    path.write_text(text + setting if name.endswith(".toml") else json.dumps(json.loads(text or "{}") | setting))
+    [check] = [check for check in store.doctor()["checks"] if (check["agent"], check["part"]) == (agent, part)]
+    assert check["state"] == "broken"
+    assert path.name in check["message"]
+
+
+def test_the_project_can_turn_on_what_the_user_turned_off(store, save):
+    save(Path.home() / ".claude/settings.json", '{"disableAllHooks": true}')
+    save(".claude/settings.local.json", '{"disableAllHooks": false}')
+    store.setup("claude")
+    assert store.doctor()["ok"]
+
+
+def test_the_plugin_counts_as_a_set_up(store, save):
+    save(Path.home() / ".claude/settings.json", '{"enabledPlugins": {"strata@strata": true}}')
+    assert ("hooks", "ok") in states(store.doctor(), "claude")
+
+
+# The hooks and events that the first release set up.
+RELEASED = {
+    "claude": (".claude/settings.json", {"session-start": "SessionStart", "prompt": "UserPromptSubmit"}),
+    "codex": (".codex/hooks.json", {"session-start": "SessionStart", "prompt": "UserPromptSubmit"}),
+    "cursor": (".cursor/hooks.json", {"session-start": "sessionStart"}),
+    "gemini": (
+        ".gemini/settings.json",
+        {"session-start": "SessionStart", "prompt": "BeforeAgent", "compact": "PreCompress"},
+    ),
+}
+
+
+@pytest.mark.parametrize("agent", RELEASED)
+def test_a_releases_set_up_is_old_but_not_broken_and_keeps_its_hooks_when_upgraded(agent, store, save, tree):
+    name, events = RELEASED[agent]
+    old = {}
+    for hook, event in events.items():
+        handler = {"command": shlex.join([*own_program(), "hook", hook, "--agent", agent]), "timeout": 30}
+        old[event] = [handler if agent == "cursor" else {"hooks": [{"type": "command", **handler}]}]
+    path = save(name, json.dumps({"hooks": old}, indent=2))
+    report = store.doctor()
+    assert report["ok"]
+    assert any("older than this Strata" in check["message"] for check in report["checks"])
+    store.setup(agent)
+    new = json.loads(path.read_text())["hooks"]
+    assert {event: new[event] for event in old} == old != new
+    assert ("hooks", "ok") in states(store.doctor(), agent)
+    store.setup(agent, remove=True)
+    assert tree() == {}
+
+
+def test_set_up_and_the_doctor_name_the_git_setting_that_fits_the_team(store, save, cli):
+    save(".git/hooks/pre-commit", "#!/bin/sh\nmake test\n").chmod(0o755)
+    assert "stage" in cli("setup", "claude").out
+    [check] = [check for check in store.doctor()["checks"] if check["part"] == "git"]
+    assert (check["state"], "stage" in check["hint"]) == ("warning", True)

@@ -281,3 +281,10 @@ def test_the_record_of_what_was_empty_cannot_put_in_a_setting(store, save, tree)
 def test_a_refusal_names_what_json_does_not_allow(text, cause, store, cli, save):
     save(".claude/settings.json", text)
     assert f"This is not valid JSON: it has {cause}" in cli("setup", "claude").err
+
+
+def test_a_folder_named_store_that_holds_code_is_left_alone(repo, cli, save):
+    save("store/cart.js", "export default {}\n")
+    assert "create memory/" in cli("setup", "claude").out
+    assert os.listdir(repo / "store") == ["cart.js"]
+    assert cli("doctor").status == 0
