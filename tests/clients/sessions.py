@@ -46,15 +46,26 @@ class Client:
         return {"text": text}
 
     def run(self, prompt, script, *, folder=None, flags=()):
-        """With no `flags`, the client may use its own tools, but Strata only as far as set-up has allowed it."""
-        scratch = self.home.parent / "tmp"
+        """The client may use its own tools, but Strata only as far as set-up has allowed it."""
+        return self._start([*self.command(), *flags], prompt, script, folder)
+
+    def manage(self, *arguments):
+        """Runs one of the client's commands that need no model."""
+        return self._start([self.program, *arguments], "", [], None)
+
+    def wait_for_server(self):
+        """The steps that must come before the first MCP call."""
+        return []
+
+    def _start(self, command, prompt, script, folder):
+        scratch = self.project.parent / "tmp"
         scratch.mkdir(exist_ok=True)
         path = [sysconfig.get_path("scripts"), os.path.dirname(shutil.which("node")), "/usr/bin", "/bin"]
         env = {"HOME": str(self.home), "TMPDIR": str(scratch), "PATH": os.pathsep.join(path), "LANG": "C.UTF-8"}
         # A login shell, as Codex uses, takes its PATH from the profile.
         (self.home / ".profile").write_text(f"PATH={env['PATH']}\n")
         job = {
-            "command": [*map(str, self.command()), *flags],
+            "command": list(map(str, command)),
             "cwd": str(folder or self.project),
             "env": {**env, **self.env},
             "stdin": prompt,
@@ -157,7 +168,8 @@ stream_max_retries = 0
         return {".codex/config.toml": self._SETTINGS + trusted + servers}
 
     def call(self, name, given):
-        code = f"text(await tools.{name}({json.dumps(given)}))"
+        # By default a call that takes ten seconds is left running, and the script would go on without it.
+        code = f'// @exec: {{"yield_time_ms": 60000}}\ntext(await tools.{name}({json.dumps(given)}))'
         return {"type": "custom_tool_call", "name": "exec", "input": code}
 
     def read(self, path):
@@ -167,10 +179,14 @@ stream_max_retries = 0
         return self.call("apply_patch", f"*** Begin Patch\n*** Update File: {path}\n@@\n-{old}\n+{new}\n*** End Patch")
 
     def shell(self, command):
-        return self.call("exec_command", {"cmd": command})
+        return self.call("exec_command", {"cmd": command, "yield_time_ms": 30_000})
 
     def tool(self, name, /, **given):
         return self.call(f"mcp__strata__{name}", given)
+
+    def wait_for_server(self):
+        """Codex does not wait for an MCP server before it asks the model, but it does before it lists resources."""
+        return [self.call("list_mcp_resources", {"server": "strata"})]
 
 
 class Gemini(Client):
