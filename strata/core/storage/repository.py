@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from strata.core.checkout import checkout_around
-from strata.core.model.change import Change
 from strata.core.model.errors import StrataError
 from strata.core.storage.git.runner import change_with_git, run_git, stream_git
 
@@ -26,12 +25,6 @@ _OPERATIONS = {
     "CHERRY_PICK_HEAD": "cherry-pick",
     "REVERT_HEAD": "revert",
 }
-
-
-def message_of(change: Change) -> str:
-    from strata.core.storage.git import messages
-
-    return messages.message_of(change)
 
 
 class Repository:
@@ -141,8 +134,3 @@ class Repository:
     def sure_head(self) -> str | None:
         """None only if there is no commit yet. A Git that fails raises, so it cannot pass for an empty repository."""
         return self.run("rev-list", "-n1", "--ignore-missing", "HEAD", "--").decode().strip() or None
-
-    def commit(self, paths: Sequence[str], message: str) -> str | None:
-        from strata.core.storage.git import commits
-
-        return commits.commit(self, paths, message, signoff=False, hooked=False)

@@ -17,8 +17,6 @@ from strata.core.storage.git.recording import STAGE, Outcome, Recorder
 from strata.core.storage.git.settings import GitSettings, git_settings
 from strata.core.storage.repository import Repository
 
-__all__ = ["Written", "changed_meanwhile", "locked", "record_settings", "write"]
-
 
 class Written(NamedTuple):
     """An outcome for each change. `notes` tell of earlier acts that this write finished."""
