@@ -6,6 +6,7 @@ order. While a Git hook runs, its process holds the turn alone, and a writer may
 
 from __future__ import annotations
 
+import errno
 import os
 import time
 from collections.abc import Callable, Iterator
@@ -25,7 +26,11 @@ _STASHES = "stashes"
 
 def cannot_write(error: OSError, root: Path) -> StrataError:
     message = f"Cannot write to {error.filename or root}: {error.strerror or error}."
-    return StrataError("cannot-write", message, "Nothing was changed. Check the free space and the permissions.")
+    hint = "Nothing was changed. Check the free space and the permissions."
+    if error.errno in (errno.EROFS, errno.EPERM):
+        hint += " If an agent's sandbox is the cause, use Strata's MCP tools,"
+        hint += " or have the user run `strata setup codex --allow`."
+    return StrataError("cannot-write", message, hint)
 
 
 @contextmanager
