@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from strata.acts.draft import STAMP, Draft
@@ -11,11 +11,12 @@ from strata.acts.linking import fix_predecessors, link
 from strata.core.model.entry import LIVE_STATUSES, Entry
 from strata.core.model.errors import StrataError
 from strata.core.rules.headstones import epitaph
+from strata.core.rules.view import View
 from strata.core.text.display import command
 
 
 def confirm(draft: Draft, name: str, given: Mapping[str, Any], note: str | None = None) -> Entry:
-    """`given` may hold `status`, `depends-on` (the new premises), `evidence`, `core`, `review-by`."""
+    """`given` may hold `status`, `depends-on` (the new premises), `evidence`, `core`, `review-by`, `despite`."""
     entry, values = draft.require(name), converted(given)
     view = draft.view
     if view.phase(entry) == "dead":
@@ -28,6 +29,8 @@ def confirm(draft: Draft, name: str, given: Mapping[str, Any], note: str | None 
         values["depends-on"] = existing_links(view, values["depends-on"])
         if entry.id in values["depends-on"]:
             raise StrataError("own-premise", f"{entry.id} cannot rest on itself.", "Take it out of --depends-on.")
+    if named := values.pop("despite", None):
+        values["despite"] = _overruled(view, entry, [named] if isinstance(named, str) else named)
     values["evidence"] = tuple(dict.fromkeys((*entry.evidence, *(values.get("evidence") or ()))))
     if entry.review_by and entry.review_by <= view.day:
         values.setdefault("review-by", None)
@@ -49,6 +52,12 @@ def confirm(draft: Draft, name: str, given: Mapping[str, Any], note: str | None 
             f"{entry.id} is in doubt all the same: `{command('why', entry.id)}` says what settles it."
         )
     return confirmed
+
+
+def _overruled(view: View, entry: Entry, names: Sequence[str]) -> tuple[str, ...]:
+    """As at `file`, naming one dead entry with the same claim overrides them all."""
+    named, dead = [view.require(name).id for name in names], [each.id for each in view.dead_repeats(entry)]
+    return tuple(dict.fromkeys((*entry.despite, *named, *(dead if set(named) & set(dead) else ()))))
 
 
 def _shown(value: str | tuple[str, ...]) -> str:

@@ -84,7 +84,8 @@ class Company:
             and view.phase(entry) == "dead"
             and (entry.status in NEVER_TRUE or self._was_dead(entry))
         ]
-        if graves and not any(view.phase(entry) != "dead" or entry.id in overridden for entry in same):
+        believed = (entry for entry in same if view.phase(entry) != "dead" and not view.dead_repeats(entry))
+        if graves and not any(believed) and not any(entry.id in overridden for entry in same):
             raise resurrection(view, max(graves, key=lambda entry: (view.end(entry) or "", entry.key)))
         return overridden
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from strata.core.format.document import Document, is_fence, key_name
+from strata.core.model.entry import ATTRIBUTES
 from strata.core.model.errors import FormatError
 from strata.core.text.markdown import Fences
 
@@ -18,6 +19,18 @@ _DEAD = (
     r"(?i)[\W_]*+(?:super[sc]eded|retired|disprove[nd]|rejected|deprecated|obsolete)"
     r"(?:\s*+(?:[^\w\s]|_|$)| (?:by|on|in|as|since)\b)"
 )
+
+
+def refuse_flattened(document: Document) -> None:
+    """A formatter that knows no front matter makes its first fence a rule, and its keys a heading or a paragraph."""
+    lines = (line.strip() for line in document.lines[:6] if document.fence < 0 and line.strip())
+    first, second = next(lines, ""), next(lines, "")
+    is_ruled = re.fullmatch(r"(?:[_*] ?){3,}", first) is not None
+    keys = re.findall(r"(?:^|\s)([a-z-]+): ", second if is_ruled else first if first.startswith("## ") else "")
+    if len(ATTRIBUTES.keys() & keys) >= (1 if is_ruled else 3):
+        message = "A Markdown formatter has turned the front matter into text."
+        hint = "Restore the file from Git. With mdformat, install mdformat-frontmatter, or exclude the store."
+        raise FormatError("flattened-front-matter", message, hint)
 
 
 def refuse_misplaced(document: Document, heading: tuple[int, int] | None) -> None:

@@ -7,8 +7,10 @@ from hashlib import sha256
 from typing import Any
 
 from strata.core.format.document import MAX_FILE, Document, parse_document, plain_key
+from strata.core.format.end_marks import end_marks, said_replaced, said_successors
 from strata.core.format.fields import KNOWN_KEYS, NESTED_KEYS, PROSE_KEYS, convert, tidy
-from strata.core.format.misplaced import refuse_misplaced
+from strata.core.format.misplaced import refuse_flattened, refuse_misplaced
+from strata.core.format.reformatted import earlier_forms
 from strata.core.format.scalars import any_value, flat_value, nested
 from strata.core.model.entry import ATTRIBUTES, Entry, Record, Unreadable
 from strata.core.model.errors import FormatError
@@ -94,6 +96,7 @@ def read_entry(path: str, data: bytes) -> Entry:
     """`path` is relative to the store, with forward slashes."""
     document = read_document(data)
     fields = read_fields(document)
+    refuse_flattened(document)
     title = fields.get("title")
     place = find_heading(document)
     if place is None or place[:2] != (document.fence + 1, document.fence + 2) or "status" not in fields:
@@ -107,15 +110,28 @@ def read_entry(path: str, data: bytes) -> Entry:
     start, stop, claim = place[0], place[1], tidy(place[2])
     known = {ATTRIBUTES[key]: value for key, value in fields.items() if key in KNOWN_KEYS and value is not None}
     known.setdefault("category", plain_key(path.partition("/")[0]))
+    filed = _as_filed(claim, known.get("claim_hash"))
+    body = _body(document.lines[document.fence + 1 : start] + document.lines[stop:])
+    extra = {key: value for key, value in fields.items() if key not in KNOWN_KEYS}
     return Entry(
         id=id_of(path),
         path=path,
-        claim=claim,
-        body=_body(document.lines[document.fence + 1 : start] + document.lines[stop:]),
-        extra={key: value for key, value in fields.items() if key not in KNOWN_KEYS},
-        reworded="claim_hash" in known and known["claim_hash"] != claim_hash(claim),
+        claim=filed or claim,
+        body=body,
+        extra=extra,
+        reworded=filed is None,
+        end_marks=end_marks(claim, body, extra, is_imported="origin" in known),
+        said_replaced=said_replaced(extra),
+        said_successors=said_successors(extra),
         **known,
     )
+
+
+def _as_filed(claim: str, hashed: str | None) -> str | None:
+    """The claim as it was before any formatter ran; None if it was reworded."""
+    if hashed in (None, claim_hash(claim)):
+        return claim
+    return next((form for form in earlier_forms(claim) if claim_hash(form) == hashed), None)
 
 
 def read_record(path: str, data: bytes) -> Record:
@@ -145,10 +161,15 @@ def unreadable(path: str, data: bytes, error: FormatError) -> Unreadable:
     stated = r"(?im)^[^\w\n]*+supersedes\b(.*(?:\n(?![^\w\n]*+[\w -]++[:=]\s|#|---|$).*){0,200})"
     for found in re.finditer(stated, text):
         names += [name.removesuffix(".md") for name in re.findall(r"\w[\w.:+-]*", found[1])]
+    if error.code == "flattened-front-matter":
+        listed = re.findall(r" supersedes: \\?\[([^]\n]*)]", text)
+        names += [name for each in listed for name in re.findall(r"\w[\w.:+-]*", each.replace("\\", ""))]
     return Unreadable(id_of(path), path, error.code, error.line, error.message, error.hint, tuple(dict.fromkeys(names)))
 
 
 def _refuse_name(path: str) -> None:
+    if path.endswith((".markdown", ".md.txt")):
+        raise FormatError("stray-file", "This file is not read, because its name does not end in .md.", "Rename it.")
     if "onflict" in path and re.search(_SYNC_COPY, path):
         hint = "Carry over what it has that the original lacks, and delete it."
         raise FormatError("sync-conflict", "This is a copy that a file-syncing program left.", hint)

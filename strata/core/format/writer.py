@@ -13,8 +13,8 @@ from strata.core.model.entry import Event
 KEY_ORDER = (
     *("kind", "category", "status", "source", "valid-from", "valid-until", "recorded-at", "recorded-by", "about"),
     *("follows", "topics", "core", "applies-to", "confidence", "supersedes", "superseded-by", "split", "merged-into"),
-    *("depends-on", "related", "reason", "dropped", "evidence", "aliases", "verified-at", "review-by", "probes"),
-    *("origin", "origin-set", "*", "claim-hash", "history"),
+    *("depends-on", "related", "despite", "reason", "dropped", "evidence", "aliases", "verified-at", "review-by"),
+    *("probes", "origin", "origin-set", "*", "claim-hash", "history"),
 )
 _DATE = r"\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\dZ)?"
 _WORDS = ("y", "n", "yes", "no", "on", "off", "true", "false", "null")
@@ -73,7 +73,8 @@ def key_lines(key: str, value: Any, ascii_only: bool = False) -> list[str]:
 
 def value_lines(key: str, value: Any, ascii_only: bool = False) -> list[str]:
     """What follows the key's colon. Mappings and sentences in a list get a line each, so that branches merge."""
-    if isinstance(value, list | tuple) and any(not isinstance(item, str) or len(item) > 70 for item in value):
+    is_list = isinstance(value, list | tuple)
+    if is_list and any(key == "anchors" or not isinstance(item, str) or len(item) > 70 for item in value):
         return ["", *(f"  - {inline(item, False, ascii_only)}" for item in value)]
     return [f" {quoted(value) if key == 'claim-hash' else inline(value, False, ascii_only)}"]
 

@@ -114,6 +114,11 @@ class Entry(NamedTuple):
     mount: str | None = None
     # Set if its text is read in place from one of the project's documents.
     followed: Followed | None = None
+    # Signs that it is over in other words than the format's, each with the day from which it counts.
+    end_marks: Mapping[str, str] = NOTHING
+    # The IDs under keys such as `replaces` and `replaced-by`, which end nothing.
+    said_replaced: tuple[str, ...] = ()
+    said_successors: tuple[str, ...] = ()
 
     @property
     def key(self) -> str:
@@ -131,13 +136,32 @@ class Entry(NamedTuple):
         """Retired as noise, or because its source no longer has it: nothing says that it stopped being true."""
         return self.status == "retired" and str(self.extra.get("dropped")).lower() in ("true", "yes")
 
+    @property
+    def despite(self) -> tuple[str, ...]:
+        """The IDs of the entries against whose word this one is held to be true."""
+        found = self.extra.get("despite") or ()
+        names = (name.strip("[] ") for name in (found.split(",") if isinstance(found, str) else map(str, found)))
+        return tuple(f"{self.mount}:{name}" if self.mount and ":" not in name else name for name in names)
+
     def field(self, name: str) -> Any:
         """The value of a front-matter key, known or not."""
         attribute = ATTRIBUTES.get(name)
         return getattr(self, attribute) if attribute else self.extra.get(name)
 
 
-_NOT_KEYS = ("id", "path", "body", "extra", "reworded", "twin", "mount", "followed")
+_NOT_KEYS = (
+    "id",
+    "path",
+    "body",
+    "extra",
+    "reworded",
+    "twin",
+    "mount",
+    "followed",
+    "end_marks",
+    "said_replaced",
+    "said_successors",
+)
 # Front-matter key to attribute. `claim` counts as a key, since history records amendments under it.
 ATTRIBUTES: Mapping[str, str] = {name.replace("_", "-"): name for name in Entry._fields if name not in _NOT_KEYS}
 LIST_KEYS = ("topics", "supersedes", "superseded-by", "depends-on", "related", "evidence", "aliases", "applies-to")

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol
 
 from strata.core.model.entry import DEAD_STATUSES, LINK_KEYS, Entry, Record, Unreadable, key_of, link_targets
+from strata.core.rules.claim_keys import claim_key
 
 # Keys that few entries have, and that are looked up by their presence.
 MARKS = ("core", "applies-to", "probes", "review-by", "dropped")
@@ -20,7 +21,8 @@ class Catalog(Protocol):
     def backlinks(self, key: str, link: str) -> Sequence[str]:
         """The keys of the entries that name `key` under `link`, or ever did.
 
-        `link` is a link key, `aliases`, `topics` or `category`; or one of `MARKS` with an empty `key`.
+        `link` is a link key, `aliases`, `topics`, `category` or `claim` (with a `claim_key`);
+        or one of `MARKS` with an empty `key`.
         """
 
     def entries(self) -> Sequence[Entry]:
@@ -38,6 +40,11 @@ def links_of(item: Entry | Unreadable) -> set[tuple[str, str]]:
         return {(key_of(name), "supersedes") for name in item.supersedes}
     links = {(key_of(name), "aliases") for name in item.aliases} | {(key_of(name), "topics") for name in item.topics}
     links.add((item.category, "category"))
+    links.update((key_of(name), "said-replaced") for name in item.said_replaced)
+    if item.end_marks:
+        links.add(("", "end-marks"))
+    earlier = (side["claim"] for event in item.history for side in (event.was, event.set) if side.get("claim"))
+    links.update((claim_key(claim), "claim") for claim in (item.claim, *earlier))
     changed = {key for event in item.history for key in (*event.was, *event.set)}
     links.update(("", mark) for mark in MARKS if mark in changed or item.field(mark))
     for link, value in zip(

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from strata.core.model.entry import LINK_KEYS, LIVE_STATUSES, Entry, Unreadable, alternatives, link_targets
 from strata.core.model.errors import nearest
+from strata.core.rules.doubts import marked
+from strata.core.rules.explain import describe, remedies
 from strata.core.rules.history import unheeded_status
 from strata.core.rules.lineage import cycles
 from strata.core.rules.timeline import takes_effect
@@ -146,6 +148,22 @@ def _fork(context: Context, entry: Entry) -> Iterator[Finding]:
         )
 
 
+def _dead_claim(context: Context, entry: Entry) -> Iterator[Finding]:
+    view = context.view
+    for dead in view.dead_repeats(entry)[:1] if view.phase(entry) != "dead" else ():
+        message = f"{entry.id} says the same as {dead.id}, which is dead ({view.fate(dead)})."
+        hint = f"`{command('why', entry.id)}` shows how to end it too, or to say that it is true again."
+        yield Finding("dead-claim", "warning", entry.path, "claim", message, hint)
+
+
+def _marked(context: Context, entry: Entry) -> Iterator[Finding]:
+    view = context.view
+    for doubt in marked.KIND.detect(view, entry) if view.phase(entry) == "current" else ():
+        cure, when = remedies(view, entry, doubt)[0]
+        message = f"{entry.id} is in doubt: {describe(view, entry, doubt)}."
+        yield Finding("marked-as-over", "warning", entry.path, "claim", message, f"Run `{cure}` {when}.")
+
+
 def _text(context: Context, entry: Entry) -> Iterator[Finding]:
     parts = {"claim": entry.claim, "body": entry.body, "source": entry.source, "reason": entry.reason}
     parts |= {key: " ".join(entry.field(key)) for key in ("evidence", "topics", "aliases")}
@@ -169,7 +187,7 @@ def _flattened(value: object) -> str:
 
 _CHECKS: tuple[Callable[[Context, Entry], Iterator[Finding]], ...] = (
     *(_incomplete, _category, _misspelt_keys, _identity, _status, _period),
-    *(_links, _sides, _fork, _text),
+    *(_links, _sides, _fork, _dead_claim, _marked, _text),
 )
 
 

@@ -18,6 +18,11 @@ def covers(globs: Sequence[str], path: str) -> bool:
     return bool(globs) and all(glob.startswith("!") for glob in globs)
 
 
+def overlap(one: Sequence[str], other: Sequence[str]) -> bool:
+    """Whether two lists of globs plainly share a path: one list covers a glob of the other, taken as a path."""
+    return any(covers(a, glob) for a, b in ((one, other), (other, one)) for glob in b if not glob.startswith("!"))
+
+
 def applies(glob: str, path: str, *, reaching: bool = True) -> bool:
     """Whether the glob covers `path`, or a folder above it. With `reaching`, also if it reaches into that folder."""
     parts = _parts(path)

@@ -91,20 +91,21 @@ class Timeline:
 
     def linking(self, key: str, link: str) -> list[Entry]:
         """The entries that name this one under a link key."""
-        holders = self._holders(key, link)
+        holders = self.holders(key, link)
         if not holders:
             return []
         entries = map(self.entry, sorted(set(holders)))
         return [e for e in entries if e and key in map(self.resolve, link_targets(e.field(link)))]
 
-    def _holders(self, key: str, link: str) -> Sequence[str]:
+    def holders(self, key: str, link: str) -> Sequence[str]:
+        """The keys of the entries that name this one or an alias of it under `link`, or ever did."""
         found = self.catalog.get(key)
         if not (isinstance(found, Entry) and found.aliases):
             return self.catalog.backlinks(key, link)
         return [holder for name in self.names(key) for holder in self.catalog.backlinks(name, link)]
 
     def broken_successors(self, key: str) -> list[Unreadable]:
-        holders = map(self.catalog.get, self._holders(key, "supersedes"))
+        holders = map(self.catalog.get, self.holders(key, "supersedes"))
         return [holder for holder in holders if isinstance(holder, Unreadable)]
 
     def _united(self, key: str, own_link: str, other_link: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any
 
@@ -10,11 +10,14 @@ from strata.core.model.entry import Entry, Record, Unreadable, alternatives
 from strata.core.model.errors import StrataError, nearest
 from strata.core.model.results import Doubt, Fact
 from strata.core.rules.catalog import Catalog
+from strata.core.rules.claim_keys import claim_key
 from strata.core.rules.doubts import KINDS
+from strata.core.rules.doubts.code import Breakage, CodeState
 from strata.core.rules.doubts.kind import MAX_CHAIN, DoubtKind
 from strata.core.rules.forks import Forks
 from strata.core.rules.history import in_order
 from strata.core.rules.receipts import failed_receipts
+from strata.core.rules.repeats import Repeats
 from strata.core.rules.support import Support
 from strata.core.rules.timeline import Timeline
 
@@ -27,9 +30,19 @@ def id_in(name: str) -> str:
 class View(Timeline):
     """The timeline, and on top of it doubt."""
 
-    def __init__(self, catalog: Catalog, day: str, known_at: str | None = None, now: str | None = None) -> None:
+    def __init__(
+        self,
+        catalog: Catalog,
+        day: str,
+        known_at: str | None = None,
+        now: str | None = None,
+        code: CodeState | None = None,
+    ) -> None:
+        """Without `code`, as for any moment but the present, no entry has a broken anchor."""
         super().__init__(catalog, day, known_at, now)
+        self.code = code
         self._forks = Forks(self)
+        self._repeats = Repeats(self)
         self._support = Support(self._clauses, self._is_faulty)
         self._premises: dict[str, list[list[str]]] = {}
         self._spellings: dict[str, str] = {}
@@ -62,6 +75,10 @@ class View(Timeline):
         """Of a doubt that is two or more deep, the entry that rests directly on the root cause."""
         return self._spelled(self._support.above_root(self.resolve(doubt.chain[0])))
 
+    def breakages(self, entry: Entry) -> Sequence[Breakage]:
+        """What the entry names that the code once had, and no longer has."""
+        return self.code(entry) if self.code and self.phase(entry) == "current" else ()
+
     def kind_of(self, doubt: Doubt) -> DoubtKind:
         return KINDS[doubt.kind]
 
@@ -72,6 +89,18 @@ class View(Timeline):
     def fork_sides(self, entry: Entry) -> list[Entry]:
         """The other sides of the forks that this entry is in."""
         return [side for _, sides in self.forks(entry) for side in sides]
+
+    def repeats(self, entry: Entry) -> list[Entry]:
+        """The entries with this one's claim that end, on whatever day, and that nobody has overruled; latest first."""
+        return self._repeats.of(entry)
+
+    def with_like_claims(self, entries: Iterable[Entry]) -> list[Entry]:
+        """The entries that may say the same as one of these, themselves included."""
+        keys = sorted({claim_key(entry.claim) for entry in entries})
+        return [found for key in keys for name in self.catalog.backlinks(key, "claim") if (found := self.entry(name))]
+
+    def dead_repeats(self, entry: Entry) -> list[Entry]:
+        return [other for other in self.repeats(entry) if self.phase(other) == "dead"]
 
     def failed_receipts(self, entry: Entry) -> list[Record]:
         return failed_receipts(entry, self.receipts(entry)) if entry.probes else []

@@ -257,6 +257,13 @@ def revive(session: Session, id: str, **options: Any) -> None:
 @click.option("--evidence", multiple=True, help="What the check found; repeat it.")
 @click.option("--review-by", metavar="DATE", help="When to check it again.")
 @click.option("--core/--no-core", default=None, help="Put it in the core, or take it out.")
+@click.option(
+    "--despite",
+    multiple=True,
+    metavar="ID",
+    shell_complete=completion.ids,
+    help="It holds although this entry says the same and is dead, or claims to replace it.",
+)
 @click.option("-r", "--reason", help="A note for the history line.")
 def confirm(session: Session, depends_on: tuple[str, ...], no_premises: bool, **options: Any) -> None:
     """Record that a fact was checked again and still holds.

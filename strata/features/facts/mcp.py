@@ -71,7 +71,9 @@ TOOLS = (
 )
 RECORDS = {
     "confirm": Command(
-        Shape(unlisted={**_SEVERAL, "status": str, "depends_on": list, "evidence": list, "reason": str}),
+        Shape(
+            unlisted={**_SEVERAL, "status": str, "depends_on": list, "evidence": list, "despite": list, "reason": str}
+        ),
         FactVerbs.confirm,
         help="confirm {id}",
     ),

@@ -192,6 +192,7 @@ class FactVerbs(Base):
         evidence: Texts | None = None,
         review_by: When = None,
         core: bool | None = None,
+        despite: Texts | None = None,
         reason: str | None = None,
         dry_run: bool = False,
         commit: bool | None = None,
@@ -199,12 +200,14 @@ class FactVerbs(Base):
         """Records a re-check. `depends_on` replaces the premises; an empty list removes them all.
 
         `origin` is as for `bury`. A person's confirmation also reviews what an agent filed.
+        `despite` names an entry that speaks against this one, such as a dead one with the same claim.
         """
         from strata.acts.confirming import confirm
         from strata.acts.several import chosen, on_each
 
         names, origins = listed(id), listed(origin)
         given = _given(None, status=status, depends_on=depends_on, evidence=evidence, review_by=review_by, core=core)
+        given = _given(given, despite=listed(despite) or None)
 
         def act(draft: Draft) -> None:
             on_each(draft, chosen(draft, names, origins), partial(confirm, draft, given=given, note=reason), reason)

@@ -70,7 +70,7 @@ def test_replacing_a_successor_does_not_revive_its_predecessor():
 def test_a_chain_of_ten_thousand_is_swept_without_recursion(closed):
     size = 10_000
     entries = [
-        Entry(f"N{n}", f"finding/N{n}.md", "c", "finding", depends_on=(f"N{n - 1}",)) for n in range(1, size + 1)
+        Entry(f"N{n}", f"finding/N{n}.md", f"c{n}", "finding", depends_on=(f"N{n - 1}",)) for n in range(1, size + 1)
     ]
     if closed:
         entries[0] = entries[0]._replace(depends_on=(f"N0 or N{size}",))

@@ -32,6 +32,11 @@ CASES = {
         "contradiction/CON.md": entry("The contract disagrees", "status: open", "related: [X]"),
     },
     "damage": {"finding/X.md": entry("Terms are net 30"), "risk/X.md": entry("Terms may change")},
+    "dead-claim": {
+        "finding/X.md": entry("Terms are net 14"),
+        "finding/OLD.md": entry("Terms are net 14", "status: disproven"),
+    },
+    "marked": {"finding/X.md": entry("Terms are net 14", "deprecated: true")},
     "probe": {
         "finding/X.md": entry("The version is 2", f"probes: [{json.dumps(PROBE)}]"),
         "journal/r.md": entry(

@@ -1,0 +1,115 @@
+"""Ways of saying "this no longer holds" that are not the format's own: `deprecated: true`, a struck-out claim.
+
+None of them ends a fact, since each can mean something else. They put it in doubt: see `rules.doubts.marked`.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from strata.core.format.dates import parse_day
+from strata.core.format.document import plain_key
+from strata.core.format.fields import convert, items_of, tidy
+from strata.core.model.errors import FormatError
+
+# As keys, these take any remark. The other words must be plainly true, since `rejected: MySQL` is about something else.
+_OUTDATED = ("deprecated", "obsolete", "outdated", "superseded", "superceded", "disproven", "disproved", "retracted")
+_ENDED = (
+    *_OUTDATED,
+    *("archived", "retired", "rejected", "invalid", "invalidated", "stale", "dead", "withdrawn", "revoked", "expired"),
+    *("cancelled", "canceled", "deleted", "replaced", "wrong", "incorrect", "inactive"),
+)
+_ALIVE = ("active", "valid", "current", "live")
+_STATES = ("status", "state", "standing", "lifecycle", "validity")
+_NESTS = ("metadata", "meta", "properties")
+_YES = ("true", "yes", "y", "on", "1")
+_NO = ("false", "no", "n", "off", "0")
+_NOTHING = ("", "none", "null", "n/a", "never", "-")
+_EXPIRY = r"(?:expir(?:es?|y|ation)|sunset|valid(?:to|till?|until|through|thru)|until)(?:at|on|date|after)?"
+_SUCCESSOR = r"(?:replaced|super[sc]eded|obsoleted|deprecated|overridden|succeeded)(?:by|with)|successor"
+_PREDECESSOR = r"replaces|super[sc]edes?|obsoletes|deprecates|overrides|predecessor"
+
+_FALSE = r"obsolete|outdated|out of date|super[sc]eded|disprove[nd]|retracted|no longer (?:true|valid|applies|holds)"
+# "Deprecated: `fetch_all`" and "Python 2 (deprecated)" are live facts, so that word needs brackets or capitals.
+_LABELLED = (
+    rf"(?i)^[\W_]*(?:\[deprecated]|(?:{_FALSE}|wrong)[*_]*\s*[:\])]|(?:{_FALSE}) by \S)"
+    rf"|[(\[](?:{_FALSE}|wrong|(?-i:DEPRECATED))(?: by [^()\]]+)?[)\]]\W*$"
+)
+_STRUCK = r"(?is)(?:~~(.+?)~~|<(del|s|strike)>(.+?)</\2>)"
+_BANNER = (
+    r"(?i)[\W_]*(?:(?:note|warning|update)[\W_]+)?(?:this (?:(?:fact|entry|note|page|decision) )?(?:is|was) (?:now )?)?"
+    rf"(?:{_FALSE}|deprecated|replaced(?= by))[*_\]]*(?:$|[.!,]| (?:by|since|as of)\b)"
+)
+
+
+def _keys(extra: Mapping[str, Any]) -> Iterator[tuple[str, str, Any]]:
+    """Each key as shown, its letters alone, and its value. A mapping such as `metadata` is looked into."""
+    for key, value in extra.items():
+        is_nest = key in _NESTS and isinstance(value, Mapping)
+        for name, each in value.items() if is_nest else ((key, value),):
+            yield f"{key}.{name}" if is_nest else key, plain_key(name).removeprefix("is-").replace("-", ""), each
+
+
+def _day(text: str) -> str | None:
+    try:
+        return parse_day(text)
+    except FormatError:
+        return None
+
+
+def _ends_on(key: str, text: str) -> str | None:
+    """The day from which a key says that the entry is over: empty for any day, None if it says no such thing."""
+    word = text.lower().strip("#*`. ")
+    if key in _ALIVE:
+        return "" if word in _NO else None
+    if word in (*_NOTHING, *_NO):
+        return None
+    if key in _STATES or key == "tags":
+        # A tag may name a subject, such as deprecations or dead code.
+        return "" if word in (_OUTDATED[1:] if key == "tags" else _ENDED) else None
+    if key in _ENDED:
+        return _day(text) or ("" if word in _YES or key in _OUTDATED else None)
+    if re.fullmatch(_EXPIRY, key) or re.sub("(at|on|since|date)$", "", key) in _ENDED:
+        return _day(text)
+    return "" if re.fullmatch(_SUCCESSOR, key) else None
+
+
+def _in_keys(extra: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    for shown, key, value in _keys(extra):
+        for item in items_of(value):
+            text = tidy(item) if isinstance(item, str) else ""
+            if (day := _ends_on(key, text)) is not None:
+                yield f"it has `{shown}: {text[:80]}`", day
+
+
+def _in_text(claim: str, body: str) -> Iterator[tuple[str, str]]:
+    # "Terms are net ~~14~~ 30" is a correction, and holds.
+    struck = re.match(_STRUCK, claim) if claim[:1] in "~<" else None
+    if struck and (not claim[struck.end() :].strip(" .") or len((struck[1] or struck[3]).split()) > 2):
+        yield "its claim is struck out", ""
+    elif label := re.search(_LABELLED, claim):
+        yield f'its claim is labelled "{label.group().strip()[:80]}"', ""
+    if re.match(_BANNER, first := body[:200].partition("\n")[0].strip()):
+        yield f'its text begins "{first[:80]}"', ""
+
+
+def end_marks(claim: str, body: str, extra: Mapping[str, Any], *, is_imported: bool) -> dict[str, str]:
+    """Each mark in words, and the day from which it counts. An importer has already judged its source's text."""
+    return dict((*_in_keys(extra), *(() if is_imported else _in_text(claim, body))))
+
+
+def said_replaced(extra: Mapping[str, Any]) -> tuple[str, ...]:
+    """The IDs under a key such as `replaces`."""
+    return _linked(extra, _PREDECESSOR)
+
+
+def said_successors(extra: Mapping[str, Any]) -> tuple[str, ...]:
+    """The IDs under a key such as `replaced-by`."""
+    return _linked(extra, _SUCCESSOR)
+
+
+def _linked(extra: Mapping[str, Any], keys: str) -> tuple[str, ...]:
+    items = (item for _, key, value in _keys(extra) if re.fullmatch(keys, key) for item in items_of(value))
+    return tuple(name for item in items if isinstance(item, str) for name in convert("related", item) or ())

@@ -1,0 +1,41 @@
+"""Doubt of a live entry that says what a dead one said."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from strata.core.model.entry import NEVER_TRUE, Entry
+from strata.core.model.results import Doubt
+from strata.core.rules.doubts.kind import DoubtKind, Remedy
+from strata.core.text.display import command, one_line
+
+if TYPE_CHECKING:
+    from strata.core.rules.view import View
+
+
+def _detect(view: View, entry: Entry) -> list[Doubt]:
+    return [Doubt("dead-claim", (dead.id,), 1) for dead in view.dead_repeats(entry)[:1]]
+
+
+def _describe(view: View, entry: Entry, doubt: Doubt) -> str:
+    dead = view.require(doubt.chain[0])
+    now = "".join(f", now {each.id}" for each in view.live_ends(dead)[:1])
+    reason = view.reason(dead)
+    return f"says the same as {dead.id}, which is dead ({view.fate(dead)}{now})" + (
+        f": {one_line(reason, 200)}" if reason else ""
+    )
+
+
+def _remedies(view: View, entry: Entry, doubt: Doubt) -> list[Remedy]:
+    dead = view.require(doubt.chain[0])
+    reason = one_line(view.reason(dead) or f"The same claim as {dead.id}", 200)
+    successors = [word for each in view.live_ends(dead) for word in ("--by", each.id)]
+    status = dead.status if dead.status in NEVER_TRUE else "retired"
+    if successors and status == "retired" and not view.successors(entry.key):
+        end = command("supersede", entry.id, *successors, "--reason", reason)
+    else:
+        end = command("bury", entry.id, "--as", status, "--reason", reason)
+    return [(end, "if it is as dead"), (command("confirm", entry.id, "--despite", dead.id), "if it is true again")]
+
+
+KIND = DoubtKind("dead-claim", _detect, _describe, _remedies, "repeats a dead claim")
