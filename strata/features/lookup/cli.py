@@ -9,7 +9,7 @@ import click
 
 from strata.core.model.entry import NEVER_TRUE, STANDINGS, STATUSES
 from strata.core.model.results import Fact
-from strata.core.text.display import counted, one_line, visible
+from strata.core.text.display import one_line, visible
 from strata.interface import completion
 from strata.interface.output import capped, entry_line
 from strata.interface.session import Callback, Session, command
@@ -67,11 +67,14 @@ def search(session: Session, query: tuple[str, ...], **options: Any) -> None:
 @command(clocks=True)
 @click.option("-n", "--limit", type=int, metavar="N", help="At most this many.")
 @_filters
+@click.option("--by", metavar="WHO", help="Only those recorded by an agent, by a person, or by this name.")
+@click.option("--unreviewed", is_flag=True, help="Only what an agent filed and no person has confirmed.")
 def list_(session: Session, **options: Any) -> None:
     """List entries by ID. Dead ones are included and marked.
 
     \b
     strata list -c decision --standing live
+    strata list --by agent --unreviewed
     strata list --as-of 2026-02-01 --known-at 2026-03-15
     """
     _entries(session, session.store.list(**options), "No entries.")
@@ -91,7 +94,8 @@ def _show_lines(fact: Fact) -> Iterator[str]:
         if value:
             yield f"  {one_line(key)}: {_value(value)}"
     for doubt in fact.doubts:
-        yield f"  doubt ({doubt.kind}): {one_line(' -> '.join(doubt.chain))}"
+        cause = f"{doubt.anchor}: {doubt.change}" + (f", now {doubt.now}" if doubt.now else "")
+        yield f"  doubt ({doubt.kind}): {one_line(cause if doubt.anchor else ' -> '.join(doubt.chain))}"
     if fact.body:
         yield "\n" + "\n".join(f"  | {line}".rstrip() for line in visible(fact.body).split("\n"))
     if fact.history:
@@ -116,21 +120,22 @@ def show(session: Session, id: str, **clocks: Any) -> None:
     session.emit(fact.to_dict(full=True), lambda: _show_lines(fact))
 
 
-def _remedy_lines(remedies: Sequence[Mapping[str, str]]) -> Iterator[str]:
-    return (f"    {one_line(remedy['when'])}:\n      {remedy['command']}" for remedy in remedies)
-
-
 def _why_lines(answer: Mapping[str, Any]) -> Iterator[str]:
+    from strata.features.lookup.sweep import remedy_lines
+
     entry = answer["entry"]
     yield entry_line(entry)
     yield f"  source: {one_line(entry['source'] or 'none given')}"
     if entry["reason"]:
         yield f"  reason: {one_line(entry['reason'])}"
-    for doubt in answer["doubts"]:
-        yield f"\nIn doubt: {one_line(doubt['why'])}"
+    doubts, places = answer["doubts"], {each["why"]: f"{each['file']}:{each['line']}: " for each in answer["code"]}
+    for number, doubt in enumerate(doubts):
+        yield f"\nIn doubt: {one_line(places.get(doubt['why'], '') + doubt['why'])}"
         if doubt["depth"] > 4:
             yield f"    in full: {one_line(' -> '.join(doubt['chain']))}"
-        yield from _remedy_lines(doubt["remedies"])
+        # One act settles all of an entry's broken anchors, so its commands are given once.
+        if doubt["kind"] != "code" or all(each["kind"] != "code" for each in doubts[number + 1 :]):
+            yield from remedy_lines(doubt["remedies"])
     if len(answer["chain"]) > 1:
         yield "\nChain, oldest first"
         for each in answer["chain"]:
@@ -162,18 +167,25 @@ def why(session: Session, id: str, **clocks: Any) -> None:
 
 
 @command(clocks=True)
-def sweep(session: Session, **clocks: Any) -> None:
-    """List everything in doubt, with its chain and the command that settles it.
+@click.option("--strict", is_flag=True, help="Exit 1 if anything is in doubt.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "github"]),
+    default="text",
+    help="With github, print annotations for a pull request.",
+)
+def sweep(session: Session, strict: bool, form: str, **clocks: Any) -> int:
+    """List everything in doubt, with its cause and the command that settles it.
 
     \b
     strata sweep
+    strata sweep --strict --format github
     """
+    from strata.features.lookup.sweep import annotation_lines, sweep_lines
+
     entries = session.store.sweep(**clocks)
-
-    def lines() -> Iterator[str]:
-        for entry in entries:
-            yield f"{entry_line(entry)}\n  {one_line(entry.details['why'])}"
-            yield from _remedy_lines(entry.details["remedies"])
-        yield f"{counted(len(entries), 'entry', 'entries')} in doubt." if entries else "Nothing is in doubt."
-
-    session.emit({"entries": entries}, lines)
+    session.emit(
+        {"entries": entries}, lambda: annotation_lines(entries, strict) if form == "github" else sweep_lines(entries)
+    )
+    return int(strict and bool(entries))

@@ -1,4 +1,4 @@
-"""Lists of entries: by filter, by query, and those in doubt."""
+"""Lists of entries: by filter and by query."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from strata.core.format.document import plain_key
 from strata.core.model.entry import STANDINGS, STATUSES, Entry, key_of
 from strata.core.model.errors import StrataError, nearest
 from strata.core.model.results import Fact
-from strata.core.rules.explain import describe, remedies
+from strata.core.rules.authorship import is_by, is_unreviewed
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.services.search.recall import hits
@@ -23,6 +23,8 @@ class Filters(NamedTuple):
     standing: tuple[str, ...] = ()
     topic: tuple[str, ...] = ()
     core: bool = False
+    by: str = ""
+    unreviewed: bool = False
 
     def checked(self, snapshot: Snapshot) -> Filters:
         prefixes = {prefix.lower(): name for name, prefix in snapshot.config.categories.items()}
@@ -37,7 +39,9 @@ class Filters(NamedTuple):
                     hint = f"{nearest(word, choices)}Choose from {', '.join(choices)}."
                     raise StrataError(f"unknown-{name}", f"{word[:60]!r} is not a {name}.", hint)
         topics = tuple(key_of(word.strip().lstrip("#")) for given in self.topic for word in given.split(","))
-        return Filters(values["category"], values["status"], values["standing"], topics, self.core)
+        return self._replace(
+            category=values["category"], status=values["status"], standing=values["standing"], topic=topics
+        )
 
     def admit(self, view: View, entry: Entry) -> bool:
         return (
@@ -45,6 +49,8 @@ class Filters(NamedTuple):
             and (not self.status or entry.status in self.status)
             and (not self.topic or any(key_of(topic) in self.topic for topic in entry.topics))
             and (not self.core or entry.core)
+            and (not self.by or is_by(entry, self.by))
+            and (not self.unreviewed or (is_unreviewed(entry) and view.phase(entry) != "dead"))
             and (not self.standing or view.standing(entry) in self.standing)
         )
 
@@ -69,15 +75,3 @@ def search(snapshot: Snapshot, view: View, query: str, filters: Filters, limit: 
     )
     admitted = (entry for key in found if (entry := view.entry(key)) and filters.admit(view, entry))
     return [view.fact(entry) for entry in islice(admitted, _checked_limit(limit))]
-
-
-def sweep(view: View) -> list[Fact]:
-    """Those nearest to a cause come first: settling them lifts the doubt on the rest."""
-    doubted = sorted((e for e in view.entries() if view.doubts(e)), key=lambda e: min(d.depth for d in view.doubts(e)))
-    facts = []
-    for entry in doubted:
-        nearest_doubt = min(view.doubts(entry), key=lambda doubt: doubt.depth)
-        cures = [{"command": command, "when": when} for command, when in remedies(view, entry, nearest_doubt)]
-        why = "; ".join(describe(view, entry, doubt) for doubt in view.doubts(entry))
-        facts.append(view.fact(entry, why=why, command=cures[0]["command"], remedies=cures))
-    return facts

@@ -24,6 +24,7 @@ READS = {
     "why": Command(_ID, LookupVerbs.why),
     "sweep": Command(NO_ARGUMENTS, lambda store, **given: {"entries": store.sweep(**given)}, help="sweep lists doubt"),
     "list": Command(
-        Shape(unlisted={**_FILTERS, "limit": int}), lambda store, **given: {"entries": store.list(**given)}
+        Shape(unlisted={**_FILTERS, "limit": int, "by": str, "unreviewed": bool}),
+        lambda store, **given: {"entries": store.list(**given)},
     ),
 }

@@ -41,13 +41,18 @@ class LookupVerbs(Base):
         standing: Texts | None = None,
         topic: Texts | None = None,
         core: bool = False,
+        by: str | None = None,
+        unreviewed: bool = False,
         as_of: When = None,
         known_at: When = None,
     ) -> builtins.list[Fact]:
-        """Entries in order of ID. Dead ones are included: look at `standing`."""
+        """Entries in order of ID. Dead ones are included: look at `standing`.
+
+        `by` is `agent`, `person` or the start of a name. `unreviewed` keeps what only agents have vouched for.
+        """
         from strata.features.lookup.listing import Filters, listing
 
-        filters = Filters(listed(category), listed(status), listed(standing), listed(topic), core)
+        filters = Filters(listed(category), listed(status), listed(standing), listed(topic), core, by or "", unreviewed)
         return self._listing(lambda snapshot, view: listing(snapshot, view, filters, limit), as_of, known_at)
 
     def _listing(
@@ -89,13 +94,21 @@ class LookupVerbs(Base):
         return self._read(use, as_of, known_at)
 
     def why(self, id: str, *, as_of: When = None, known_at: When = None) -> dict[str, Any]:
-        """`entry`, its `chain`, `premises` and `dependents`, and its `doubts` in full with what settles each."""
-        from strata.core.rules.lineage import lineage
+        """`entry`, its `chain`, `premises` and `dependents`, and its `doubts` in full with what settles each.
 
-        return self._read(lambda _, view: lineage(view, view.require(id, by_prefix=True)), as_of, known_at)
+        `code` has the file and line of each broken anchor.
+        """
+        from strata.core.rules.lineage import lineage
+        from strata.services.out_of_date import code_changes
+
+        def use(_: Snapshot, view: View) -> dict[str, Any]:
+            entry = view.require(id, by_prefix=True)
+            return {**lineage(view, entry), "code": code_changes(view, entry)}
+
+        return self._read(use, as_of, known_at)
 
     def sweep(self, *, as_of: When = None, known_at: When = None) -> builtins.list[Fact]:
-        """Everything in doubt. `details` has `why`, and the `command` that would settle it."""
-        from strata.features.lookup.listing import sweep
+        """Everything in doubt. `details` has `why`, the `command` that would settle it, and its `file` and `line`."""
+        from strata.features.lookup.sweep import sweep
 
-        return self._read(lambda _, view: sweep(view), as_of, known_at)
+        return self._read(sweep, as_of, known_at)
