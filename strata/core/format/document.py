@@ -13,8 +13,11 @@ from strata.core.model.entry import ATTRIBUTES
 from strata.core.model.errors import FormatError
 from strata.core.text.markdown import Fences
 
-MAX_FILE = 1 << 20
+MAX_LIVE_FILE = 1 << 20
 MAX_FRONT_MATTER = 64 << 10
+# An entry that has ended may exceed both limits by this much, so that a full one can still be buried.
+ROOM_TO_END = 192 << 10
+MAX_FILE = MAX_LIVE_FILE + ROOM_TO_END
 
 # `key: value`, and also `key:value` when the key is one word and the line is not a URL or a time.
 _KEY = re.compile(
@@ -47,6 +50,12 @@ class Document(NamedTuple):
         """What follows the key's colon, and the lines that continue it."""
         start, stop, column = self.blocks[key]
         return [self.lines[start][column:].strip(), *(line.rstrip("\r\n") for line in self.lines[start + 1 : stop])]
+
+    @property
+    def front_matter_size(self) -> int:
+        """In bytes, without the fences."""
+        first = next((n for n, line in enumerate(self.lines) if not _blank(line)), 0)
+        return len("".join(self.lines[first + 1 : max(self.fence, 0)]).encode("utf-8", "replace"))
 
     def line_of(self, key: str) -> int:
         return self.blocks[key].start + 1 if key in self.blocks else 1
@@ -91,13 +100,15 @@ def parse_document(text: str) -> Document:
         if is_fence(lines[fence].removeprefix(margin)) or lines[fence].rstrip() == "...":
             return Document(lines, _blocks(lines, first + 1, fence), fence)
         size += len(lines[fence]) if lines[fence].isascii() else len(lines[fence].encode("utf-8", "replace"))
-        if size > MAX_FRONT_MATTER:
-            hint = "Move long text below the closing ---, into the body."
-            raise FormatError(
-                "front-matter-too-large", "The front matter is over the limit of 64 KiB.", hint, fence + 1
-            )
+        if size > MAX_FRONT_MATTER + ROOM_TO_END:
+            raise front_matter_too_large(fence + 1)
     hint = "Add a line with only --- after the last key."
     raise FormatError("unclosed-front-matter", "The front matter is never closed.", hint, first + 1)
+
+
+def front_matter_too_large(line: int) -> FormatError:
+    hint = "Move long text below the closing ---, into the body. If its history is long, supersede the entry."
+    return FormatError("front-matter-too-large", "The front matter is over the limit of 64 KiB.", hint, line)
 
 
 def _blank(line: str) -> bool:

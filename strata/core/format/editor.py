@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from strata.core.format.document import Document, is_block_scalar, parse_document
-from strata.core.format.fields import KNOWN_KEYS, NESTED_KEYS, PROSE_KEYS, convert
+from strata.core.format.fields import KNOWN_KEYS, NESTED_KEYS, PROSE_KEYS, convert, items_of
 from strata.core.format.reader import ENDING_KEYS, find_heading, first_line, is_tag
 from strata.core.format.scalars import (
     any_value,
@@ -47,6 +47,14 @@ def edit(data: bytes, values: Mapping[str, Any], events: Sequence[Event] = ()) -
         return decoded.encode(text)
     except UnicodeEncodeError:
         return text.encode()  # A claim or body that the file's old code page cannot hold.
+
+
+def without_history(data: bytes, events: Sequence[Event]) -> bytes:
+    """Takes history lines out, and leaves the others as they are written."""
+    decoded = decode(data)
+    editor = _Editor(decoded.text, ascii_only=decoded.encoding == LEGACY)
+    editor.remove_history(events)
+    return decoded.encode("".join(editor.document.lines))
 
 
 def _refuse_side_effects(before: Document, after: Document, changed: set[str]) -> None:
@@ -212,6 +220,21 @@ class _Editor:
         # As written, not as converted, which would drop the keys that Strata does not know.
         earlier = nested(self.document.value_lines("history")) if block else None
         self.set("history", (*([earlier] if isinstance(earlier, dict) else earlier or ()), event))
+
+    def remove_history(self, events: Sequence[Event]) -> None:
+        lines, block = self.document.lines, self.document.blocks["history"]
+        written = items_of(nested(self.document.value_lines("history")))
+        stays = [event not in events for event in convert("history", written)]
+        numbers = self._item_lines("history")
+        # A formatter may have spread each item over several lines.
+        starts = [n for n in numbers if item_text(lines[n]) is not None and self._dash(n) == self._dash(numbers[0])]
+        if len(starts) != len(written):
+            self.set("history", tuple(item for item, kept in zip(written, stays, strict=True) if kept))
+            return
+        spans = zip(starts, (*starts[1:], block.stop), stays, strict=True)
+        gone = {n for start, stop, kept in spans if not kept for n in range(start, stop)}
+        left = (line for n, line in enumerate(lines) if n not in gone or line.lstrip().startswith("#"))
+        self.document = parse_document("".join(left))
 
     def _claim_place(self) -> tuple[int, int, str] | None:
         titled = "title" in self.document.blocks and self.document.value_lines("title") != [""]

@@ -6,13 +6,21 @@ import re
 from hashlib import sha256
 from typing import Any
 
-from strata.core.format.document import MAX_FILE, Document, parse_document, plain_key
+from strata.core.format.document import (
+    MAX_FILE,
+    MAX_FRONT_MATTER,
+    MAX_LIVE_FILE,
+    Document,
+    front_matter_too_large,
+    parse_document,
+    plain_key,
+)
 from strata.core.format.end_marks import end_marks, said_replaced, said_successors
 from strata.core.format.fields import KNOWN_KEYS, NESTED_KEYS, PROSE_KEYS, convert, tidy
 from strata.core.format.misplaced import refuse_flattened, refuse_misplaced
 from strata.core.format.reformatted import earlier_forms
 from strata.core.format.scalars import any_value, flat_value, nested
-from strata.core.model.entry import ATTRIBUTES, Entry, Record, Unreadable
+from strata.core.model.entry import ATTRIBUTES, DEAD_STATUSES, Entry, Record, Unreadable
 from strata.core.model.errors import FormatError
 from strata.core.text import markdown
 from strata.core.text.decoding import decode, plain_lines
@@ -36,7 +44,24 @@ def too_large() -> FormatError:
 def read_document(data: bytes) -> Document:
     if len(data) > MAX_FILE:
         raise too_large()
-    return parse_document(decode(data).text)
+    try:
+        document = parse_document(decode(data).text)
+    except FormatError:
+        if len(data) > MAX_LIVE_FILE:
+            raise too_large() from None
+        raise
+    if len(data) > MAX_FRONT_MATTER // 4 and not _has_room_to_end(document):
+        if len(data) > MAX_LIVE_FILE:
+            raise too_large()
+        if document.front_matter_size > MAX_FRONT_MATTER:
+            raise front_matter_too_large(document.fence)
+    return document
+
+
+def _has_room_to_end(document: Document) -> bool:
+    """Whether it is an entry that has ended, or a record that took over the history of a full one."""
+    status, kind = ("".join(document.value_lines(key)) if key in document.blocks else "" for key in ("status", "kind"))
+    return kind == "history" or re.match(rf"(?i)\W*({'|'.join(DEAD_STATUSES)})", status) is not None
 
 
 def is_tag(lines: list[str]) -> bool:
@@ -142,6 +167,9 @@ def read_record(path: str, data: bytes) -> Record:
             fields[key] = any_value(document.value_lines(key))
             if key in ("about", "follows", "recorded-at", "recorded-by"):
                 fields[key] = convert("related" if key in ("about", "follows") else key, fields[key])
+            elif key == "history":
+                events = convert(key, fields[key]) or ()
+                fields[key] = [{name: part for name, part in each._asdict().items() if part} for each in events]
         except FormatError as error:
             raise FormatError(error.code, f"`{key}`: {error.message}", error.hint, document.line_of(key)) from None
     kind, recorded_at = fields.pop("kind", None), fields.pop("recorded-at", None)

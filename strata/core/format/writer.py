@@ -14,7 +14,7 @@ KEY_ORDER = (
     *("kind", "category", "status", "source", "valid-from", "valid-until", "recorded-at", "recorded-by", "about"),
     *("follows", "topics", "core", "applies-to", "confidence", "supersedes", "superseded-by", "split", "merged-into"),
     *("depends-on", "related", "despite", "reason", "dropped", "evidence", "aliases", "verified-at", "review-by"),
-    *("probes", "origin", "origin-set", "*", "claim-hash", "history"),
+    *("probes", "origin", "origin-set", "*", "claim-hash", "older-history", "history"),
 )
 _DATE = r"\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\dZ)?"
 _WORDS = ("y", "n", "yes", "no", "on", "off", "true", "false", "null")

@@ -101,10 +101,10 @@ def _known_to(event: Event, burials: list[dict[str, Any]], lifted: list[dict[str
 def _changed(key: str, held: Any, was: Any, new: Any) -> Any:
     if key not in LIST_KEYS or held == was:
         return new
-    # Another branch changed the list meanwhile, so only this act's own additions and removals apply.
+    # Another branch changed the list meanwhile, or the line names only what it added: its own changes alone apply.
     gone = {key_of(item) for item in was or ()} - {key_of(item) for item in new or ()}
     added = [item for item in new or () if item not in (was or ()) and item not in (held or ())]
-    return (*(item for item in held or () if key_of(item) not in gone), *added)
+    return (*([item for item in held or () if key_of(item) not in gone] if gone else held or ()), *added)
 
 
 def _gravest(burials: Sequence[Mapping[str, Any]]) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 
 from strata.core.model.entry import NEVER_TRUE, Entry, Record, Unreadable, key_of, link_targets
+from strata.core.rules import older_history
 from strata.core.rules.catalog import Catalog
 from strata.core.rules.history import as_known
 
@@ -55,7 +56,17 @@ class Timeline:
         return self._entries[key]
 
     def _known(self, entry: Entry) -> Entry | None:
-        return entry if self.known_at is None else as_known(entry, self.known_at, self._is_present)
+        return entry if self.known_at is None else as_known(self._whole(entry), self.known_at, self._is_present)
+
+    def whole(self, entry: Entry) -> Entry:
+        """The entry with the history and evidence that have moved to the journal. It is for reading only."""
+        return entry if self.known_at else self._whole(entry)  # An entry as it was known is replayed from all of it.
+
+    def _whole(self, entry: Entry) -> Entry:
+        if older_history.KEY not in entry.extra:
+            return entry
+        found = (each for key in self.names(entry.key) for each in self.catalog.records(older_history.KIND, key))
+        return older_history.whole(entry, list(found))
 
     def entries(self) -> list[Entry]:
         """Every entry, in order of key."""
