@@ -15,7 +15,7 @@ from strata.core.format.dates import parse_day, parse_instant
 from strata.core.model.change import digest
 from strata.core.model.entry import RECORD_FOLDERS, Entry
 from strata.core.model.errors import Problem, StrataError
-from strata.core.rules.catalog import Catalog
+from strata.core.rules.catalog import Catalog, MemoryCatalog
 from strata.core.rules.view import View
 from strata.core.storage import database, files, redo
 from strata.core.storage.clock import Moment
@@ -24,6 +24,7 @@ from strata.core.storage.index import Index
 from strata.core.storage.mounts import MountedCatalog, mount_problem, mounts_of
 from strata.core.storage.refresh import Progress, Unsettled, refresh
 from strata.core.storage.repository import Repository
+from strata.core.storage.strays import stray_files
 from strata.core.text.display import counted, one_line
 
 Result = TypeVar("Result")
@@ -174,6 +175,8 @@ def _take(root: Path, moment: Moment, opener: _Opener) -> Snapshot:
             problems.append(mount.problem)
     mounted = {name: index for name, index in indexes.items() if name}
     catalog: Catalog = MountedCatalog(indexes[""], mounted) if mounted else indexes[""]
+    if strays := stray_files(root, config.categories, is_shared=repository is not None and repository.top == root):
+        catalog = MemoryCatalog(strays, base=catalog)
     return Snapshot(root, config, moment, repository, indexes, catalog, problems, opener.stack)
 
 

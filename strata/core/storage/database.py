@@ -17,7 +17,15 @@ NAME = "index.sqlite"
 BUSY_SECONDS = 30
 _PACKAGE = Path(__file__).parent.parent
 # Whole packages where they are small, so that a new module in one cannot be forgotten.
-_ROW_MAKERS = ("model", "format", "text", "rules/catalog.py", "storage/rows.py", "storage/fulltext.py")
+_ROW_MAKERS = (
+    "model",
+    "format",
+    "text",
+    "rules/catalog.py",
+    "rules/claim_keys.py",
+    "storage/rows.py",
+    "storage/fulltext.py",
+)
 
 
 def code_checksum(names: Iterable[str]) -> str:

@@ -19,7 +19,8 @@ RACY_NANOSECONDS = 2_000_000_000
 UNTRUSTED = 0
 
 INBOX_KEEP = "inbox/.gitkeep"
-_SUFFIXES = (".md", ".MD", ".Md")
+# The last two are listed only to be refused by name.
+_SUFFIXES = (".md", ".MD", ".Md", ".markdown", ".md.txt")
 _SIDE_FILE = re.compile(r"[._](BACKUP|BASE|LOCAL|REMOTE)[._]\d+\.md$|^readme\.md$", re.IGNORECASE)
 
 

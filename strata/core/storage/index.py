@@ -13,7 +13,7 @@ from strata.core.model.entry import Entry, Record, Unreadable
 from strata.core.rules.catalog import one_of
 from strata.core.storage.rows import IS_DERIVED, File, unpack
 
-_STANDING_LINKS = ("merged-into", "related", "superseded-by", "supersedes")
+_STANDING_LINKS = ("merged-into", "related", "said-replaced", "superseded-by", "supersedes")
 _STANDING_BACKLINKS = (
     f"SELECT DISTINCT link, holder FROM links WHERE link IN {_STANDING_LINKS} AND target = ? ORDER BY 1, 2"
 )
@@ -29,6 +29,12 @@ DOUBT_STARTS = {
         SELECT target FROM links WHERE link = 'related'
             AND n IN (SELECT n FROM links WHERE link = 'category' AND target = 'contradiction')
         UNION SELECT target FROM links WHERE link = 'merged-into'""",
+    "dead-claim": """
+        SELECT holder FROM links WHERE link = 'claim'
+            AND target IN (SELECT target FROM links WHERE link = 'claim' GROUP BY target HAVING count(*) > 1)""",
+    "marked": """
+        SELECT holder FROM links WHERE link = 'end-marks'
+        UNION SELECT target FROM links WHERE link = 'said-replaced'""",
     "damage": """
         SELECT target FROM links WHERE link = 'supersedes' AND n IN (SELECT n FROM broken)
         UNION SELECT key FROM broken WHERE key IS NOT NULL
