@@ -67,7 +67,7 @@ class Draft:
     @property
     def view(self) -> View:
         """Today's store with this act's changes so far. Ask for it anew after each change."""
-        self._view = self._view or View(self._catalog, self.snapshot.moment.today)
+        self._view = self._view or View(self._catalog, self.snapshot.moment.today, code=self.before.code)
         return self._view
 
     @property
@@ -140,6 +140,11 @@ class Draft:
             changed["history"] = (*entry.history, _event(at, act, self.author, was, changed, note))
         pending.values.update(changed)
         return self._put(entry, changed)
+
+    def record_anchors(self, entry: Entry) -> Entry:
+        """Takes the code as it is now for the entry's baseline."""
+        lines = self.snapshot.code.record(entry)
+        return entry if lines is None else self.update(entry, None, {"anchors": tuple(lines)})
 
     def adopt(
         self, entry: Entry, data: bytes, was: Mapping[str, Any], act: str | None, note: str | None = None

@@ -7,9 +7,11 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
+from strata.core.anchors.watch import Watch
 from strata.core.followed.follower import Follower
 from strata.core.format.dates import parse_day, parse_instant
 from strata.core.model.change import digest
@@ -59,6 +61,13 @@ class Snapshot:
         """The repository's work tree, or the store itself if it is in none."""
         return self.repository.top if self.repository else self.root
 
+    @cached_property
+    def code(self) -> Watch:
+        """The repository's code, as far as entries name it. Nothing is looked at until it is asked for."""
+        watch = Watch(self.root, self.repository, self.config, self.index)
+        self.closing.callback(watch.close)
+        return watch
+
     def view(self, as_of: When = None, known_at: When = None) -> View:
         try:
             known = parse_instant(str(known_at), end_of_day=True) if known_at else None
@@ -68,7 +77,7 @@ class Snapshot:
             day = parse_day(str(as_of)) if as_of else known[:10] if known else self.moment.today
         except StrataError as error:
             raise error.at("--as-of") from None
-        return View(self.catalog, day, known, self.moment.now)
+        return View(self.catalog, day, known, self.moment.now, None if as_of or known_at else self.code.breakages)
 
     def has_file(self, entry: Entry) -> bool:
         """Whether the entry is a file of this store. A followed one is not, until an act has touched it."""
