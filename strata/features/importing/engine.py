@@ -45,6 +45,9 @@ def import_harvests(draft: Draft, form: str, harvests: Sequence[Harvest]) -> Non
         counts.update(plan.carry_out())
         notices += [(plan.name, notice) for notice in harvest.notices]
         names.append(plan.name)
+        if any(entry.followed for entry in plan.matches.entries.values()):
+            message = f"{plan.name if plan.name != '.' else 'What was given'} is followed, so it is not copied."
+            draft.warnings.append(f"{message} To copy it, run `strata follow --remove` on it first.")
     report(draft, form, names, counts, notices)
 
 
