@@ -231,6 +231,8 @@ def _is_typed_value(reading: Reading, at: int, many: bool) -> bool:
         label = last is not None and last.kind in CONTENT and last.term not in ("max", "min")
         label = label and not (last is _lexical_verb(reading) and (at - 1 == main or tokens[main].kind != BE))
         trailing = [later for later in tokens[at + 1 :] if later.kind == WORD]
+        if main < 0 and last is not None and last.term in NUMBERED:
+            return False
         if label and at < main and _is_required_version(reading, at):
             return True
         if at < main or (main < 0 and label and (len(trailing) > 1 or any(t.numeric or t.role for t in trailing))):

@@ -6,8 +6,10 @@ start a section, pose as another entry or change a label.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from strata.core.followed.outdated import is_out_of_date
 from strata.core.model.entry import MAX_CLAIM, Entry
 from strata.core.rules import headstones
 from strata.core.rules.explain import describe
@@ -15,6 +17,7 @@ from strata.core.rules.timeline import start
 from strata.core.rules.view import View
 from strata.core.text.display import one_line
 from strata.features.briefing.excerpt import excerpt
+from strata.features.briefing.rivals import Disagreement
 
 # For each level of detail: characters of the source, of a failure's fields, and of the body.
 _ROOM = ((60, 160, 0), (120, 400, 200), (200, 400, 600))
@@ -58,8 +61,13 @@ def _named(entries: list[Entry]) -> str:
     return headstones.named([entry.id for entry in entries])
 
 
-def card(view: View, entry: Entry, level: int, *, alone: bool = False, step: str | None = None) -> Card:
-    """`alone` says that a scheduled successor gets no card of its own. `step` is a goal's next step."""
+def card(
+    view: View, entry: Entry, level: int, *, alone: bool = False, step: str | None = None, remarks: Sequence[str] = ()
+) -> Card:
+    """`alone` says that a scheduled successor gets no card of its own.
+
+    `step` is a goal's next step, and `remarks` are more lines for a live entry.
+    """
     standing = view.standing(entry)
     source_room, failure_room, body_room = _ROOM[level]
     claim, source = one_line(entry.claim, MAX_CLAIM), _source(entry, source_room)
@@ -71,9 +79,12 @@ def card(view: View, entry: Entry, level: int, *, alone: bool = False, step: str
     replacement = headstones.replacement(view, entry) if standing == "dead" else headstones.Replacement("none")
     ends = replacement.entries if replacement.kind in ("live", "dead") else ()
     recorded = f"recorded {entry.recorded_at[:10]}" if entry.recorded_at else "not dated"
+    dates = ", ".join(filter(None, (_period(view, entry, standing), recorded)))
+    if entry.followed and entry.recorded_at and not entry.valid_from and standing != "dead":
+        dates = f"followed since {entry.recorded_at[:10]}"  # Nothing says since when it has held.
     lines = [
         _headline(view, entry, standing),
-        f"{', '.join(filter(None, (_period(view, entry, standing), recorded)))}, source: {source}",
+        f"{dates}, source: {source}",
         *([f"under: {context}"] if context else []),
         *(f"doubt: {doubt}" for doubt in doubts),
     ]
@@ -82,7 +93,7 @@ def card(view: View, entry: Entry, level: int, *, alone: bool = False, step: str
     else:
         lines += _schedule_lines(view, entry, standing, alone)
         failure = _failure_lines(entry, failure_room)
-        lines += [*failure, *([f"next step: {one_line(step, 200)}"] if step else [])]
+        lines += [*failure, *remarks, *step_remarks(step)]
         if body_room and not failure and (detail := excerpt(entry, body_room)):
             lines.append(f"detail: {detail}")
     return Card(
@@ -106,6 +117,20 @@ def line(view: View, entry: Entry) -> str:
         parts += _schedule_lines(view, entry, standing, alone=False)
         parts += [each for each in _failure_lines(entry, 160) if each.startswith("instead")]
     return "- " + " | ".join(parts)
+
+
+def step_remarks(step: str | None) -> list[str]:
+    return [f"next step: {one_line(step, 200)}"] if step else []
+
+
+def replacing_remarks(view: View, entry: Entry) -> list[str]:
+    dead = [old for old in view.predecessors(entry) if headstones.has_headstone(view, old)]
+    return [f"replaces: {_named(dead)}, now dead"] if dead else []
+
+
+def rival_remark(rival: Disagreement) -> str:
+    which = "newer" if rival.is_newer else "older"
+    return f"disagrees with the {which} {_word(rival.other)}, so check which holds: {one_line(rival.why, 160)}"
 
 
 def _headline(view: View, entry: Entry, standing: str) -> str:
@@ -147,6 +172,8 @@ def _grave_lines(view: View, entry: Entry, reason: str, replacement: headstones.
         lines.append("caution: reworded by hand, so this may not be what was believed")
     if words := headstones.replaced_by(replacement):
         lines.append(f"replaced by: {words}")
+    if is_out_of_date(view, entry):
+        lines.append(f"caution: {_place(entry)} still says this, and is out of date")
     return lines
 
 

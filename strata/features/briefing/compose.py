@@ -8,17 +8,19 @@ from typing import NamedTuple
 
 from strata.core.model.entry import Entry
 from strata.core.model.errors import StrataError
-from strata.core.model.results import Briefing
+from strata.core.model.results import Briefing, Fact
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot, damage_lines
 from strata.core.text.display import counted, one_line
 from strata.core.text.tokens import estimate
 from strata.features.briefing import goals_and_note
-from strata.features.briefing.cards import FULLEST, Card
+from strata.features.briefing.cards import FULLEST, Card, replacing_remarks
 from strata.features.briefing.layout import Layout
+from strata.features.briefing.opening import Opening, opening
 from strata.features.briefing.overview import overview_lines
 from strata.features.briefing.request import SECTIONS, Request
-from strata.features.briefing.selection import LEAST_CARD, TITLES, Selection
+from strata.features.briefing.rivals import Disagreement, disagreements
+from strata.features.briefing.selection import LEAST_CARD, TITLES, Selection, Slot
 from strata.features.briefing.units import causes, is_noise, section_of, unit, with_fork
 from strata.features.notes.dead_claims import repeated_in
 from strata.features.notes.thread import shown_notes, thread_name
@@ -57,6 +59,8 @@ class _Composer:
         self.matches = self._matches()
         parts = request.parts
         core = [entry for entry in view.having("core") if view.phase(entry) == "current"] if "core" in parts else []
+        has_map = "core" in parts and not (core or request.is_topical)
+        self.opening = opening(snapshot, view, self._is_hidden) if has_map else Opening()
         core = [entry for entry in core if not self._is_hidden(entry)]
         self.core = sorted(core, key=lambda entry: (bool(entry.mount), entry.status != "settled", entry.key))
         self.goals = goals_and_note.open_goals(view) if "goals" in parts else []
@@ -65,6 +69,8 @@ class _Composer:
         self.damage = damage_lines(snapshot)
         self.overview = [] if request.is_topical else overview_lines(snapshot, view)
         self.note_lines: list[str] = []
+        self.map_lines: list[str] = []
+        self.rivals: dict[str, list[Disagreement]] = {}
         # Matches that turned out to be duplicates of another, which stands for them.
         self.folded: dict[str, str] = {}
 
@@ -72,12 +78,10 @@ class _Composer:
         request, view = self.request, self.view
         keys = [*request.lead, *request.keys]
         if request.paths:
-            from strata.core.rules.globs import applies
+            from strata.core.rules.globs import covers
 
             scoped = view.having("applies-to")
-            keys += [
-                e.key for e in scoped if any(applies(glob, path) for glob in e.applies_to for path in request.paths)
-            ]
+            keys += [e.key for e in scoped if any(covers(e.applies_to, path) for path in request.paths)]
         if request.topic.strip():
             from strata.services.search.recall import hits
 
@@ -116,20 +120,24 @@ class _Composer:
         # The lines that count what is left out may not be needed, so a try that may do is made without them.
         crowded = (len(self.matches) + len(self.core)) * _USUAL_CARD > self.budget
         room = self.budget - self.measure(self._text(empty, counting=crowded))
-        while True:
+        selection = self._select(max(room, 0))
+        self.rivals = disagreements(self.view, (slot.entry for slot in selection.slots.values()))
+        if self.rivals:
             selection = self._select(max(room, 0))
+        while True:
             text = self._text(selection)
             excess = self.measure(text) - self.budget
             if excess <= 0 or room <= 0:
                 break
             spent = selection.spent.total()
             room = min(room - 1, max(spent - excess, spent // 2) if excess < spent else spent // 2)
+            selection = self._select(max(room, 0))
         omitted = sum(self._left_out(selection))
         text = text if excess <= 0 else self._last_resort(omitted)
         slots = [slot for name in self._order() for slot in selection.section(name)]
         return Briefing(
             text=text,
-            entries=tuple(self.view.fact(slot.entry, section=slot.section) for slot in slots),
+            entries=tuple(map(self._fact, slots)),
             as_of=self.view.day,
             known_at=self.view.known_at,
             budget=self.budget,
@@ -138,9 +146,13 @@ class _Composer:
             warnings=tuple(self.snapshot.notices),
         )
 
+    def _fact(self, slot: Slot) -> Fact:
+        rivals = [rival.other for rival in self.rivals.get(slot.entry.key, ())]
+        return self.view.fact(slot.entry, section=slot.section, **({"rivals": rivals} if rivals else {}))
+
     def _select(self, room: int) -> Selection:
         budget, topical = self.budget, self.request.is_topical
-        selection = Selection(self.view, self.measure, room, {"core": budget // 3} if topical else {})
+        selection = Selection(self.view, self.measure, room, {"core": budget // 3} if topical else {}, self.rivals)
         self._take(selection, self.request.lead)
         goals_and_note.take_goals(selection, self.goals, budget // 10 if topical else budget // 3)
         if self.notes:
@@ -158,6 +170,7 @@ class _Composer:
                 break
         self._take(selection, self.matches)
         goals_and_note.take_goals(selection, self.goals, budget)
+        self._take_opening(selection)
         self._spend_the_rest(selection)
         return selection
 
@@ -187,6 +200,16 @@ class _Composer:
             if section_of(self.view, entry) in _WARNINGS:
                 misses = 0 if selection.take(unit(self.view, entry)) else misses + 1
 
+    def _take_opening(self, selection: Selection) -> None:
+        view = self.view
+        self.map_lines = selection.take_lines("map", self.opening.lines, self.budget // 8)
+        for entry in self.opening.changes:
+            within = self.budget // 3 - selection.spent["recent"] - selection.spent["headstones"]
+            if view.phase(entry) == "dead":
+                selection.take(unit(view, entry), within=within)
+            else:
+                selection.take(with_fork(view, entry), "recent", within=within, remarks=replacing_remarks(view, entry))
+
     def _spend_the_rest(self, selection: Selection) -> None:
         """Only once nothing is left out is room spent on what explains a doubt; then it goes to detail, best first."""
         wanted = set(self.matches)
@@ -197,7 +220,11 @@ class _Composer:
                     selection.take(unit(self.view, cause))
         for level in range(1, (FULLEST if self.request.detail is None else min(self.request.detail, FULLEST)) + 1):
             # With a topic, what is shown regardless of it stays brief; the fullest detail is for the best matches.
-            relevant = [slot for slot in chosen if slot.entry.key in wanted or not self.request.is_topical]
+            relevant = [
+                slot
+                for slot in chosen
+                if slot.entry.key in wanted or not (self.request.is_topical or slot.section == "recent")
+            ]
             misses = 0
             for slot in relevant if level < FULLEST else relevant[:3]:
                 if selection.left <= 8 or misses > _PATIENCE:
@@ -220,6 +247,7 @@ class _Composer:
         unshown = sum(goal.key not in selection.slots for goal in self.goals) if counting else 0
         lines = {
             "note": self.note_lines if selection.spent["note"] else [],
+            "map": self.map_lines if selection.spent["map"] else [],
             "goals": [goals_and_note.goals_line(unshown, len(self.goals) - unshown)] if unshown else [],
         }
         sections = []

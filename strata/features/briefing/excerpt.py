@@ -30,7 +30,12 @@ def excerpt(entry: Entry, room: int) -> str:
             parts.append(line.strip("#: ") + ":")
         else:
             parts.append(line.lstrip("> "))
-    return one_line(_without_claim(" ".join(" ".join(parts).split()), entry.claim), room)
+    text = _without_claim(" ".join(" ".join(parts).split()), entry.claim)
+    return "" if len(text) < 2 * len(entry.claim) and _words(text) <= _words(entry.claim) else one_line(text, room)
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.casefold()))
 
 
 def _without_claim(text: str, claim: str) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from strata.core.model.entry import Entry, Record
 from strata.core.rules.view import View
 from strata.core.text.display import counted, one_line
+from strata.features.briefing.cards import step_remarks
 from strata.features.briefing.selection import Selection
 from strata.features.briefing.units import with_fork
 from strata.features.notes.thread import is_summary
@@ -25,7 +26,9 @@ def take_goals(selection: Selection, goals: list[Entry], allowance: int) -> None
     for goal in goals:
         if goal.key not in selection.slots:
             unit, step = with_fork(selection.view, goal), next_step(selection.view, goal)
-            if not selection.take(unit, "goals", within=allowance - selection.spent["goals"], step=step):
+            if not selection.take(
+                unit, "goals", within=allowance - selection.spent["goals"], remarks=step_remarks(step)
+            ):
                 return
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from strata.core.model.entry import Entry
 
-SECTIONS = ("core", "goals", "note", "current", "upcoming", "doubt", "failures", "headstones")
+SECTIONS = ("core", "goals", "note", "map", "recent", "current", "upcoming", "doubt", "failures", "headstones")
 
 
 class Request(NamedTuple):

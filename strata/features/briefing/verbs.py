@@ -5,15 +5,11 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
+from strata.core.checkout import relative_path
 from strata.core.model.results import Briefing
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot, When
 from strata.interface.verbs import Base, StrPath, Texts, listed
-
-
-def _within(top: Path, path: str) -> str:
-    full = Path(os.path.realpath(path)) if os.path.isabs(path) else None
-    return full.relative_to(top).as_posix() if full and full.is_relative_to(top) else path
 
 
 class BriefingVerbs(Base):
@@ -35,7 +31,7 @@ class BriefingVerbs(Base):
         words, named = " ".join(listed(topic)), listed(paths)
 
         def use(snapshot: Snapshot, view: View) -> Briefing:
-            places = tuple(_within(snapshot.top, path) for path in named)
+            places = tuple((os.path.isabs(path) and relative_path(snapshot.top, path)) or path for path in named)
             return compose(snapshot, view, Request(words, budget, places, Path(template) if template else None, thread))
 
         return self._read(use, as_of, known_at)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Hashable, Iterator, Sequence
 
 from strata.core.claims import ClaimIndex, Pair, exact_form, pairs_by_meaning
@@ -11,14 +10,14 @@ from strata.core.model.entry import Entry
 from strata.core.rules.timeline import start
 from strata.core.rules.view import View
 from strata.core.text.display import command
+from strata.features.briefing.rivals import age, are_told_apart, asserts, may_differ
 from strata.features.consolidate.proposal import Proposal
 
 _RIVAL_RANK, _DUPLICATE_RANK = 80, 70
-_ASSERT_NOTHING = ("question", "contradiction")
 
 
 def overlaps(view: View, similar_pairs: SimilarPairs | None = None) -> Iterator[Proposal]:
-    living = sorted((entry for entry in view.entries() if view.phase(entry) != "dead"), key=_age)
+    living = sorted((entry for entry in view.entries() if view.phase(entry) != "dead"), key=age)
     entries = {entry.key: entry for entry in living}
     pairs = _pairs(living, similar_pairs)
     # A value that went away and came back is not a mere copy: folding it would hide the order of events.
@@ -26,50 +25,28 @@ def overlaps(view: View, similar_pairs: SimilarPairs | None = None) -> Iterator[
     copies: dict[str, list[Pair]] = {}
     for pair in pairs:
         older, newer = entries[pair.a], entries[pair.b]
-        if (older.mount and newer.mount) or _are_meant(view, older, newer):
+        if (older.mount and newer.mount) or are_told_apart(view, older, newer):
             continue
         if pair.kind == "duplicate":
-            copies.setdefault(pair.a, []).append(pair)
-        elif not _may_differ(view, older, newer):
+            # Two documents may well say the same, and merging would change neither.
+            if not (older.followed and newer.followed):
+                copies.setdefault(pair.a, []).append(pair)
+        elif not may_differ(view, older, newer, pair.score):
             yield _rival(older, newer, pair)
     for key, found in copies.items():
         group = [entries[key], *(entries[pair.b] for pair in found)]
         yield from _duplicates(view, group, min(found, key=lambda pair: pair.score), returned)
 
 
-def _age(entry: Entry) -> tuple[str, str, str]:
-    """The entries of one batch share their dates. Then the ID decides, with F9 before F10."""
-    return start(entry) or "", entry.recorded_at or "", re.sub(r"\d+", lambda digits: digits[0].zfill(12), entry.key)
-
-
 def _pairs(living: Sequence[Entry], similar_pairs: SimilarPairs | None) -> list[Pair]:
     # An open entry only asks or proposes, and must not stand between a fact and its replacement.
-    stated = [(e.key, e.claim) for e in living if e.status != "open" and e.category not in _ASSERT_NOTHING]
-    asked = [(e.key, e.claim) for e in living if e.status == "open" or e.category in _ASSERT_NOTHING]
+    stated = [(e.key, e.claim) for e in living if asserts(e)]
+    asked = [(e.key, e.claim) for e in living if not asserts(e)]
     pairs = [*ClaimIndex(stated).pairs(), *(pair for pair in ClaimIndex(asked).pairs() if pair.kind == "duplicate")]
     if similar_pairs:
         paired = {pair.b for pair in pairs}
         pairs += [pair for pair in pairs_by_meaning(stated, similar_pairs) if pair.b not in paired]
     return pairs
-
-
-def _are_meant(view: View, older: Entry, newer: Entry) -> bool:
-    """Whether the files already tell the two apart: by a link, by their periods, or by the paths they apply to."""
-    for one, other in ((older, newer), (newer, older)):
-        if other.key in map(view.resolve, (*one.related, *one.supersedes, *one.superseded_by)):
-            return True
-    ends = view.end(older)
-    if ends is not None and ends <= (start(newer) or ""):
-        return True
-    return bool(older.applies_to and newer.applies_to) and not set(older.applies_to) & set(newer.applies_to)
-
-
-def _may_differ(view: View, older: Entry, newer: Entry) -> bool:
-    """The parts of a split are meant to differ, and forks and contradictions are in the queue as doubt."""
-    if set(view.predecessor_ids(older.key)) & set(view.predecessor_ids(newer.key)):
-        return True
-    ours, theirs = ({d.chain for d in view.doubts(e) if d.kind == "contradiction"} for e in (older, newer))
-    return bool(ours & theirs)
 
 
 def _rival(older: Entry, newer: Entry, pair: Pair) -> Proposal:
