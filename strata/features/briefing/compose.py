@@ -13,6 +13,7 @@ from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot, damage_lines
 from strata.core.text.display import counted, one_line
 from strata.core.text.tokens import estimate
+from strata.features.branches.lessons import Lesson, lesson_fact, lesson_line, relevant_lessons
 from strata.features.briefing import goals_and_note
 from strata.features.briefing.cards import FULLEST, Card, replacing_remarks
 from strata.features.briefing.layout import Layout
@@ -30,7 +31,8 @@ _MOST_HITS = 5000
 _PATIENCE = 6
 _USUAL_CARD = 30
 _MOST_DEAD_IN_NOTE = 3
-_WARNINGS = ("headstones", "failures")
+_MOST_AT_HAND = 30
+_WARNINGS = ("headstones", "failures", "branches")
 # Headings, cards and the whole text are each measured several times.
 _tokens = lru_cache(maxsize=512)(estimate)
 
@@ -66,6 +68,8 @@ class _Composer:
         self.goals = goals_and_note.open_goals(view) if "goals" in parts else []
         self.notes = shown_notes(view, thread_name(snapshot, request.thread)) if "note" in parts else []
         self.dead_in_note = repeated_in(snapshot, view, self.notes)[:_MOST_DEAD_IN_NOTE]
+        self.lessons = self._lessons()
+        self.lesson_lines: list[str] = []
         self.damage = damage_lines(snapshot)
         self.overview = [] if request.is_topical else overview_lines(snapshot, view)
         self.note_lines: list[str] = []
@@ -103,6 +107,14 @@ class _Composer:
             if key not in request.told and not (key in suspects and self._is_hidden(view.survivor(key)))
         ]
 
+    def _lessons(self) -> list[Lesson]:
+        """What other branches have found to fail on this topic, and which of the entries at hand they have buried."""
+        request = self.request
+        at_hand = [*self.matches[:_MOST_AT_HAND], *(entry.key for entry in (*self.core, *self.opening.changes))]
+        words = request.lessons_for or request.topic
+        found = relevant_lessons(self.snapshot, self.view, words, paths=request.paths, among=at_hand)
+        return [lesson for lesson in found if lesson.key not in request.told]
+
     def _is_hidden(self, entry: Entry | None) -> bool:
         hidden = self.request.hidden
         return entry is not None and (is_noise(self.view, entry) or (hidden is not None and hidden(entry)))
@@ -134,10 +146,12 @@ class _Composer:
             selection = self._select(max(room, 0))
         omitted = sum(self._left_out(selection))
         text = text if excess <= 0 else self._last_resort(omitted)
-        slots = [slot for name in self._order() for slot in selection.section(name)]
+        facts = [self._fact(slot) for name in self._order() for slot in selection.section(name)]
+        told = self.lessons[: len(self.lesson_lines)]
+        facts += [lesson_fact(self.snapshot, self.view, lesson, section="branches") for lesson in told]
         return Briefing(
             text=text,
-            entries=tuple(map(self._fact, slots)),
+            entries=tuple(facts),
             as_of=self.view.day,
             known_at=self.view.known_at,
             budget=self.budget,
@@ -161,6 +175,10 @@ class _Composer:
         self._take(selection, self.matches[:1])
         self._take(selection, self.dead_in_note if self.note_lines else ())
         self._take(selection, self.matches[1:3], within=budget // 5)
+        lines = [f"- {lesson_line(lesson)}" for lesson in self.lessons]
+        # The best lesson is told whatever it costs, as the best match is.
+        first = self.measure(lines[0]) + selection.heading_cost("branches") + 1 if lines else 0
+        self.lesson_lines = selection.take_lines("branches", lines, max(budget // 6, first))
         self._take_warnings(selection)
         misses, matching = 0, set(self.matches)
         for entry in self.core:
@@ -248,6 +266,7 @@ class _Composer:
         lines = {
             "note": self.note_lines if selection.spent["note"] else [],
             "map": self.map_lines if selection.spent["map"] else [],
+            "branches": self.lesson_lines if selection.spent["branches"] else [],
             "goals": [goals_and_note.goals_line(unshown, len(self.goals) - unshown)] if unshown else [],
         }
         sections = []
@@ -278,7 +297,7 @@ class _Composer:
     def _counting_lines(self, matches: int, core: int) -> list[str]:
         lines = []
         if self.request.is_topical and not self.matches and not self.request.told:
-            lines.append("The store has nothing on this topic.")
+            lines.append(f"{'This branch' if self.lessons else 'The store'} has nothing on this topic.")
         if matches:
             number = ("At least " if len(self.matches) >= _MOST_HITS else "") + counted(matches, "match", "matches")
             lines.append(f"{number} left out: raise --budget, or use `strata search`.")

@@ -8,7 +8,19 @@ from typing import NamedTuple
 
 from strata.core.model.entry import Entry
 
-SECTIONS = ("core", "goals", "note", "map", "recent", "current", "upcoming", "doubt", "failures", "headstones")
+SECTIONS = (
+    "core",
+    "goals",
+    "note",
+    "map",
+    "recent",
+    "current",
+    "upcoming",
+    "doubt",
+    "failures",
+    "branches",
+    "headstones",
+)
 
 
 class Request(NamedTuple):
@@ -33,6 +45,8 @@ class Request(NamedTuple):
     keys: tuple[str, ...] = ()
     # The highest level of detail that a card may reach; 0 is the barest.
     detail: int | None = None
+    # The words to find other branches' lessons by, if not the topic. `told` may hold a lesson's key too.
+    lessons_for: str = ""
     # Entries that the reader has anyway. They are neither core nor matches, and do not count as left out.
     hidden: Callable[[Entry], bool] | None = None
 

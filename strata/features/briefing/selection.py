@@ -24,6 +24,7 @@ TITLES = {
     "upcoming": "Upcoming (not yet true)",
     "doubt": "In doubt (check before use)",
     "failures": "Tried and failed",
+    "branches": "On other branches (not merged here)",
     "headstones": "Headstones (dead: do not build on these)",
 }
 

@@ -95,7 +95,8 @@ def test_the_items_of_one_document_are_no_rivals(store, rules):
 def test_the_grammar_is_not_loaded_for_entries_that_only_share_a_topic(store, file):
     file("ONE", "Invoices are rendered as PDF by the nightly worker")
     file("TWO", "A customer may dispute an invoice through the billing portal")
-    code = "import sys, strata; b = strata.Store().brief('invoice'); print(len(b.entries), 'strata.core.claims' in sys.modules)"
+    code = "import sys, strata; b = strata.Store().brief('invoice')\n"
+    code += "print(len(b.entries), 'strata.core.claims' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "2 False\n"
 
 
