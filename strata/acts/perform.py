@@ -123,6 +123,7 @@ def _newly_doubted(draft: Draft, change: Change) -> list[Entry]:
         side for e in changed if e.category == "contradiction" for name in e.related if (side := view.survivor(name))
     ]
     forked = [side for entry in changed for side in view.fork_sides(entry)]
+    repeats = view.with_like_claims(entry for entry in changed if view.phase(entry) == "dead")
     touched = set(map(key_of, change.entries))
 
     def is_new_doubt(entry: Entry) -> bool:
@@ -133,4 +134,4 @@ def _newly_doubted(draft: Draft, change: Change) -> list[Entry]:
         passes = entry.key in touched or view.phase(entry) == "upcoming" or is_new_doubt(entry)
         return view.dependents(entry) if passes else []
 
-    return [entry for entry in view.walk([*changed, *sides, *forked], onward) if is_new_doubt(entry)]
+    return [entry for entry in view.walk([*changed, *sides, *forked, *repeats], onward) if is_new_doubt(entry)]
