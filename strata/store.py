@@ -50,12 +50,15 @@ class Store(
     """A store of facts. Each command of `strata` is the method of the same name; a refusal is a `StrataError`."""
 
     @classmethod
-    def init(cls, path: StrPath = "store", *, commit: bool = True) -> Store:
-        """Makes a store, and a Git repository if there is none, and opens it. An existing store is only opened."""
+    def init(cls, path: StrPath = "store", *, commit: bool = True, git: str | None = None) -> Store:
+        """Makes a store, and a Git repository if there is none, and opens it. An existing store is only opened.
+
+        `git` sets how acts reach Git: `commit`, `stage` or `none`.
+        """
         import warnings
 
         from strata.features.facts.init import start_store
 
-        for warning in start_store(Path(path), dry_run=False, commit=commit).warnings:
+        for warning in start_store(Path(path), dry_run=False, commit=commit, git=git).warnings:
             warnings.warn(warning, stacklevel=2)
         return cls(path)

@@ -49,7 +49,8 @@ def capped(lines: Iterable[str], rest: str = "") -> Iterator[str]:
 
 
 def write_lines(result: WriteResult) -> Iterator[str]:
-    state = f" ({result.commit[:7]})" if result.commit else " (not committed)" if result.paths else ""
+    waiting = " (staged)" if result.details.get("staged") else " (not committed)"
+    state = f" ({result.commit[:7]})" if result.commit else waiting if result.paths else ""
     yield f"would {one_line(result.summary)}" if result.dry_run and result.paths else one_line(result.summary) + state
     yield from capped(f"  {entry_line(entry)}" for entry in result.entries)
     if result.doubted:
