@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from strata.core.model.entry import MAX_CLAIM, Entry
 from strata.core.model.errors import FormatError
+from strata.core.rules.headstones import has_headstone
 from strata.core.rules.view import View
 from strata.core.storage.outside_files import TextFile, opened
 from strata.core.text.display import counted
@@ -48,7 +49,7 @@ def block(view: View) -> Block:
     core = list(view.walk([entry for entry in marked if view.phase(entry) == "current"], view.fork_sides))
     folded = view.with_duplicates(*core)
     graves = {old.key: old for old in (*marked, *(old for entry in folded for old in view.predecessors(entry)))}
-    dead = [old for _, old in sorted(graves.items()) if view.phase(old) == "dead" and not old.merged_into]
+    dead = [old for _, old in sorted(graves.items()) if has_headstone(view, old) and not old.merged_into]
     core.sort(key=lambda entry: (standings.status(entry) != "settled", entry.key))
     listed = {entry.key for entry in core}
     parts = ["## Project memory", _PREFACE]

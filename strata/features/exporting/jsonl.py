@@ -36,7 +36,7 @@ def lines(snapshot: Snapshot, view: View) -> Lines:
     """Entries first, then the files that cannot be read, the records and the settings, each in order of path."""
     view.entries()  # One read of the index, in place of one for each link.
     index, made, warnings = snapshot.index, [], []
-    groups: list[list[File]] = [[*index.all_entries()], [*index.unreadable()], [*index.records()]]
+    groups: list[list[File]] = [[*index.all_entries()], [*index.unreadable_files()], [*index.records()]]
     for file in (file for group in groups for file in sorted(group, key=lambda file: file.path)):
         data = _bytes(snapshot, file)
         if data is None:

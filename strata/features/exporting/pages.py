@@ -67,7 +67,9 @@ class Pages:
             period = standings.period(entry)
             lines += [period.capitalize() if phase == "dead" else f"Holds {period}"] if period else []
         if phase == "dead":
-            lines.append(f"Why it died: {inline(standings.reason(entry), 600)}")
+            lines.append(
+                f"{'Why it was dropped' if entry.dropped else 'Why it died'}: {inline(standings.reason(entry), 600)}"
+            )
         words = "Replaced by" if phase == "dead" else "Will be replaced by"
         return [*lines, *(f"{words} {self.mention(new, here)}" for new in standings.replacements(entry))]
 

@@ -8,12 +8,12 @@ from functools import cached_property
 from strata.acts.linking import last_live_status
 from strata.core.model.entry import NEVER_TRUE, Entry
 from strata.core.model.results import Doubt
+from strata.core.rules import headstones
 from strata.core.rules.explain import describe
 from strata.core.rules.timeline import start
 from strata.core.rules.view import View
 
 _MOST_ENDS = 5
-_MARKS = {"live": "", "doubt": "IN DOUBT, ", "upcoming": "NOT YET, ", "dead": "DEAD, "}
 
 
 class Standings:
@@ -32,9 +32,12 @@ class Standings:
 
     def label(self, entry: Entry) -> str:
         standing = self.view.standing(entry)
-        return _MARKS[standing] + (self.view.fate(entry) if standing == "dead" else self.status(entry))
+        return headstones.MARKS[standing] + (
+            headstones.fate(self.view, entry) if standing == "dead" else self.status(entry)
+        )
 
     def period(self, entry: Entry) -> str:
+        """Shorter than a briefing's, and fixed, since `export agents --check` compares it with earlier exports."""
         begins, ends = start(entry), self.view.end(entry)
         if entry.status in NEVER_TRUE:
             return "never true" if entry.status == "disproven" else "never adopted"
@@ -42,8 +45,7 @@ class Standings:
         return f"held {span}" if span and self.view.phase(entry) == "dead" else span
 
     def reason(self, entry: Entry) -> str:
-        unsaid = {"expired": "its period ended", "merged": "a duplicate"}.get(self.view.fate(entry), "no reason given")
-        return self.view.reason(entry) or unsaid
+        return headstones.reason(self.view, entry)
 
     def doubts(self, entry: Entry) -> list[str]:
         return [self._doubt(entry, doubt) for doubt in self.view.doubts(entry)]
