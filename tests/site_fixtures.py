@@ -152,17 +152,33 @@ def _files(chance, name, targets, alias):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def driver():
     playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed (the `browser` extra)")
+    with playwright.sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def browser(driver):
     found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if found is None:
         pytest.skip("there is no chromium on the PATH")
-    with playwright.sync_playwright() as driver:
-        started = driver.chromium.launch(
-            executable_path=found, args=["--disable-gpu", "--disable-quic", f"--disable-features={UNWANTED}"]
-        )
-        yield started
-        started.close()
+    started = driver.chromium.launch(
+        executable_path=found, args=["--disable-gpu", "--disable-quic", f"--disable-features={UNWANTED}"]
+    )
+    yield started
+    started.close()
+
+
+@pytest.fixture(scope="module")
+def firefox(driver):
+    """An ordinary Firefox, driven over WebDriver BiDi."""
+    found = next(filter(None, map(shutil.which, ("firefox-esr", "firefox"))), None)
+    if found is None:
+        pytest.skip("there is no firefox on the PATH")
+    started = driver.firefox.launch(channel="moz-firefox", executable_path=found)
+    yield started
+    started.close()
 
 
 @pytest.fixture

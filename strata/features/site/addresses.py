@@ -18,9 +18,18 @@ def page_of(name: str) -> str:
     """Relative to the site. No plain ID holds a dot, so the two forms never meet, in any case of letters."""
     if _PLAIN.fullmatch(name) and not _RESERVED.fullmatch(name):
         return f"entry/{name}.html"
+    return f"entry/{_file_name(name, key_of(name))}"
+
+
+def source_page(path: str, line: int | None = None) -> str:
+    """The page of a followed document."""
+    return f"source-{_file_name(path, path)}" + (f"#L{line}" if line else "")
+
+
+def _file_name(name: str, identity: str) -> str:
     words = "-".join(re.findall("[A-Za-z0-9]+", name))[:40]
-    digest = sha256(key_of(name).encode("utf-8", "surrogatepass")).hexdigest()[:16]
-    return f"entry/{words or 'entry'}-.{digest}.html"
+    digest = sha256(identity.encode("utf-8", "surrogatepass")).hexdigest()[:16]
+    return f"{words or 'entry'}-.{digest}.html"
 
 
 def numbered(name: str, number: int) -> str:

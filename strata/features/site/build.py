@@ -19,13 +19,15 @@ from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.text.display import counted, one_line, visible
 from strata.core.text.templates import environment, shipped
-from strata.features.site.addresses import chosen, numbered, page_of
-from strata.features.site.cards import STANDING_WORDS, SiteView, last_day
-from strata.features.site.entry_page import EntryPages, shown_extra
+from strata.features.site.addresses import chosen, numbered, page_of, source_page
+from strata.features.site.cards import STANDING_WORDS, SiteView
+from strata.features.site.drawings import MOST_COUNTED
+from strata.features.site.entry_page import EntryPages, record_name, shown_extra
 from strata.features.site.epochs import epochs
 from strata.features.site.folder import rehearse_site, write_site
 from strata.features.site.overview import Noted, concerns, damage, next_change, overview
 from strata.features.site.prose import is_web_address, with_code
+from strata.features.site.sources import followed_files, source_lines
 
 PAGE_LENGTH = 100
 _ASSETS = ("site.css", "layers.css", "icon.svg", "page.js", "search.js", "standing.js", "layers.js")
@@ -64,7 +66,14 @@ def _templates() -> Environment:
     templates = environment("site", with_code=with_code).overlay(
         finalize=lambda value: visible(value) if isinstance(value, str) and not isinstance(value, Markup) else value
     )
-    templates.globals.update(chosen=chosen, numbered=numbered, counted=counted, standing_words=STANDING_WORDS)
+    templates.globals.update(
+        chosen=chosen,
+        source_page=source_page,
+        most_counted=MOST_COUNTED,
+        numbered=numbered,
+        counted=counted,
+        standing_words=STANDING_WORDS,
+    )
     templates.tests["web_address"] = is_web_address
     return templates
 
@@ -86,22 +95,25 @@ class _Site:
             "day": view.day,
             "known_at": view.known_at,
             "damage": damage(snapshot),
+            "linked": self._pages.linked,
             "stale_from": None if is_dated else next_change(view, self.entries),
         }
 
     def files(self) -> dict[str, Callable[[], str]]:
         view, entries = self.view, self.entries
         needs = concerns(view, entries)
-        graves = [entry for entry in entries if view.phase(entry) == "dead" and not entry.merged_into]
-        graves.sort(key=lambda e: (last_day(view, e) or last_stamp(e), e.valid_from or ""), reverse=True)
+        graves = [entry for entry in entries if view.card(entry.id).tone == "dead"]
+        graves.sort(key=lambda e: (view.card(e.id).ends or last_stamp(e), e.valid_from or ""), reverse=True)
+        aside = sum(view.phase(entry) == "dead" for entry in entries) - len(graves)
         files: dict[str, Callable[[], str]] = {
             **{f"assets/{name}": partial(shipped(f"site/assets/{name}").read_text, "utf-8") for name in _ASSETS},
             "assets/entries.js": lambda: _script("strataEntries", [self._searchable(entry) for entry in entries]),
             "assets/epochs.js": self._epochs,
             **{page_of(entry.id): partial(self._entry, entry) for entry in entries},
+            **{source_page(path): partial(self._source, path, own) for path, own in followed_files(entries).items()},
             "search.html": partial(self._render, "search"),
             "layers.html": partial(self._render, "layers"),
-            **self._paged("graveyard", "graveyard", [self._pages.headstone(entry) for entry in graves]),
+            **self._paged("graveyard", "graveyard", [self._pages.headstone(entry) for entry in graves], aside=aside),
             **self._paged("list", "all", [Noted(view.card(e.id)) for e in entries], title="All entries", lead=""),
         }
         for each in needs:
@@ -114,6 +126,9 @@ class _Site:
 
     def _entry(self, entry: Entry) -> str:
         return self._render("entry", "../", **self._pages.page(entry))
+
+    def _source(self, path: str, entries: Sequence[Entry]) -> str:
+        return self._render("source", path=path, lines=source_lines(self.view, self._snapshot.top, path, entries))
 
     def _paged(self, template: str, name: str, items: Sequence[Any], **values: Any) -> dict[str, Callable[[], str]]:
         starts = range(0, max(len(items), 1), PAGE_LENGTH)
@@ -137,6 +152,7 @@ class _Site:
         card = self.view.card(entry.id)
         reason = self.view.reason(entry) if card.standing == "dead" else None
         rest = [entry.claim[len(card.claim) // 2 :] if card.claim.endswith("…") else "", entry.source, reason]
+        rest += [entry.context, entry.origin]
         rest += [entry.body, *entry.aliases, *entry.evidence, *_texts(plain(shown_extra(entry)))]
         words = re.findall(r"[^\s\"()\[\]{}<>|*`,;]+", visible(" ".join(filter(None, rest))))
         ends = self.view.chain_ends(entry)[:3] if card.standing == "dead" else []
@@ -144,7 +160,10 @@ class _Site:
             "id": one_line(entry.id),
             "page": card.page,
             "claim": card.claim,
+            "name": record_name(entry),
+            "context": card.context,
             "standing": card.standing,
+            "tone": card.tone if card.tone != card.standing else None,
             "state": card.state,
             "status": entry.status,
             "category": one_line(entry.category),

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from strata.core.model.entry import NEVER_TRUE, Entry, Unreadable
-from strata.core.rules.timeline import Timeline, start
+from strata.core.model.entry import Entry, Unreadable
+from strata.core.rules import headstones
+from strata.core.rules.timeline import Timeline
 from strata.core.rules.view import View
 from strata.core.text.display import one_line
 from strata.features.site.addresses import page_of
 
 STANDING_WORDS = {"live": "Live", "doubt": "In doubt", "upcoming": "Upcoming", "dead": "Dead"}
+_QUALIFIED_WORDS = {"open": "Open", "proposed": "Proposed", "merged": "Merged", "dropped": "Dropped"}
 LONGEST_CLAIM = 400
 
 
@@ -28,26 +30,30 @@ class Card(NamedTuple):
     category: str = ""
     begins: str | None = None
     ends: str | None = None
+    period: str = ""
+    context: str = ""
+    # Whether it is open and names entries that it would replace.
+    is_proposal: bool = False
 
     @property
     def label(self) -> str:
-        return STANDING_WORDS.get(self.standing, "Missing")
+        return _QUALIFIED_WORDS.get(self.tone) or STANDING_WORDS.get(self.standing, "Missing")
 
     @property
-    def period(self) -> str:
-        span = " ".join(f"{word} {day}" for word, day in (("from", self.begins), ("until", self.ends)) if day)
-        if self.standing != "dead":
-            return f"since {self.begins}" if self.begins and not self.ends and self.standing != "upcoming" else span
-        verbs = {"disproven": "never true; believed", "rejected": "never adopted; considered"}
-        return f"{verbs.get(self.state, 'held')} {span}" if span else ""
+    def classes(self) -> str:
+        return " ".join(dict.fromkeys((self.standing, self.tone)))
 
+    @property
+    def counted_as(self) -> str:
+        """Only what lies in the graveyard is counted as dead."""
+        return "aside" if self.tone in ("merged", "dropped") else self.standing
 
-def last_day(timeline: Timeline, entry: Entry) -> str | None:
-    """Where an entry's layer stops: at the end of its period, or at the burial that showed it was never true."""
-    ends = timeline.end(entry) or None
-    if entry.status not in NEVER_TRUE:
-        return ends
-    return max((event.at[:10] for event in entry.history if event.set.get("status") == entry.status), default=ends)
+    @property
+    def tone(self) -> str:
+        """The standing, but for an entry that would be misread under that word: an open one is no answer yet."""
+        if self.standing == "live" and self.state == "open":
+            return "proposed" if self.is_proposal else "open"
+        return self.state if self.standing == "dead" and self.state in ("merged", "dropped") else self.standing
 
 
 class SiteView(View):
@@ -68,13 +74,22 @@ class SiteView(View):
         if entry is None:
             is_broken = isinstance(self.catalog.get(self.resolve(name)), Unreadable)
             return Card(name, None, "Its file cannot be read" if is_broken else "There is no such entry", "missing")
-        standing = self.standing(entry)
-        # Until its end comes, a dead status must not read as the entry's present state.
-        later = "later " if entry.status in ("superseded", "retired") else ""
-        state = self.fate(entry) if standing == "dead" else later + entry.status
+        standing, state = self.standing(entry), headstones.state(self, entry)
         if entry.mount:
             return Card(entry.id, None, "An entry of a mounted store", standing, state)
-        claim = one_line(entry.claim, LONGEST_CLAIM)
         return Card(
-            entry.id, page_of(entry.id), claim, standing, state, entry.category, start(entry), last_day(self, entry)
+            entry.id,
+            page_of(entry.id),
+            one_line(entry.claim, LONGEST_CLAIM),
+            standing,
+            state,
+            entry.category,
+            *headstones.days(self, entry),
+            headstones.period(self, entry),
+            one_line(entry.context, 200),
+            is_proposal(self, entry),
         )
+
+
+def is_proposal(timeline: Timeline, entry: Entry) -> bool:
+    return entry.status == "open" and bool(timeline.predecessor_ids(entry.key))

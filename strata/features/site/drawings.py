@@ -5,20 +5,23 @@ Each drawing is cut to a fixed size past the entry's own links, so that pages do
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 from strata.core.model.entry import Entry, alternatives
 from strata.core.rules.lineage import chain_of
+from strata.core.rules.timeline import takes_effect
 from strata.features.site.cards import Card, SiteView
 
 _EITHER_SIDE = 5
 _DEEPEST = 4
 _MOST_BEYOND = 12
 _MOST_DIRECT = 100
+MOST_COUNTED = 99
 _THINNEST = 1.5
 
 
@@ -31,7 +34,10 @@ class Layer(NamedTuple):
 
 
 class Chain(NamedTuple):
-    """The newest first, as layers lie. `newer` and `older` count the entries that are not drawn."""
+    """The newest first, as layers lie. `newer` and `older` count the entries that are not drawn.
+
+    A successor that is only proposed, or was rejected, is no layer: it would lie on top, where the answer belongs.
+    """
 
     layers: list[Layer]
     newer: int
@@ -40,7 +46,10 @@ class Chain(NamedTuple):
 
 @dataclass
 class Node:
-    """`needs` has a list for each premise, of several nodes if one of them is enough. `more` counts those left out."""
+    """`needs` has a list for each premise, of several nodes if one of them is enough.
+
+    `more` counts the entries beyond this one, at any depth, that are drawn nowhere.
+    """
 
     card: Card
     needs: list[list[Node]] = field(default_factory=list)
@@ -75,7 +84,9 @@ class Drawings:
 
     def chain(self, entry: Entry) -> Chain | None:
         if entry.key not in self._places:
-            found = chain_of(self._view, entry)
+            every = chain_of(self._view, entry)
+            found = [each for each in every if takes_effect(each) or not self._view.predecessor_ids(each.key)]
+            self._places.update((member.key, ([], 0)) for member in every)
             self._places.update((member.key, (found, place)) for place, member in enumerate(found))
         members, place = self._places[entry.key]
         if len(members) < 2:
@@ -120,5 +131,18 @@ class Drawings:
                     if not child.is_repeat:
                         seen.add(card.id)
                         queue.append((child, depth + 1))
-            node.more = len(groups) - len(node.needs)
+        counted = set(seen)
+        for node, _ in queue:
+            node.more = len(list(islice(self._beyond(node, step, counted), MOST_COUNTED + 1)))
         return root
+
+    def _beyond(self, node: Node, step: Callable[[str], list[list[str]]], counted: set[str]) -> Iterator[Card]:
+        """What a node leads to and is not yet in `counted`, which grows as they are found."""
+        cards = [node.card]
+        for card in cards:
+            for names in step(card.id) if card.page else ():
+                for other in map(self._view.card, names):
+                    if other.id not in counted:
+                        counted.add(other.id)
+                        cards.append(other)
+                        yield other

@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
+from markupsafe import Markup
+
 from strata.core.model.entry import Entry, Event, Record, key_of
 from strata.core.model.results import plain
+from strata.core.rules import headstones
+from strata.core.rules.doubts.kind import Remedy
 from strata.core.rules.explain import describe, remedies
 from strata.core.rules.history import in_order
 from strata.features.site.cards import Card, SiteView
@@ -44,6 +49,8 @@ class EntryPages:
         for entry in entries:
             if entry.origin:
                 self._by_origin[key_of(PurePosixPath(entry.origin).stem)].append(entry.id)
+            if name := record_name(entry):
+                self._by_origin[key_of(name)].append(entry.id)
         self._journal: dict[str, list[Record]] = defaultdict(list)
         for record in view.records():
             for name in record.about if record.path.startswith("journal/") else ():
@@ -51,7 +58,7 @@ class EntryPages:
 
     def _find(self, name: str) -> Card | None:
         """An imported body still links to its neighbours by the names of their files."""
-        imported = self._by_origin.get(key_of(name), ())
+        imported = self._by_origin.get(re.sub(r"^adr-0+", "adr-", key_of(name)), ())
         entry = self._view.entry(name) or (self._view.entry(imported[0]) if len(imported) == 1 else None)
         card = self._view.card(entry.id) if entry else None
         return card if card and card.page else None
@@ -61,13 +68,19 @@ class EntryPages:
 
     def headstone(self, entry: Entry) -> dict[str, Any]:
         view = self._view
-        unsaid = {"expired": "Its period ended.", "merged": "It was a duplicate."}.get(view.fate(entry))
-        missing = [view.card(name) for name in view.successor_ids(entry.key) if view.entry(name) is None]
+        found = headstones.replacement(view, entry)
+        reason = view.reason(entry) or headstones.as_sentence(headstones.reason(view, entry).capitalize())
         return {
             "card": view.card(entry.id),
-            "reason": view.reason(entry) or unsaid or "No reason was given.",
-            "replacements": self._cards(view.chain_ends(entry)) or missing,
+            "reason": reason,
+            "has_headstone": view.card(entry.id).tone == "dead",
+            # Only a live one is an answer. For the others, these are the words of the briefing.
+            "replaced_by": "" if found.kind == "live" else headstones.replaced_by(found),
+            "replacements": [view.card(name) for name in found.ids[:_MOST_LISTED]],
         }
+
+    def linked(self, text: str, root: str) -> Markup:
+        return self._prose.linked(text, root)
 
     def doubts(self, entry: Entry) -> list[str]:
         return [describe(self._view, entry, doubt) for doubt in self._view.doubts(entry)[:_MOST_LISTED]]
@@ -75,7 +88,6 @@ class EntryPages:
     def page(self, entry: Entry) -> dict[str, Any]:
         view = self._view
         card = view.card(entry.id)
-        nearest = min(view.doubts(entry), key=lambda doubt: doubt.depth, default=None)
         roots = (doubt.chain[0 if doubt.kind == "fork" else -1] for doubt in view.doubts(entry) if doubt.depth)
         told = _FAILURE if entry.category == "negative-knowledge" else {}
         fields = {**{key: entry.field(key) for key in _FIELDS}, **shown_extra(entry)}
@@ -88,7 +100,8 @@ class EntryPages:
             "headstone": self.headstone(entry) if card.standing == "dead" else None,
             "doubts": self.doubts(entry),
             "causes": list(dict.fromkeys(map(view.card, roots)))[:_MOST_LISTED],
-            "remedies": remedies(view, entry, nearest) if nearest else [],
+            "remedies": settling(view, entry),
+            **self._succession(entry),
             "coming": self._cards(view.successors(entry.key)) if is_ending else [],
             "failure": [(words, _text(fields[key])) for key, words in told.items() if fields.get(key)],
             "body": self._prose.html(entry.body) if entry.body.strip() else None,
@@ -100,6 +113,17 @@ class EntryPages:
             "history": self._history(entry),
         }
 
+    def _succession(self, entry: Entry) -> dict[str, Any]:
+        """What the entry replaced and why, and the replacements that are only proposed, by it or for it."""
+        view = self._view
+        earlier = view.predecessor_ids(entry.key)[:_MOST_LISTED]
+        later = map(view.card, view.successor_ids(entry.key)[:_MOST_LISTED])
+        return {
+            "replaced": [self.headstone(old) for old in view.predecessors(entry)[:_MOST_LISTED]],
+            "would_replace": list(map(view.card, earlier)) if view.card(entry.id).is_proposal else [],
+            "proposals": [card for card in later if card.is_proposal and card.standing != "dead"],
+        }
+
     def _history(self, entry: Entry) -> list[Happening]:
         found = [Happening(entry.recorded_at, "file", entry.recorded_by, [])] if entry.recorded_at else []
         found += [Happening(each.at, each.act, each.by, _changes(each)) for each in in_order(entry.history)]
@@ -109,9 +133,29 @@ class EntryPages:
         return sorted(found, key=lambda each: each.at)[::-1]
 
 
+def settling(view: SiteView, entry: Entry) -> list[Remedy]:
+    """The commands that settle an entry's doubt. If its cause lies at another entry, they are that entry's."""
+    doubt = min(view.doubts(entry), key=lambda doubt: doubt.depth, default=None)
+    if doubt is None:
+        return []
+    own = remedies(view, entry, doubt)
+    above = [doubt.chain[-1], *([view.above_root(doubt)] if doubt.depth > 1 else [])] if doubt.kind == "premise" else []
+    cause = next((found for name in above if (found := view.entry(name)) and view.doubts(found)), None)
+    if cause is None or cause.mount:
+        return own
+    theirs = remedies(view, cause, min(view.doubts(cause), key=lambda doubt: doubt.depth))
+    return [*((line, f"for {cause.id}, which lifts this doubt too, {when}") for line, when in theirs), *own[1:]]
+
+
+def record_name(entry: Entry) -> str | None:
+    """`ADR-16` for a decision that comes from a file with that number, which is how people cite it."""
+    found = re.match(r"(?i)(?:adr[-_]?)?0*(\d{1,4})(?![\d]|-\d\d-)", PurePosixPath(entry.origin or "").name)
+    return f"ADR-{found[1]}" if found and entry.category == "decision" else None
+
+
 def shown_extra(entry: Entry) -> dict[str, Any]:
     """The keys that the format does not name, without the hashes that features keep for themselves."""
-    return {key: value for key, value in entry.extra.items() if not key.endswith("-hash")}
+    return {key: value for key, value in entry.extra.items() if not key.endswith("-hash") and key != "origin-context"}
 
 
 def _changes(event: Event) -> list[str]:

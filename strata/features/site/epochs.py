@@ -11,12 +11,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from strata.core.model.entry import LINK_KEYS, NEVER_TRUE, Entry, alternatives, key_of
+from strata.core.rules import headstones
 from strata.core.rules.catalog import links_of
 from strata.core.rules.timeline import start
 from strata.core.rules.view import View
 from strata.core.text.display import one_line
 from strata.features.site.addresses import page_of
-from strata.features.site.cards import LONGEST_CLAIM, last_day
+from strata.features.site.cards import LONGEST_CLAIM, is_proposal
 
 # An entry that is dead on this day is dead on every day.
 _BEFORE_ALL = "0000-00-00"
@@ -138,12 +139,13 @@ def _buried_from(entry: Entry) -> str | None:
 def _words(view: View, entry: Entry) -> dict[str, Any]:
     ends = view.end(entry)
     can_die = ends is not None or view.phase(entry) == "dead"
-    stops = last_day(view, entry)
+    stops = headstones.days(view, entry)[1]
     return {
         "claim": one_line(entry.claim, LONGEST_CLAIM),
         "topics": sorted({one_line(key_of(topic)) for topic in entry.topics}),
         "open": one_line(entry.category) if entry.status == "open" else None,
-        "fate": view.fate(entry) if can_die else None,
+        "proposal": is_proposal(view, entry),
+        "fate": headstones.fate(view, entry) if can_die else None,
         "reason": one_line(view.reason(entry) or "", 300) if can_die else None,
         "buried": stops if stops != (ends or None) else None,
     }

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from strata.core.model.entry import Entry, key_of
+from strata.core.rules.doubts.kind import Remedy
 from strata.core.rules.explain import describe
 from strata.core.rules.history import in_order, last_stamp
 from strata.core.rules.timeline import start
@@ -15,6 +16,7 @@ from strata.core.snapshot import Snapshot
 from strata.core.text.display import counted, one_line
 from strata.features.site.cards import Card, SiteView
 from strata.features.site.drawings import Layer, layers
+from strata.features.site.entry_page import settling
 
 _TOPICS = 12
 _LAYERS = 14
@@ -24,6 +26,7 @@ _LATEST = 8
 class Noted(NamedTuple):
     card: Card
     notes: Sequence[str] = ()
+    remedies: Sequence[Remedy] = ()
 
 
 class Concern(NamedTuple):
@@ -51,8 +54,7 @@ def concerns(view: SiteView, entries: Sequence[Entry]) -> list[Concern]:
     unsettled = [
         entry
         for entry in current
-        if (entry.category == "contradiction" and entry.status != "settled")
-        or (entry.category in ("question", "hypothesis", "risk", "commitment") and entry.status == "open")
+        if entry.status == "open" or (entry.category == "contradiction" and entry.status != "settled")
     ]
     unsettled.sort(key=lambda entry: entry.category != "contradiction")
     due = sorted((e for e in current if e.review_by and e.review_by <= view.day), key=lambda e: e.review_by or "")
@@ -62,7 +64,7 @@ def concerns(view: SiteView, entries: Sequence[Entry]) -> list[Concern]:
             "doubt",
             "In doubt",
             "These would be live, but something that they need has failed. Check them before use.",
-            [noted(e, *(describe(view, e, doubt) for doubt in view.doubts(e)[:3])) for e in doubted],
+            [in_doubt(view, entry) for entry in doubted],
         ),
         Concern(
             "review",
@@ -73,11 +75,16 @@ def concerns(view: SiteView, entries: Sequence[Entry]) -> list[Concern]:
         Concern(
             "open",
             "Still open",
-            "Contradictions, questions, hypotheses, risks and commitments that nobody has settled.",
+            "Proposals, drafts, questions and contradictions that nobody has settled. They are no answers yet.",
             [noted(entry) for entry in unsettled],
         ),
         Concern("upcoming", "Upcoming", "These are recorded, and do not hold yet.", [noted(e) for e in coming]),
     ]
+
+
+def in_doubt(view: SiteView, entry: Entry) -> Noted:
+    notes = [describe(view, entry, doubt) for doubt in view.doubts(entry)[:3]]
+    return Noted(view.card(entry.id), notes, settling(view, entry))
 
 
 def damage(snapshot: Snapshot) -> list[str]:
@@ -100,7 +107,7 @@ def overview(snapshot: Snapshot, view: SiteView, entries: Sequence[Entry]) -> di
     names = sorted(by_topic, key=lambda name: (-len(by_topic[name]), name))
     latest = heapq.nlargest(_LATEST, filter(last_stamp, entries), key=lambda e: (last_stamp(e), start(e) or ""))
     return {
-        "counts": Counter(view.standing(entry) for entry in entries),
+        "counts": Counter(view.card(entry.id).counted_as for entry in entries),
         "core": [view.card(entry.id) for entry in entries if entry.core and view.phase(entry) == "current"],
         "topics": [_topic(name, by_topic[name]) for name in names[:_TOPICS]],
         "other_topics": len(names[_TOPICS:]),
@@ -114,7 +121,7 @@ def _topic(name: str, cards: list[Card]) -> Topic:
     newest = sorted(cards, key=lambda card: card.begins or "", reverse=True)
     # An even sample, so that a large topic's drawing still spans its whole life.
     sample = newest[:: -(-len(newest) // _LAYERS)]
-    return Topic(name, Counter(card.standing for card in cards), layers(sample))
+    return Topic(name, Counter(card.counted_as for card in cards), layers(sample))
 
 
 def _last_act(entry: Entry) -> str:

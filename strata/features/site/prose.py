@@ -16,7 +16,8 @@ from strata.features.site.cards import Card
 
 _WEB = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _WIKILINK = re.compile(r"\[\[([^\[\]|#\n]{1,200})(?:#[^\[\]|\n]{0,200})?(?:\|([^\[\]\n]{1,200}))?\]\]")
-_ID = re.compile(r"(?<![\w/-])[A-Z]{2,10}(?:-\w+)+")
+# What looks like an ID or a file's name, and not like a word: it has a hyphen, or is in capitals.
+_ID = re.compile(r"(?<![\w/-])(?:\w++(?:-\w++)++(?:\.md\b)?|[A-Z][A-Z\d_]++\b)")
 _FILE = re.compile(r"(?:[^:?#]*/)?([^/:?#]+)\.md(?:#.*)?", re.IGNORECASE)
 
 
@@ -46,6 +47,11 @@ class Prose:
                 token.children = list(self._confined(token.children))
         return Markup(self._markdown.renderer.render(tokens, self._markdown.options, {}))
 
+    def linked(self, text: str, root: str) -> Markup:
+        """Plain text, such as a reason, in which the IDs are links."""
+        tokens = list(self._with_ids_linked(visible(text), root))
+        return Markup(self._markdown.renderer.render(tokens, self._markdown.options, {}))
+
     def _confined(self, tokens: Sequence[Token]) -> Iterator[Token]:
         opened: list[Token] = []
         for token in tokens:
@@ -67,11 +73,11 @@ class Prose:
             else:
                 yield token
 
-    def _with_ids_linked(self, text: str) -> Iterator[Token]:
+    def _with_ids_linked(self, text: str, root: str = "../") -> Iterator[Token]:
         done = 0
         for found in _ID.finditer(text):
-            if card := self._find(found[0]):
-                link = _to_entry(card)
+            if card := self._find(found[0].removesuffix(".md")):
+                link = _to_entry(card, root)
                 yield Token("text", "", 0, content=text[done : found.start()])
                 yield from (link, Token("text", "", 0, content=found[0]), *_closed(link))
                 done = found.end()
@@ -102,15 +108,15 @@ class Prose:
         return True
 
 
-def _to_entry(card: Card) -> Token:
-    return Token("link_open", "a", 1, {"href": f"../{card.page}"}, meta={"card": card})
+def _to_entry(card: Card, root: str = "../") -> Token:
+    return Token("link_open", "a", 1, {"href": f"{root}{card.page}"}, meta={"card": card})
 
 
 def _closed(link: Token) -> Iterator[Token]:
     """A body was written while what it names was believed, so a link says when that is no longer so."""
     yield Token("link_close", link.tag, -1)
-    if (card := link.meta.get("card")) and card.standing != "live":
-        yield Token("html_inline", "", 0, content=f' <span class="badge {card.standing}">{card.label}</span>')
+    if (card := link.meta.get("card")) and card.tone != "live":
+        yield Token("html_inline", "", 0, content=f' <span class="badge {card.classes}">{card.label}</span>')
 
 
 def with_code(claim: str) -> Markup:

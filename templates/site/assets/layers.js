@@ -5,7 +5,7 @@
   const BATCH = 100;
   const DAY = 86400000;
   const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
-  const LABELS = { ...STANDINGS, unknown: "Not recorded yet" };
+  const boxes = [...byId("key").querySelectorAll("input")];
   const { day: today, knownAt: horizon, builtOn } = window.strataEpochs;
   const nodes = Standing.load(window.strataEpochs.nodes);
   const own = [...nodes.keys()].filter((place) => nodes[place].page);
@@ -59,7 +59,10 @@
       if (!chainOf.has(place)) for (const member of along(kin, [place])) chainOf.set(member, place);
       Standing.add(chains, chainOf.get(place), place);
     }
-    return [...chains.values()].flat();
+    // A proposal replaces nothing yet, so it must not lie on top of what holds.
+    const isProposal = (place) => Number(Boolean(latest(place).proposal));
+    const rows = [...chains.values()].flat();
+    return [...rows.filter((place) => !isProposal(place)), ...rows.filter(isProposal)];
   }
 
   // The scale stops a little after the last change. Its right edge stands for the present, however far off that is.
@@ -127,6 +130,7 @@
 
   function why({ state, standing, doubt }, all) {
     if (standing === "dead") return [state.fate, state.reason].filter(Boolean).join(": ");
+    if (!doubt && state.proposal) return "only proposed: it replaces nothing yet";
     if (!doubt) return state.open ? `open ${state.open}` : "";
     const cause = nodes[doubt.cause]?.id;
     if (doubt.kind === "probe") return "its probe failed";
@@ -169,7 +173,7 @@
     const isKnown = standing !== "unknown";
     const state = isKnown ? all[place].state : nodes[place].epochs.find((epoch) => epoch.known);
     const note = isKnown ? why(all[place], all) : inWords(state.from);
-    const label = element("span", `badge ${standing}`, LABELS[standing]);
+    const label = badge(standing, { live: state.open && (state.proposal ? "proposed" : "open"), dead: state.fate }[standing]);
     const claim = claimLink(state.claim ?? nodes[place].id, nodes[place].page);
     const meta = element("span", "meta", label, " ", element("code", "", nodes[place].id), note && ` · ${note}`);
     const text = element("div", "words", claim, meta);
@@ -218,7 +222,7 @@
     const isInTopic = ({ state }) => !choice.topic || !state.known || state.topics?.includes(choice.topic);
     const listed = members.filter((place) => isInTopic(all[place]));
     const wanted = new Set();
-    for (const box of byId("key").querySelectorAll("input")) {
+    for (const box of boxes) {
       const number = listed.filter((place) => all[place].standing === box.value).length;
       box.parentNode.querySelector(".count").textContent = number.toLocaleString("en");
       if (box.checked) wanted.add(box.value);
@@ -237,10 +241,17 @@
     byId("more").hidden = shown.length <= room;
     byId("more").textContent = `Dig deeper: ${counted(shown.length - room, "more layer", "more layers")}`;
     drawClocks();
-    keepInAddress({ topic: choice.topic, entry: choice.entry, "as-of": choice.asOf, "known-at": choice.knownAt });
+    keepInAddress({
+      topic: choice.topic,
+      entry: choice.entry,
+      "as-of": choice.asOf,
+      "known-at": choice.knownAt,
+      hide: boxes.flatMap((box) => (box.checked ? [] : box.value)).join("."),
+      rows: room > BATCH && room,
+    });
   }
 
-  function choose(topic, entry) {
+  function choose(topic, entry, rows = BATCH) {
     Object.assign(choice, { topic: entry ? "" : topic, entry });
     const sizes = new Map([[choice.topic, 0], ...[...topics].map(([name, places]) => [name, places.length])]);
     const names = [...sizes.keys()].filter(Boolean).sort();
@@ -250,7 +261,7 @@
     if (entry) byId("topic").prepend(Object.assign(new Option(`Around ${entry}`, "", true, true), { disabled: true }));
     members = stacked(chosenPlaces());
     axis = axisFor(members);
-    room = BATCH;
+    room = rows;
     drawAxis();
     draw();
   }
@@ -259,8 +270,10 @@
   const knowable = (day) => (horizon && day >= lastKnown ? null : day);
 
   function setClock(name, day) {
-    if (name === "as-of") choice.asOf = day;
-    else choice.knownAt = knowable(day);
+    // With one day for both, either control moves both clocks.
+    const isTogether = choice.asOf === null && knowable(day) === day;
+    if (name === "as-of" && !isTogether) choice.asOf = day;
+    else choice.knownAt = name === "as-of" && day === today ? null : knowable(day);
     draw();
   }
 
@@ -275,7 +288,10 @@
       else setClock(name, isAtEnd && axis.isCut ? today : day);
     });
   }
-  byId("together").addEventListener("change", (event) => setClock("as-of", event.target.checked ? null : asOfDay()));
+  byId("together").addEventListener("change", (event) => {
+    choice.asOf = event.target.checked ? null : asOfDay();
+    draw();
+  });
   byId("reset").addEventListener("click", () => {
     choice.asOf = null;
     byId("known-at-slider").focus();
@@ -294,6 +310,7 @@
     const given = choicesInAddress();
     const [asOf, knownAt] = ["as-of", "known-at"].map((name) => (isDay(given.get(name)) ? given.get(name) : null));
     Object.assign(choice, { asOf, knownAt: knowable(knownAt) });
-    choose((given.get("topic") ?? "").toLowerCase(), given.get("entry") ?? "");
+    for (const box of boxes) box.checked = !(given.get("hide") ?? "").split(".").includes(box.value);
+    choose((given.get("topic") ?? "").toLowerCase(), given.get("entry") ?? "", numberIn(given, "rows", BATCH));
   });
 })();

@@ -11,12 +11,14 @@ ROWS = "() => Object.fromEntries([...document.querySelectorAll('.layer')].map(r 
 # touched draws the picture again, so only those that must change are.
 SWEEP = f"""(pairs) => {{
     const set = (id, value) => Object.assign(document.getElementById(id), {{value}}).dispatchEvent(new Event('input'));
+    const together = document.getElementById('together');
     let held = null;
     return pairs.map(([asOf, knownAt]) => {{
         if (!held || (held.asOf && !asOf) || (held.knownAt && !knownAt)) {{
             document.getElementById('reset').click();
             held = {{}};
         }}
+        if (asOf && together.checked) together.click();
         if (knownAt && knownAt !== held.knownAt) set('known-at', knownAt);
         if (asOf && asOf !== held.asOf) set('as-of', asOf);
         held = {{asOf, knownAt}};
@@ -101,6 +103,7 @@ def test_the_clocks_by_keyboard_and_by_address(page, built, example):
     assert "Terms changed to net 30" in page.inner_text("[data-id=DEF-OVERDUE-14]")
     assert "rests on dead DEF-OVERDUE-14" in page.inner_text("[data-id=DEC-REMINDER]")
 
+    page.uncheck("#together")
     page.focus("#as-of-slider")
     for _ in range(4):
         page.keyboard.press("ArrowLeft")

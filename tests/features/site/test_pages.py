@@ -66,7 +66,16 @@ def test_every_entry_has_a_page_that_opens_with_its_standing(tangle, out):
     words = {"live": "Live", "doubt": "In doubt", "upcoming": "Upcoming", "dead": "Dead"}
     for entry in store.list():
         if not entry.id.startswith("team:"):
-            assert f"{words[entry.standing]} {entry.id} ·" in Page(out / page_of(entry.id)).text
+            expected = words[entry.standing]
+            if (entry.standing, entry.status) == ("live", "open"):
+                expected = "Proposed" if entry.supersedes else "Open"
+            elif (
+                entry.standing == "dead"
+                and entry.merged_into
+                and entry.status not in ("retired", "disproven", "rejected")
+            ):
+                expected = "Merged"
+            assert f"{expected} {entry.id} ·" in Page(out / page_of(entry.id)).text
 
 
 def test_the_home_page_says_what_needs_attention(store, write, out):
@@ -82,9 +91,9 @@ def test_the_home_page_says_what_needs_attention(store, write, out):
     for words in (
         "Cannot be read 1 Brokenfinding/BROKEN.md",
         "In doubt 1 In doubtA conclusion",
-        "rests on GONE, which is dead (retired)",
+        "rests on GONE Dead, which is dead (retired)",
         "Due for review 1 LiveAn old check",
-        "Still open 1 LiveAn open question",
+        "Still open 1 OpenAn open question",
         "Upcoming 1 UpcomingA change to come",
         "In the inbox 1",
     ):
