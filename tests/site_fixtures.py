@@ -170,17 +170,6 @@ def browser(driver):
     started.close()
 
 
-@pytest.fixture(scope="module")
-def firefox(driver):
-    """An ordinary Firefox, driven over WebDriver BiDi."""
-    found = next(filter(None, map(shutil.which, ("firefox-esr", "firefox"))), None)
-    if found is None:
-        pytest.skip("there is no firefox on the PATH")
-    started = driver.firefox.launch(channel="moz-firefox", executable_path=found)
-    yield started
-    started.close()
-
-
 @pytest.fixture
 def page(browser):
     """A page with no network. The test fails if it logs an error, breaks its policy or asks for more than a file."""

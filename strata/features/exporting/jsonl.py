@@ -48,6 +48,9 @@ def lines(snapshot: Snapshot, view: View) -> Lines:
         if found := secrets.find(line["file"].get("text", "")):
             warnings.append(f"{file.path}:{found[1]} holds what looks like {found[0]}; `import jsonl` will refuse it.")
         made.append(line)
+    exported = {file.path for file in index.unreadable_files()}
+    strays = (file for file in snapshot.catalog.unreadable() if not file.mount and file.path not in exported)
+    warnings += [f"{file.path} is left out. {file.message}" for file in strays]
     if settings := settings_line(snapshot):
         made.append(settings)
     return Lines("".join(map(_dumped, made)), Counter(line["type"] for line in made), warnings)

@@ -129,6 +129,6 @@ class ExportVerbs(Base):
 
 
 def _damage(snapshot: Snapshot) -> list[str]:
-    paths = [one_line(file.path) for file in snapshot.index.unreadable()]
+    paths = [one_line(file.path) for file in snapshot.catalog.unreadable() if not file.mount]
     files = counted(len(paths), "file")
     return [f"Left out: {files} that cannot be read ({', '.join(paths)}). See `strata check`."] if paths else []

@@ -21,6 +21,7 @@ from strata.core.text.display import counted, one_line, visible
 from strata.core.text.templates import environment, shipped
 from strata.features.site.addresses import chosen, numbered, page_of, source_page
 from strata.features.site.cards import STANDING_WORDS, SiteView
+from strata.features.site.code_page import by_cause
 from strata.features.site.drawings import MOST_COUNTED
 from strata.features.site.entry_page import EntryPages, record_name, shown_extra
 from strata.features.site.epochs import epochs
@@ -96,6 +97,7 @@ class _Site:
             "known_at": view.known_at,
             "damage": damage(snapshot),
             "linked": self._pages.linked,
+            "sees_code": view.code is not None,
             "stale_from": None if is_dated else next_change(view, self.entries),
         }
 
@@ -113,6 +115,7 @@ class _Site:
             **{source_page(path): partial(self._source, path, own) for path, own in followed_files(entries).items()},
             "search.html": partial(self._render, "search"),
             "layers.html": partial(self._render, "layers"),
+            **self._paged("code", "code", by_cause(view, entries)),
             **self._paged("graveyard", "graveyard", [self._pages.headstone(entry) for entry in graves], aside=aside),
             **self._paged("list", "all", [Noted(view.card(e.id)) for e in entries], title="All entries", lead=""),
         }

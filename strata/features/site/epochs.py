@@ -13,6 +13,8 @@ from typing import Any
 from strata.core.model.entry import LINK_KEYS, NEVER_TRUE, Entry, alternatives, key_of
 from strata.core.rules import headstones
 from strata.core.rules.catalog import links_of
+from strata.core.rules.doubts.code import what_changed
+from strata.core.rules.doubts.marked import marked_days
 from strata.core.rules.timeline import start
 from strata.core.rules.view import View
 from strata.core.text.display import one_line
@@ -54,10 +56,17 @@ class _Epochs:
         self._names.update((entry.key, entry.id) for entry in entries)
         for key in queue:
             holders = (self._holders(key, link) for link in ("supersedes", "superseded-by", "related", "merged-into"))
-            for name in (*self._targets(key, *LINK_KEYS), *(holder for each in holders for holder in each)):
+            named = (*self._targets(key, *LINK_KEYS), *self._against(key))
+            for name in (*named, *(holder for each in holders for holder in each)):
                 if (other := self._view.resolve(name)) not in self._names:
                     self._names[other] = self._view.name(name)
                     queue.append(other)
+
+    def _against(self, key: str) -> list[str]:
+        """The entries that may say the same, or say that they replace it."""
+        entry = self._view.entry(key)
+        alike = self._view.with_like_claims([entry]) if entry else []
+        return [*(each.key for each in alike if each.key != key), *self._holders(key, "said-replaced")]
 
     def _targets(self, key: str, *links: str) -> list[str]:
         entry = self._view.entry(key)
@@ -73,6 +82,8 @@ class _Epochs:
             node: dict[str, Any] = {"id": one_line(self._names[key]), "epochs": list(self._changes(key))}
             if (entry := self._view.entry(key)) and not entry.mount:
                 node["page"] = page_of(entry.id)
+                if breakages := self._view.breakages(entry):  # The code has no past: this holds for today alone.
+                    node["code"] = what_changed(breakages[0])
             nodes.append(node)
         return nodes
 
@@ -80,7 +91,7 @@ class _Epochs:
         """Today is one of them, since a hand edit counts from the present on and carries no date."""
         days = {self._now[:10], *self._receipts.get(key, ())}
         linking = (*self._holders(key, "supersedes"), *self._holders(key, "merged-into"))
-        for name in (key, *self._targets(key, "superseded-by"), *linking):
+        for name in (key, *self._targets(key, "superseded-by"), *linking, *self._against(key)):
             if entry := self._file(self._view.resolve(name)):
                 days.update(stamp[:10] for stamp in (entry.recorded_at, *(e.at for e in entry.history)) if stamp)
         limit = self._view.known_at
@@ -120,11 +131,14 @@ class _Epochs:
             "next": onward,
             "into": self._linked(view, [entry.merged_into] if entry.merged_into else []),
             "voided": _buried_from(entry) if entry.merged_into else None,
+            "proposal": self._linked(view, view.predecessor_ids(key)) if is_proposal(view, entry) else None,
             "split": entry.split,
             "needs": [self._linked(view, alternatives(premise)) for premise in entry.depends_on],
             "contradiction": is_contradiction,
             "sides": self._linked(view, entry.related) if is_contradiction and entry.status != "settled" else None,
             "fault": "damage" if is_damaged else "probe" if view.failed_receipts(entry) else None,
+            "repeats": self._linked(view, [each.id for each in view.repeats(entry)]),
+            "marked": min((day or _BEFORE_ALL for day in marked_days(view, entry)), default=None),
             "reworded": entry.reworded,
         }
         return state if entry.mount else {**state, **_words(view, entry)}
@@ -144,7 +158,6 @@ def _words(view: View, entry: Entry) -> dict[str, Any]:
         "claim": one_line(entry.claim, LONGEST_CLAIM),
         "topics": sorted({one_line(key_of(topic)) for topic in entry.topics}),
         "open": one_line(entry.category) if entry.status == "open" else None,
-        "proposal": is_proposal(view, entry),
         "fate": headstones.fate(view, entry) if can_die else None,
         "reason": one_line(view.reason(entry) or "", 300) if can_die else None,
         "buried": stops if stops != (ends or None) else None,

@@ -20,6 +20,7 @@
   // A null clock is at its default, as on the command line: all that is known, and the day of `knownAt`.
   const choice = { topic: "", entry: "", asOf: null, knownAt: null };
   const asOfDay = () => choice.asOf ?? choice.knownAt ?? today;
+  const isPresent = () => choice.asOf === null && choice.knownAt === null;
   let members = [];
   let axis;
   let room = BATCH;
@@ -31,7 +32,7 @@
   nodes.forEach((node, place) => {
     const ever = (pick) => new Set(node.epochs.flatMap((epoch) => pick(epoch) ?? []));
     for (const topic of node.page ? ever((epoch) => epoch.topics) : []) Standing.add(topics, topic, place);
-    for (const other of ever((epoch) => [...(epoch.next ?? []), ...(epoch.into ?? [])])) {
+    for (const other of ever((epoch) => [...(epoch.next ?? []), ...(epoch.into ?? []), ...(epoch.proposal ?? [])])) {
       Standing.add(kin, place, other);
       Standing.add(kin, other, place);
     }
@@ -133,8 +134,11 @@
     if (!doubt && state.proposal) return "only proposed: it replaces nothing yet";
     if (!doubt) return state.open ? `open ${state.open}` : "";
     const cause = nodes[doubt.cause]?.id;
+    if (doubt.kind === "code") return nodes[doubt.cause].code;
     if (doubt.kind === "probe") return "its probe failed";
     if (doubt.kind === "damage") return "a file that bears on it is damaged";
+    if (doubt.kind === "marked") return "marked as over, but never buried";
+    if (doubt.kind === "dead-claim") return `says the same as dead ${cause}`;
     if (doubt.kind === "fork") return `one side of a fork with ${cause}`;
     if (doubt.kind === "duplicate") return `its duplicate ${cause} was buried`;
     if (doubt.kind === "contradiction") return `one side of the open contradiction ${cause}`;
@@ -208,17 +212,18 @@
       byId("picture").style.setProperty(`--${name}`, `${axis.percent(day)}%`);
     }
     byId("together").checked = choice.asOf === null;
-    byId("reset").disabled = choice.asOf === null && choice.knownAt === null;
+    byId("reset").disabled = isPresent();
     const basis = choice.knownAt ? `as it was known on ${inWords(choice.knownAt)}` : "by all that is known";
     byId("question").textContent = `What held on ${inWords(asOfDay())}, ${basis}.`;
     const moment = choice.knownAt ?? horizon;
-    const flags = [choice.topic && `--topic ${quoted(choice.topic)}`, `--as-of ${asOfDay()}`, moment && `--known-at ${moment}`];
+    const day = !(isPresent() && today === builtOn) && `--as-of ${asOfDay()}`;
+    const flags = [choice.topic && `--topic ${quoted(choice.topic)}`, day, moment && `--known-at ${moment}`];
     const verb = choice.entry ? `why ${quoted(choice.entry)}` : "list";
-    byId("command").textContent = `strata ${verb} ${flags.filter(Boolean).join(" ")}`;
+    byId("command").textContent = ["strata", verb, ...flags].filter(Boolean).join(" ");
   }
 
   function draw() {
-    const all = Standing.at(nodes, asOfDay(), choice.knownAt);
+    const all = Standing.at(nodes, asOfDay(), choice.knownAt, isPresent());
     const isInTopic = ({ state }) => !choice.topic || !state.known || state.topics?.includes(choice.topic);
     const listed = members.filter((place) => isInTopic(all[place]));
     const wanted = new Set();

@@ -153,7 +153,8 @@ const Standing = (() => {
   }
 
   // Gives, for each node, its `state`, its `standing` (`unknown` if it was not recorded yet) and its first `doubt`.
-  function at(nodes, day, knownAt) {
+  // The code counts only if `isPresent`, as on the command line.
+  function at(nodes, day, knownAt, isPresent) {
     const states = nodes.map((node) => stateOf(node, knownAt));
     const phases = states.map((state) => phaseOf(state, day));
     const isCurrent = (node) => phases[node] === "current";
@@ -165,7 +166,15 @@ const Standing = (() => {
       return into(way)[0] ?? way;
     };
 
-    const own = states.map((state) => state.fault && { kind: state.fault });
+    const own = states.map((state, node) => {
+      const kind = state.fault ?? (isPresent && isCurrent(node) && nodes[node].code && "code");
+      return kind && { kind, cause: node };
+    });
+    states.forEach((state, node) => {
+      if (state.marked && state.marked <= day) own[node] = { kind: "marked" };
+      const dead = state.repeats?.find((other) => phases[other] === "dead");
+      if (dead !== undefined) own[node] = { kind: "dead-claim", cause: dead };
+    });
     states.forEach((state, node) => {
       for (const side of state.sides && isCurrent(node) ? reach(state.sides, into) : []) {
         if (states[side].known && !states[side].contradiction) own[side] = { kind: "contradiction", cause: node };

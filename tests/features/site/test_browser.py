@@ -207,7 +207,7 @@ def test_a_hostile_entry_stays_text_even_without_the_policy(browser, built, host
         assert page.locator("main :is(script, iframe, img, i, [onclick], [onload], [onerror])").count() == 0
         assert page.evaluate("window.hacked") is None
     page.goto(f"{site}/layers.html#topic=it's")
-    assert page.inner_text("#command").startswith("""strata list --topic 'it'"'"'s' """)
+    assert page.inner_text("#command").startswith("""strata list --topic 'it'"'"'s'""")
     page.select_option("#topic", "__proto__")
     assert page.evaluate(ROWS) == {"HOSTILE": "doubt"}
     context.close()
