@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from strata.core.model.errors import StrataError, nearest
-
 START, PROMPT, COMPACT, TOOL, STOP = "session-start", "prompt", "compact", "tool", "stop"
 # Cursor puts the project's folder in place of this, in an MCP entry.
 WORKSPACE = "${workspaceFolder}/"
@@ -55,10 +53,12 @@ HOOKS = {
             "claude": (
                 ("PostToolUse", "Read|Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell"),
                 ("PostToolUseFailure", "Bash|PowerShell"),
+                # Only this event knows the folder of a subagent that has a worktree of its own.
+                ("PreToolUse", "mcp__(plugin_strata_)?strata__.*"),
             ),
             "codex": (("PostToolUse", "Bash|apply_patch"),),
             "cursor": (("postToolUse", "Read|Write|Delete|Shell"), ("postToolUseFailure", "Shell")),
-            "gemini": (("AfterTool", "^(read_file|replace|write_file|run_shell_command)$"),),
+            "gemini": (("AfterTool", "^(read_file|replace|write_file|run_shell_command|invoke_agent)$"),),
         },
     ),
     STOP: Hook(
@@ -74,12 +74,11 @@ HOOKS = {
 
 
 class Agent(NamedTuple):
-    """Paths are relative to the project. `events` gives the agent's name for each of Strata's hooks."""
+    """Paths are relative to the project."""
 
     name: str
     title: str
     hooks_file: str
-    events: Mapping[str, str]
     mcp_file: str
     skill_file: str
     # The variable in which the agent names the project's folder.
@@ -103,7 +102,6 @@ CLAUDE = Agent(
     "claude",
     "Claude Code",
     ".claude/settings.json",
-    {START: "SessionStart", PROMPT: "UserPromptSubmit"},
     ".mcp.json",
     ".claude/skills/strata/SKILL.md",
     "CLAUDE_PROJECT_DIR",
@@ -115,7 +113,6 @@ CODEX = Agent(
     "codex",
     "Codex",
     ".codex/hooks.json",
-    CLAUDE.events,
     ".codex/config.toml",
     _SHARED_SKILL,
     None,
@@ -126,18 +123,16 @@ CURSOR = Agent(
     "cursor",
     "Cursor",
     ".cursor/hooks.json",
-    {START: "sessionStart"},
     ".cursor/mcp.json",
     _SHARED_SKILL,
     "CURSOR_PROJECT_DIR",
-    "Open this folder in Cursor. Its prompt hook can add no context, so a rule tells the agent to ask for briefings.",
+    "Open this folder in Cursor. What a prompt brings reaches the agent after its first tool call.",
     grouped=False,
 )
 GEMINI = Agent(
     "gemini",
     "Gemini CLI",
     ".gemini/settings.json",
-    {START: "SessionStart", PROMPT: "BeforeAgent", COMPACT: "PreCompress"},
     ".gemini/settings.json",
     _SHARED_SKILL,
     "GEMINI_PROJECT_DIR",
@@ -150,6 +145,9 @@ AGENTS = {agent.name: agent for agent in (CLAUDE, CODEX, CURSOR, GEMINI)}
 
 def agent_named(name: str) -> Agent:
     if name.lower() not in AGENTS:
+        # Imported late, since every hook loads this module.
+        from strata.core.model.errors import StrataError, nearest
+
         hint = f"{nearest(name, AGENTS)}The agents are {', '.join(AGENTS)}."
         raise StrataError("unknown-agent", f"Strata cannot set up {name[:60]!r}.", hint)
     return AGENTS[name.lower()]

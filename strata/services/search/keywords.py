@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from strata.core.storage import fulltext
@@ -41,6 +41,13 @@ class Matches(NamedTuple):
     scores: dict[int, float]
 
 
+def worth_among(size: int, weight: float, count: int) -> float:
+    """What a word adds to a claim's score, if `count` of `size` entries hold it."""
+    # Flatter than BM25's own: between one-line claims, one more word in common says more than a rarer word.
+    rarity = math.log(1 + (max(size - count, 0) + 0.5) / (count + 0.5))
+    return float((weight or 0.01) ** 0.75 * (rarity**0.6 + 0.1))
+
+
 def match(index: Searchable, text: str, claims_only: bool = False) -> Matches:
     """Score the entries that share a word with `text`."""
     known: Known = cache(lambda term: fulltext.frequency(index.db, term))
@@ -48,11 +55,7 @@ def match(index: Searchable, text: str, claims_only: bool = False) -> Matches:
     words = _distinct(query)
     found = Matches(query, {}, {})
     columns = COLUMNS[:1] if claims_only else COLUMNS
-
-    def worth(weight: float, count: int) -> float:
-        # Flatter than BM25's own: between one-line claims, one more word in common says more than a rarer word.
-        rarity = math.log(1 + (max(index.size - count, 0) + 0.5) / (count + 0.5))
-        return float((weight or 0.01) ** 0.75 * (rarity**0.6 + 0.1))
+    worth = partial(worth_among, index.size)
 
     # The work is bounded by counts and never by time, so that the answer is the same on every machine.
     room, slots = 3_000 + index.size // 3, MAX_TERMS

@@ -8,10 +8,10 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from strata.core.model.entry import key_of
-from strata.core.storage.fulltext import SHAPE_BITS
+from strata.core.storage.fulltext import SHAPE_BITS, lengths
 from strata.core.text.terms import terms
 from strata.core.text.wordlists import STOP
-from strata.services.search.keywords import HEAD, Matches, match
+from strata.services.search.keywords import HEAD, Matches, match, worth_among
 from strata.services.search.query import clip
 from strata.services.search.results import Hit, Searchable, best
 from strata.services.search.strength import Judge
@@ -33,6 +33,10 @@ _ALIKE = 0.4
 # The same, when the query names someone or something unknown to the store: models make little of names.
 _ALIKE_DESPITE_NAME = 0.55
 _NEAR_BEST = 0.12
+# The terms of detail from which an entry is a document.
+_DOCUMENT = 128
+# A query counts as at least, and at most, this many rare words: one word is no proof, and a page is no harder to fit.
+_FEWEST_WORDS, _MOST_WORDS = 2.5, 10
 
 _STOP = frozenset(STOP)
 _ID = re.compile(r"[^\W_]+(?:[-_.]+[^\W_]+)*")
@@ -49,7 +53,12 @@ def find(index: Searchable, query: str, limit: int | None, semantic: Semantic | 
     scores = _balanced(matches, judge)
     scores = scores | {posting: scores[posting] + more for posting, more in _phrases(index, matches).items()}
     depth = None if semantic or limit is None else limit + len(named)
-    hits = [Hit(key, scores[posting], judge.strong(posting)) for key, posting in best(index, scores, depth)]
+    whole, scale = _scales(matches, index.size)
+    hits = [
+        Hit(key, score, judge.strong(posting), score / scale, score / whole, lengths(posting)[1] >= _DOCUMENT)
+        for key, posting in best(index, scores, depth)
+        for score in [scores[posting]]
+    ]
     if semantic and matches.query.clauses:
         stranger = any(term.word.name and not term.places for term in matches.terms.values())
         hits = _fused(hits, *semantic.compare(index, rest), _ALIKE_DESPITE_NAME if stranger else _ALIKE)
@@ -57,7 +66,7 @@ def find(index: Searchable, query: str, limit: int | None, semantic: Semantic | 
         # Entries that mention the ID, or share its words, are worth listing but are not what was asked for.
         top = hits[0].score if hits else 0.0
         loose = match(index, " ".join(named)).scores
-        more = [Hit(key, 0.0, False) for key, _ in best(index, loose, depth)]
+        more = [Hit(key, 0.0, False, 0.0, 0.0) for key, _ in best(index, loose, depth)]
         first: dict[str, Hit] = {}
         for hit in (*(Hit(key, top + 1.0, True) for key in named), *hits, *more):
             first.setdefault(hit.key, hit)
@@ -75,6 +84,13 @@ def neighbours(index: Searchable, claim: str, limit: int, semantic: Semantic | N
     # In turns, so that neither kind of likeness can crowd the other out.
     turns = sorted([(at, 0, key) for at, key in enumerate(keys)] + [(at, 1, key) for at, key in enumerate(close)])
     return list(dict.fromkeys(key for _, _, key in turns))[:limit]
+
+
+def _scales(matches: Matches, size: int) -> tuple[float, float]:
+    """The score of a claim that holds the whole query, and the score that counts as a fit of 1."""
+    rare = worth_among(size, 1.0, 1)
+    whole = sum(term.worth or worth_among(size, term.word.weight, 1) for term in matches.terms.values()) or 1.0
+    return whole, (rare * min(max(whole, _FEWEST_WORDS * rare), _MOST_WORDS * rare)) ** 0.5
 
 
 def _named(index: Searchable, query: str) -> tuple[list[str], str]:
@@ -145,9 +161,13 @@ def _fused(hits: list[Hit], closeness: dict[str, float], contrast: dict[str, flo
     """Scores are added, not ranks: a far better match of one kind should beat a slightly better one of the other."""
     top = hits[0].score if hits else 1.0
     bar = max(enough, max(closeness.values(), default=0.0) - _NEAR_BEST)
-    by_key = {key: Hit(key, 0.0, False) for key in _closest(closeness, _POOL)} | {hit.key: hit for hit in hits}
+    by_key = {key: Hit(key, 0.0, False, 0.0, 0.0) for key in _closest(closeness, _POOL)} | {
+        hit.key: hit for hit in hits
+    }
     fused = []
-    for key, score, strong in by_key.values():
-        total = _KEYWORD_WEIGHT * score / top + 1 + contrast.get(key, 0.0)  # Contrast runs from -1.
-        fused.append(Hit(key, total, strong or closeness.get(key, 0.0) >= bar))
+    for key, hit in by_key.items():
+        total = _KEYWORD_WEIGHT * hit.score / top + 1 + contrast.get(key, 0.0)  # Contrast runs from -1.
+        is_alike = closeness.get(key, 0.0) >= bar
+        fit = max(hit.fit, closeness[key]) if is_alike else hit.fit
+        fused.append(hit._replace(score=total, strong=hit.strong or is_alike, fit=fit))
     return sorted(fused, key=lambda hit: (-hit.score, hit.key))

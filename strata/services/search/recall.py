@@ -61,7 +61,7 @@ def hits(snapshot: Snapshot, view: View, query: str, limit: int | None) -> list[
         return found[""]
     named = dict.fromkeys(map(view.resolve, mounted))
     merged = [Hit(key, 2.0, True) for key in named] + [
-        Hit(prefix + hit.key, hit.score / (own[0].score or 1.0), hit.strong)
+        hit._replace(key=prefix + hit.key, score=hit.score / (own[0].score or 1.0))
         for prefix, own in found.items()
         for hit in own
         if prefix + hit.key not in named

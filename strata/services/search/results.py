@@ -25,11 +25,18 @@ class Searchable(Protocol):
 
 
 class Hit(NamedTuple):
-    """A match. `score` orders the hits of one query. `strong` says that a briefing should show it."""
+    """A match. `score` orders the hits of one query. `strong` says that a briefing should show it.
+
+    `fit` can be compared between queries and stores: 1 is a short query whose rare words are all in the claim.
+    `share` is the part of the query that the entry holds. `long` marks a document, which holds words by chance.
+    """
 
     key: str
     score: float
     strong: bool
+    fit: float = 1.0
+    share: float = 1.0
+    long: bool = False
 
 
 def best(index: Searchable, scores: Mapping[int, float], limit: int | None) -> list[tuple[str, int]]:

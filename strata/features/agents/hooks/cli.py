@@ -8,10 +8,10 @@ from strata.interface.session import Session, command
 
 
 @command()
-@click.argument("event", metavar="session-start|prompt|compact")
+@click.argument("event", metavar="session-start|prompt|tool|stop|compact")
 @click.option("--agent", metavar="NAME", help="claude, codex, cursor or gemini. By default, told from the input.")
 def hook(session: Session, event: str, agent: str | None) -> int:
-    """Answer an agent's hook with a briefing. Always exits 0.
+    """Answer an agent's hook with what it should know now. Always exits 0.
 
     It reads the agent's JSON on standard input. `strata setup` writes the calls.
 

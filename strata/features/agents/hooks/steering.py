@@ -1,4 +1,4 @@
-"""Telling a prompt's subject from the words that only steer the agent, such as "thanks, that works" or "keep going"."""
+"""Telling a prompt's subject from what a program put there, and from words that only steer, such as "keep going"."""
 
 from __future__ import annotations
 
@@ -21,6 +21,28 @@ _STEERING = frozenset(STOP) | frozenset(
 )
 _SENTENCE_END = re.compile(r"(?<=[.?!\n])(?=\s)")
 _WORD = re.compile(r"\w+(?:'\w+)?")
+
+# The first and last line of the request at the end of a turn, which some agents send on as a prompt.
+REQUEST_START = "Strata asks once, before you finish."
+REQUEST_END = "Then end your turn as you meant to. End of Strata's request."
+# Agents wrap what they add in a tag of their own. Those of HTML and XML that a person pastes have no such names.
+_TAGS = (
+    r"hook[_-]\w+|task-notification|system[-_]\w+|session_context|environment_context|user_instructions|ide_\w+"
+    r"|local-command-\w+|command-(?:name|message)|bash-(?:input|stdout|stderr)|teammate-message|subagent_notification"
+    r"|turn_aborted|user-prompt-submit-hook"
+)
+_MACHINE_TEXT = (
+    rf"(?s)<({_TAGS})\b[^>]*>.*?(?:</\1>|\Z)"
+    r"|# Strata briefing\n.*?(?:End of Strata briefing\.|\Z)"
+    rf"|{re.escape(REQUEST_START)}.*?(?:{re.escape(REQUEST_END)}|\Z)"
+)
+
+
+def typed_part(prompt: str) -> str:
+    """What a person wrote. A notification is a program's throughout, also outside its tag."""
+    if prompt.lstrip().startswith(("<task-notification", "This session is being continued from a previous")):
+        return ""
+    return (re.sub(_MACHINE_TEXT, "", prompt) if "<" in prompt or "Strata" in prompt else prompt).strip()
 
 
 def subject_of(prompt: str) -> str:

@@ -1,33 +1,27 @@
-"""What one conversation has been told. It is a cache: without it the agent only hears things twice."""
+"""Which entries a conversation knows as they stand now, and which have fallen since it was told."""
 
 from __future__ import annotations
 
-import json
-import os
-import time
 from collections.abc import Iterable
-from contextlib import suppress
 from hashlib import sha256
-from pathlib import Path
 from typing import NamedTuple
 
 from strata.core.model.entry import Entry
 from strata.core.rules.view import View
-from strata.core.storage.files import state_folder
+from strata.features.agents.hooks.ledger import FRESH, Conversation
 from strata.features.briefing.cards import card
 from strata.features.briefing.goals_and_note import next_step
 from strata.features.briefing.units import with_fork
 
-# For this many prompts an entry counts as just told, and a revived claim as just answered.
-FRESH = 20
+# For this many prompts a revived claim counts as just answered.
 WARNED = 3
 _MOST_ENTRIES = 400
-_KEPT_SECONDS = 14 * 86_400
 
 
 class Telling(NamedTuple):
     """`turn` is the prompt at which the entry was shown, and `led` the last at which it came first as a warning."""
 
+    id: str
     standing: str
     mark: str
     turn: int
@@ -42,65 +36,54 @@ def _mark(view: View, entry: Entry) -> str:
 
 
 class Told:
-    """`turn` counts prompts since the agent had the opening briefing; from the turn `owed`, it needs that again."""
+    def __init__(self, conversation: Conversation, view: View) -> None:
+        self._conversation, self._view = conversation, view
+        self._entries = {key: Telling(*each) for key, each in conversation.told.items()}
 
-    def __init__(self, root: Path, session: str) -> None:
-        self.turn = 0
-        self.owed: int | None = None
-        self._entries: dict[str, Telling] = {}
-        self._path: Path | None = None
-        with suppress(OSError, ValueError, TypeError, KeyError, AttributeError, RecursionError):
-            if session:
-                self._path = state_folder(root) / "told" / f"{sha256(session.encode()).hexdigest()[:24]}.json"
-                kept = json.loads(b"" if self._path.is_symlink() else self._path.read_bytes())
-                entries = {key: Telling(a, b, int(c), int(d)) for key, (a, b, c, d) in kept["entries"].items()}
-                self.turn, self.owed, self._entries = int(kept["turn"]), kept["owed"] and int(kept["owed"]), entries
+    def _keep(self) -> None:
+        self._conversation.told = dict(list(self._entries.items())[-_MOST_ENTRIES:])
 
     def start_over(self) -> None:
         """Nothing counts as just told. What was once believed is still watched, since a summary may keep it."""
-        old = -FRESH - 1
+        old, conversation = -FRESH - 1, self._conversation
         self._entries = {key: each._replace(turn=old, led=old) for key, each in self._entries.items()}
-        self.turn, self.owed = 0, None
+        conversation.turn, conversation.owed, conversation.checked = 0, 0, {}
+        conversation.begin_turn()
+        self._keep()
 
-    def knows(self, view: View, key: str) -> bool:
+    def knows(self, key: str) -> bool:
         """Whether the agent was just told this entry, exactly as it stands now."""
-        telling, entry = self._entries.get(key), view.entry(key)
-        return bool(telling and entry and self.turn - telling.turn <= FRESH and telling.mark == _mark(view, entry))
+        telling, entry = self._entries.get(key), self._view.entry(key)
+        if telling is None or self._conversation.turn - telling.turn > FRESH:
+            return False
+        return telling.mark == _mark(self._view, entry) if entry else telling.standing == "elsewhere"
 
-    def was_warned(self, view: View, key: str) -> bool:
-        return self.knows(view, key) and self.turn - self._entries[key].led < WARNED
+    def was_warned(self, key: str) -> bool:
+        return self.knows(key) and self._conversation.turn - self._entries[key].led < WARNED
 
-    def fallen(self, view: View) -> list[str]:
+    def fallen(self) -> list[str]:
         """The entries that have died or come into doubt since the agent was told them, the latest told first."""
-        found = []
+        found, view = [], self._view
         for key, telling in reversed(self._entries.items()):
             entry = view.entry(key) if telling.standing != "dead" else None
             if entry and not entry.merged_into and telling.standing != view.standing(entry) in ("dead", "doubt"):
                 found.append(key)
         return found
 
-    def add(self, view: View, keys: Iterable[str], lead: Iterable[str] = ()) -> None:
-        for entry in filter(None, map(view.entry, keys if self._path else ())):
-            earlier = self._entries.pop(entry.key, None)
-            led = self.turn if entry.key in lead else earlier.led if earlier else -WARNED
-            self._entries[entry.key] = Telling(view.standing(entry), _mark(view, entry), self.turn, led)
+    def vanished(self) -> list[str]:
+        """The IDs of what the agent believes, and the store has lost or cannot read. Each is given once."""
+        believed = (key for key, each in self._entries.items() if each.standing not in ("dead", "elsewhere"))
+        found = [key for key in believed if self._view.entry(key) is None]
+        names = [self._entries.pop(key).id for key in found]
+        self._keep()
+        return names
 
-    def save(self) -> None:
-        if self._path is None:
-            return
-        entries = dict(list(self._entries.items())[-_MOST_ENTRIES:])
-        staged = self._path.with_suffix(f".{os.getpid()}")
-        with suppress(OSError):
-            self._path.parent.mkdir(exist_ok=True)
-            if not self._path.exists():
-                _drop_old(self._path.parent)
-            with open(staged, "x", encoding="ascii") as file:
-                json.dump({"turn": self.turn, "owed": self.owed, "entries": entries}, file)
-            os.replace(staged, self._path)
-
-
-def _drop_old(folder: Path) -> None:
-    for path in folder.iterdir():
-        with suppress(OSError):
-            if path.lstat().st_mtime < time.time() - _KEPT_SECONDS:
-                path.unlink()
+    def add(self, keys: Iterable[str], lead: Iterable[str] = ()) -> None:
+        """A key that the store lacks is of another branch's entry."""
+        turn = self._conversation.turn
+        for key in keys:
+            entry, earlier = self._view.entry(key), self._entries.pop(key, None)
+            led = turn if key in lead else earlier.led if earlier else -WARNED
+            standing, mark = (self._view.standing(entry), _mark(self._view, entry)) if entry else ("elsewhere", "")
+            self._entries[key] = Telling(entry.id if entry else key, standing, mark, turn, led)
+        self._keep()

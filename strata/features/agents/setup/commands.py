@@ -2,42 +2,16 @@
 
 from __future__ import annotations
 
-import os
 import re
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
-from strata.core.model.errors import StrataError
 from strata.core.storage.config import locate, store_at
 from strata.features.agents.contracts import WORKSPACE
+from strata.features.agents.hooks.call import Call as Call
+from strata.features.agents.hooks.call import find_store, parsed
 
 _PROGRAM = re.compile(r"(?:.*[/\\])?strata(?:-md)?(?:\.exe|\[.*|[@=].*)?", re.IGNORECASE)
-
-
-class Call(NamedTuple):
-    """What follows `strata`. `words` are the command and its event; `unknown` are flags that mean nothing here."""
-
-    words: tuple[str, ...] = ()
-    agent: str | None = None
-    store: str | None = None
-    unknown: tuple[str, ...] = ()
-
-
-def parsed(arguments: Iterable[str]) -> Call:
-    """Never fails: a stale flag in a hook's command must not block a prompt."""
-    words, unknown, values = [], [], {}
-    rest = iter(arguments)
-    for word in rest:
-        flag, equals, value = word.partition("=")
-        if flag in ("--agent", "--store"):
-            values[flag] = value if equals else next(rest, "")
-        elif not word.startswith("-"):
-            words.append(word)
-        elif word != "--json":
-            unknown.append(word)
-    return Call(tuple(words), values.get("--agent") or None, values.get("--store") or None, tuple(unknown))
 
 
 def split_call(words: Sequence[str], verb: str) -> tuple[tuple[str, ...], Call] | None:
@@ -49,18 +23,7 @@ def split_call(words: Sequence[str], verb: str) -> tuple[tuple[str, ...], Call] 
 
 
 def store_from(folders: Sequence[Path], named: str | None) -> Path:
-    """The store as seen from the first folder that has one.
-
-    An agent may work in any subfolder, so a relative `named` is looked for upward, as `store/` is.
-    """
-    if named is None:
-        for folder in folders[:-1]:
-            with suppress(StrataError):
-                return locate(folder)
-        return locate(folders[-1])
-    place = Path(os.path.expanduser(named.removeprefix(WORKSPACE)))
-    for folder in folders:
-        for above in (folder, *folder.parents):
-            with suppress(StrataError):
-                return store_at(above / place)
-    return store_at(place)
+    """The store that a hook would find, or an error that says where there is none."""
+    if found := find_store([str(folder) for folder in folders], named):
+        return Path(found)
+    return locate(folders[-1]) if named is None else store_at(Path(named.removeprefix(WORKSPACE)))

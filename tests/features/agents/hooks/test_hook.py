@@ -6,22 +6,10 @@ import sys
 import pytest
 
 from strata.core.text.tokens import estimate
+from tests.features.agents.hooks.conftest import ids
 
 OLD, NEW = "An invoice is overdue 14 days after issue", "An invoice is overdue 30 days after issue"
 ASKED = "When is an invoice overdue?"
-
-
-@pytest.fixture
-def hook(cli):
-    """`hook("prompt", prompt="...")` gives the context that Claude Code would get."""
-
-    def run(*arguments, **fields):
-        ran = cli("hook", *arguments, stdin=json.dumps({"session_id": "s1", **fields}))
-        assert (ran.status, ran.err) == (0, "")
-        assert len(ran.out) < 10_000
-        return ran.json["hookSpecificOutput"]["additionalContext"] if ran.out.strip("{}\n") else ""
-
-    return run
 
 
 @pytest.fixture
@@ -30,10 +18,6 @@ def terms(store, write):
     write("definition/DEF-14.md", f"---\nvalid-from: 2026-01-01\n---\n# {OLD}\n")
     write("definition/DEF-30.md", f"---\nvalid-from: 2026-03-01\nsupersedes: DEF-14\n---\n# {NEW}\n")
     return store
-
-
-def ids(text):
-    return re.findall(r"(?m)^- (\S+) \[", text)
 
 
 @pytest.mark.parametrize("source", ["startup", "compact"])
@@ -196,7 +180,7 @@ def test_bad_input_and_stale_flags_still_give_a_briefing(stdin, terms, cli):
     assert cli("hook", "prompt", stdin=stdin)[:2] == (0, "")
 
 
-@pytest.mark.parametrize("arguments", [["hook"], ["hook", "stop"], ["--store", "x", "--bad", "hook", "prompt"]])
+@pytest.mark.parametrize("arguments", [["hook"], ["hook", "halt"], ["--store", "x", "--bad", "hook", "prompt"]])
 def test_bad_arguments_exit_0_and_print_nothing(arguments, terms, cli):
     ran = cli(*arguments, stdin='{"prompt": "invoice"}')
     assert (ran.status, ran.out) == (0, "")
@@ -211,13 +195,13 @@ def test_a_broken_store_exits_0_and_is_reported_at_the_start(terms, write, cli):
     assert cli("hook", "prompt", stdin='{"prompt": "invoice"}')[:2] == (0, "")
 
 
-@pytest.mark.parametrize("damage", ["{", "[]", '{"turn": 1, "owed": "x", "entries": {"def-30": 3}}'])
+@pytest.mark.parametrize("damage", [lambda data: b"", lambda data: b"{", lambda data: data[:5000], bytes.swapcase])
 def test_a_damaged_record_of_what_was_told_only_makes_it_tell_again(damage, terms, hook, git):
     first = hook("prompt", prompt=ASKED)
-    [kept] = (terms.root / ".strata/told").iterdir()
-    kept.write_text(damage)
+    kept = terms.root / ".strata/hooks.sqlite"
+    kept.write_bytes(damage(kept.read_bytes()))
     assert hook("prompt", prompt=ASKED) == first
-    assert "told" not in git("status", "--porcelain", "-uall")
+    assert "hooks" not in git("status", "--porcelain", "-uall")
 
 
 def test_it_is_in_the_help_and_has_its_own(cli):

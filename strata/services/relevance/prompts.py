@@ -1,0 +1,79 @@
+"""Which entries a prompt brings unasked. A strong match gets its text, a weak one a line, and a poor one nothing."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot
+from strata.services.relevance.evidence import STRONG
+from strata.services.relevance.lookup import scored, with_ties
+from strata.services.relevance.names import paths_in
+from strata.services.search.recall import hits
+from strata.services.search.results import Hit
+
+_MOST_HITS = 5000
+_CANDIDATES = 30
+_MOST_PATHS = 10
+# A short entry that search finds strong gets its text from this fit, or if it holds this share of the prompt.
+_SHORT_FIT, _SHORT_SHARE = 0.35, 0.8
+# A document holds many words by chance. It gets its text from the first fit, and some get a line from the second.
+_DOCUMENT_FIT, _POOR_FIT = 0.65, 0.33
+_MOST_DOCUMENTS, _MOST_DOCUMENT_TEXTS, _MOST_SHORT_LINES = 5, 2, 3
+# Beside the best match, what the least that gets a line must score, and what recent work can add.
+_NEAR_BEST, _ACTIVE = 0.5, 0.6
+
+
+class Matches(NamedTuple):
+    """Keys, best first. `closeness` says from 0 to 1 how well entries match, also those that are not worth showing."""
+
+    strong: list[str]
+    weak: list[str]
+    closeness: dict[str, float]
+
+
+def prompt_hits(snapshot: Snapshot, view: View, prompt: str) -> list[Hit]:
+    return hits(snapshot, view, prompt, _MOST_HITS)
+
+
+def closeness(found: Sequence[Hit]) -> dict[str, float]:
+    """Each hit's part of the best one's fit. Where even the best fits badly, none is close."""
+    best = max((hit.fit for hit in found[:_CANDIDATES]), default=0.0)
+    return {hit.key: round(hit.fit / max(best, 0.5), 3) for hit in found[:_CANDIDATES]}
+
+
+def matches(snapshot: Snapshot, view: View, prompt: str, is_wanted: Callable[[str], bool]) -> Matches:
+    """By the prompt's words, and by the files that it names. `is_wanted` is asked of the best only."""
+    found = prompt_hits(snapshot, view, prompt)
+    close = closeness(found)
+    short = [hit for hit in found if hit.strong and not hit.long]
+    has_words = len(prompt.split()) > 1 or not prompt.isascii()
+    sure = {hit.key for hit in short if hit.fit >= _SHORT_FIT or (has_words and hit.share >= _SHORT_SHARE)}
+    lines = [hit.key for hit in short[:_CANDIDATES] if hit.key not in sure and is_wanted(hit.key)][:_MOST_SHORT_LINES]
+    documents = _documents(snapshot, [hit for hit in found[:_CANDIDATES] if hit.long and is_wanted(hit.key)], close)
+    texts = [hit.key for hit in documents if hit.strong and hit.fit >= _DOCUMENT_FIT][:_MOST_DOCUMENT_TEXTS]
+    tied = [(key, score) for key, score in _about_named_files(snapshot, prompt, close) if is_wanted(key)]
+    strong = [key for key, score in tied if score >= STRONG]
+    strong += [hit.key for hit in found if hit.key in sure or hit.key in texts]
+    weak = [*(key for key, _ in tied[:_MOST_SHORT_LINES]), *(hit.key for hit in documents), *lines]
+    room = max(_MOST_DOCUMENTS - len(set(strong)), 0)
+    return Matches(list(dict.fromkeys(strong)), [key for key in dict.fromkeys(weak) if key not in strong][:room], close)
+
+
+def _documents(snapshot: Snapshot, found: Sequence[Hit], close: dict[str, float]) -> list[Hit]:
+    best = max((hit.fit for hit in found), default=0.0)
+    if best < _POOR_FIT:
+        return []
+    active: dict[str, float] = with_ties(snapshot, lambda ties: ties.fact("activity", {}), exact=False)
+    near = [hit for hit in found if close[hit.key] >= _NEAR_BEST * max(close.values())]
+    return sorted(near, key=lambda hit: -hit.fit / best - _ACTIVE * active.get(hit.key, 0))[:_MOST_DOCUMENTS]
+
+
+def _about_named_files(snapshot: Snapshot, prompt: str, close: dict[str, float]) -> list[tuple[str, float]]:
+    """A word with a dot is a file only if it has a folder or exists: `config.base` is more often an attribute."""
+    top = snapshot.top.as_posix().lstrip("/") + "/"
+    named = [path.removeprefix("@").removeprefix(top) for path in paths_in(prompt)[:200]]
+    paths = [path for path in named if ("/" in path and path[-1] != "/") or os.path.lexists(snapshot.top / path)]
+    return scored(snapshot, paths[:_MOST_PATHS], close)[:_CANDIDATES]
