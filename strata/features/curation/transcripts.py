@@ -4,33 +4,30 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
+from strata.core.format.json_input import each_value
 from strata.core.model.errors import StrataError
 from strata.core.text.secrets import mask, masked
+from strata.features.curation import own_output
+from strata.features.curation.client_sessions import chat_messages, true_speaker, without_injected
 
 # A tool's long output is mostly listing; what it showed is nearly always at its start or its end.
 MAX_TOOL_TEXT = 4000
-_BRIEFING_START, _BRIEFING_END = "# Strata briefing", "End of Strata briefing."
-_BRIEFING_LINES = re.compile(r"[^\n]*(?:\n(?:[-#>* \t][^\n]*|(?=\n)))*")
-_WRAPPERS = re.compile(
-    r"<(system-reminder|command-name|command-message|local-command-\w+|environment_context|user_instructions)>.*?</\1>",
-    re.DOTALL,
-)
-_READS_MEMORY = re.compile(r"strata (?:brief|search|show|list|why|sweep|failure bank)\b[^;&\n]*")
 _ROLES = {
     **dict.fromkeys(("user", "human"), "user"),
     **dict.fromkeys(("assistant", "ai", "model", "gpt", "gemini", "agent", "bot"), "assistant"),
     **dict.fromkeys(("tool", "function", "observation"), "result"),
 }
 _INSTRUCTIONS = ("system", "developer")
-_CALLS = ("tool_use", "function_call", "custom_tool_call")
+_CALLS = ("tool_use", "function_call", "custom_tool_call", "local_shell_call")
 _RESULTS = ("tool_result", "function_call_output", "custom_tool_call_output")
+_CHAT_KEYS = {"role", "from", "speaker", "message", "payload", "sessionid", "leafuuid"}
 
 
 class Turn(NamedTuple):
-    """`role` is user, assistant, call or result, or empty for plain text, which names its own speakers."""
+    """`role` is user, assistant, subagent, call or result; or empty for plain text, which names its speakers."""
 
     role: str
     text: str
@@ -40,124 +37,129 @@ class Turn(NamedTuple):
 
 
 def turns_of(text: str, unread: list[int] | None = None) -> list[Turn]:
-    """The turns of plain text, of chat messages in JSON or JSON Lines, or of a Claude Code session.
+    """The turns of plain text, of chat messages in JSON or JSON Lines, or of an agent's session file.
 
     The numbers of JSON lines that do not parse, as the last of a live session often does not, are added to `unread`.
     """
     messages = _messages(text, [] if unread is None else unread)
-    found = [Turn("", text)] if messages is None else _Conversation().turns(messages)
+    found = [Turn("", text)] if messages is None else _Conversation().turns(chat_messages(messages))
     turns = [turn for turn in map(_cleaned, found) if turn.text]
     if not turns:
-        hint = "Give plain text, chat messages with `role` and `content`, or a Claude Code transcript."
+        hint = "Give plain text, chat messages with `role` and `content`, or an agent's session file."
         raise StrataError("empty-transcript", "The transcript holds nothing but instructions and briefings.", hint)
     return turns
 
 
-def without_briefings(text: str) -> str:
-    """Memory that is read back as evidence would confirm itself."""
-    first, *pieces = text.split(_BRIEFING_START)
-    kept = [first]
-    for piece in pieces:
-        _, end, after = piece.partition(_BRIEFING_END)
-        if not end and (listed := _BRIEFING_LINES.match(piece)):
-            # The agent cut the briefing short: it ends where its headings and lists do.
-            after = piece[listed.end() :]
-        kept.append(after)
-    return "".join(kept)
-
-
 def _cleaned(turn: Turn) -> Turn:
-    text = mask(without_briefings(_WRAPPERS.sub("", turn.text)))
+    role, text = turn.role, without_injected(turn.text)
+    if role == "user":
+        role, text = true_speaker(text)
+    is_own = (
+        own_output.is_hook_request(text) if role == "user" else role == "result" and own_output.shows_entry_file(text)
+    )
+    text = "" if is_own else mask(own_output.without_own_text(text))
     text = re.sub(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]", "", text).strip()
-    if turn.role in ("call", "result") and len(text) > MAX_TOOL_TEXT:
+    if role in ("call", "result") and len(text) > MAX_TOOL_TEXT:
         half = MAX_TOOL_TEXT // 2
         text = f"{text[:half]}\n[{len(text) - 2 * half:,} characters left out]\n{text[-half:]}"
-    return Turn(turn.role, text)
+    return Turn(role, text)
 
 
 def _messages(text: str, unread: list[int]) -> list[Mapping[str, Any]] | None:
     """None for plain text."""
-    stripped = enumerate((line.strip("\ufeff\x1a \t") for line in text.split("\n")), 1)
-    numbered = {number: line for number, line in stripped if line and not line.startswith(("```", "//"))}
-    lines = list(numbered.values())
-    whole = _loaded("\n".join(lines))
-    values = [_loaded(line.removesuffix(",")) for line in lines] if whole is None else [whole]
-    if whole is None and sum(isinstance(value, dict | list) for value in values) * 2 < len(lines):
+    bare = re.sub(r"(?m)^[\ufeff \t]*(?://|```).*", "", text)
+    # In plain text that quotes some JSON, a line of prose comes first.
+    if not bare.lstrip("\ufeff \t\r\n").startswith(("{", "[")):
+        return None
+    found = list(each_value(bare))
+    values = [each.value for each in found if isinstance(each.value, dict | list)]
+    if len(values) * 2 < len(found):
         return None
     messages: list[Mapping[str, Any]] = []
     for value in values:
         inner = value.get("messages") or value.get("conversations") or value if isinstance(value, dict) else value
         messages += [item for item in (inner if isinstance(inner, list) else [inner]) if isinstance(item, dict)]
-    known = {"role", "from", "speaker", "message", "payload", "sessionid", "leafuuid"}
-    chat = any(known & (keys := {key.lower() for key in item}) or {"type", "content"} <= keys for item in messages)
-    # In plain text that quotes some JSON, a line of prose comes first.
-    if not chat or not lines[0].startswith(("{", "[")):
+    if not any(
+        _CHAT_KEYS & (keys := {key.lower() for key in item}) or {"type", "content"} <= keys for item in messages
+    ):
         return None
-    unread += [number for number, value in zip(numbered, values, strict=False) if value is None]
+    unread += [each.line for each in found if each.error]
     return messages
 
 
-def _loaded(text: str) -> Any:
-    try:
-        return json.loads(text, strict=False)
-    except (ValueError, RecursionError):
-        return None
-
-
 class _Conversation:
-    def __init__(self) -> None:
-        self._memory_reads: set[str] = set()
+    """Remembers which calls were to Strata, so as to leave out their results."""
 
-    def turns(self, lines: list[Mapping[str, Any]]) -> Iterator[Turn]:
-        seen: set[str] = set()
+    def __init__(self) -> None:
+        self._own_calls: set[str] = set()
+        self._user_ran_strata = False
+
+    def turns(self, lines: Iterable[Mapping[str, Any]]) -> Iterator[Turn]:
         for line in lines:
-            identity = str(line.get("uuid") or "")
-            if identity in seen or any(line.get(flag) for flag in ("isMeta", "isCompactSummary")):
-                continue
-            if identity:
-                seen.add(identity)
             inner = line.get("message") or line.get("payload")
             message = {key.lower(): value for key, value in (inner if isinstance(inner, dict) else line).items()}
-            # In a side chain, the one who asks is the main agent and not a person.
-            yield from self._message(message, str(line.get("type", "")), bool(line.get("isSidechain")))
+            yield from self._message(message, str(line.get("type", "")))
 
-    def _message(self, message: Mapping[str, Any], kind: str, aside: bool) -> Iterator[Turn]:
+    def _message(self, message: Mapping[str, Any], kind: str) -> Iterator[Turn]:
         if message.get("type") in (*_CALLS, *_RESULTS):
-            yield from self._block("assistant", message)
+            yield self._block("assistant", message)
             return
         named = str(message.get("role") or message.get("from") or message.get("speaker") or "").strip()
         role = _ROLES.get((named or kind).lower(), named)
-        if not role or role.lower() in _INSTRUCTIONS or str(message.get("tool_call_id")) in self._memory_reads:
+        if not role or role.lower() in _INSTRUCTIONS or str(message.get("tool_call_id")) in self._own_calls:
             return
         content = next((message[key] for key in ("content", "parts", "text", "value", "message") if key in message), "")
         for block in content if isinstance(content, list) else [content]:
-            yield from self._block("assistant" if aside else role, block)
+            yield self._block(role, block)
         calls = message.get("tool_calls")
         for call in calls if isinstance(calls, list) else ():
             if isinstance(call, dict):
                 function = call.get("function")
                 yield self._call({**call, **function} if isinstance(function, dict) else call)
 
-    def _block(self, role: str, block: Any) -> Iterator[Turn]:
-        kind = block.get("type") if isinstance(block, dict) else None
-        if kind in _CALLS:
-            yield self._call(block)
-        elif kind not in _RESULTS:
-            yield Turn(role, _text_in(block))
-        elif str(block.get("tool_use_id") or block.get("call_id")) not in self._memory_reads:
-            failed = "(error) " if block.get("is_error") else ""
-            yield Turn("result", failed + _text_in(block.get("content") or block.get("output")))
+    def _block(self, role: str, block: Any) -> Turn:
+        fields = block if isinstance(block, dict) else {}
+        if fields.get("type") in _CALLS:
+            return self._call(fields)
+        if isinstance(call := fields.get("functionCall"), dict):
+            return self._call(call)
+        if fields.get("type") in _RESULTS:
+            text = _text_in(fields.get("content") or fields.get("output"))
+            return self._result(fields.get("tool_use_id") or fields.get("call_id"), text, bool(fields.get("is_error")))
+        if isinstance(answer := fields.get("functionResponse"), dict):
+            said = answer.get("response")
+            error, output = (said.get("error"), said.get("output", said)) if isinstance(said, dict) else (None, said)
+            return self._result(answer.get("id") or answer.get("name"), _text_in(error or output), bool(error))
+        return self._said(role, "" if fields.get("thought") else _text_in(block))
+
+    def _said(self, role: str, text: str) -> Turn:
+        """A command that the user ran in the client stands in one message, and its output there or in the next."""
+        is_command = role == "user" and text.lstrip().startswith(("<bash-input>", "<user_shell_command>"))
+        is_output = self._user_ran_strata and text.lstrip().startswith("<bash-std")
+        self._user_ran_strata = is_command and own_output.calls_strata(text)
+        return Turn(role, "" if self._user_ran_strata or is_output else text)
+
+    def _result(self, call: object, text: str, failed: bool) -> Turn:
+        return Turn("result", "" if str(call) in self._own_calls else "(error) " * failed + text)
 
     def _call(self, call: Mapping[str, Any]) -> Turn:
-        name = str(call.get("name") or "tool")
-        given = call.get("input") or call.get("arguments") or call.get("args") or {}
-        if isinstance(given, str) and (decoded := _loaded(given)) is not None:
-            given = decoded
-        command = given.get("command") if isinstance(given, dict) else None
-        if name.startswith("mcp__strata__") or _READS_MEMORY.fullmatch(str(command)):
-            self._memory_reads.add(str(call.get("call_id") or call.get("id") or ""))
+        """What a command printed cannot be told apart by its steps, so one step of Strata's costs the whole result."""
+        name = "__".join(str(part) for part in (call.get("namespace"), call.get("name") or "tool") if part)
+        given = call.get("input") or call.get("arguments") or call.get("args") or call.get("action") or {}
+        if isinstance(given, str) and len(found := list(each_value(given))) == 1 and not found[0].error:
+            given = found[0].value
+        command = given.get("command") or given.get("cmd") if isinstance(given, dict) else name == "exec" and given
+        code = " ".join(map(str, command)) if isinstance(command, list) else str(command or "")
+        is_own = own_output.is_own_tool(name)
+        identity = str(call.get("call_id") or call.get("id") or name)
+        self._own_calls.discard(identity)
+        if is_own or own_output.calls_strata(code):
+            self._own_calls.add(identity)
+        if is_own or own_output.calls_only_strata(code):
             return Turn("call", "")
-        return Turn("call", f"{name} {json.dumps(masked(given), ensure_ascii=False)}")
+        return Turn(
+            "call", f"{name} {given if isinstance(given, str) else json.dumps(masked(given), ensure_ascii=False)}"
+        )
 
 
 def _text_in(content: Any) -> str:
