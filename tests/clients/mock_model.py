@@ -27,7 +27,7 @@ def anthropic_events(reply, number):
         delta = {"type": "input_json_delta", "partial_json": json.dumps(reply["input"])}
     usage = {"input_tokens": 10, "output_tokens": 5}
     message = {"id": f"msg_{number}", "type": "message", "role": "assistant", "model": "mock", "content": []}
-    reason = "end_turn" if "text" in reply else "tool_use"
+    reason = "max_tokens" if reply.get("cut") else "end_turn" if "text" in reply else "tool_use"
     return [
         {"type": "message_start", "message": {**message, "usage": usage}},
         {"type": "content_block_start", "index": 0, "content_block": block},
@@ -53,8 +53,11 @@ def openai_events(reply, number):
 
 
 def gemini_events(reply, number):
-    part = reply if "text" in reply else {"functionCall": reply}
-    candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
+    part = {"text": reply["text"]} if "text" in reply else {"functionCall": reply}
+    candidate = {
+        "content": {"role": "model", "parts": [part]},
+        "finishReason": "MAX_TOKENS" if reply.get("cut") else "STOP",
+    }
     usage = {"promptTokenCount": 10, "candidatesTokenCount": 5, "totalTokenCount": 15}
     return [{"candidates": [candidate], "usageMetadata": usage}]
 

@@ -53,6 +53,10 @@ class Client:
         """Runs one of the client's commands that need no model."""
         return self._start([self.program, *arguments], "", [], None)
 
+    def around(self, command, script):
+        """Runs another program, which starts the client."""
+        return self._start(command, "", script, None)
+
     def wait_for_server(self):
         """The steps that must come before the first MCP call."""
         return []

@@ -12,7 +12,9 @@ from typing import Any
 from strata.core.model.errors import StrataError
 from strata.core.storage.programs import arguments, run_program
 from strata.core.text.secrets import mask
+from strata.services.llm import refusals
 from strata.services.llm.connection import CONTEXT, SECONDS, Model, Reply, count_in
+from strata.services.llm.empty_folder import placed
 
 # Set for the program, so that Strata's hooks can tell that an agent was started as a model and stay silent.
 INSIDE_CALL = "STRATA_MODEL_CALL"
@@ -40,9 +42,11 @@ class CommandModel(Model):
 
     def complete(self, prompt: str, schema: Mapping[str, Any] | None = None) -> Reply:
         try:
-            finished = run_program(
-                self._words, stdin=prompt, seconds=self.seconds, max_bytes=8 << 20, env={INSIDE_CALL: "1"}
-            )
+            with placed(self._words) as (words, folder, env):
+                env[INSIDE_CALL] = "1"
+                finished = run_program(
+                    words, stdin=prompt, seconds=self.seconds, max_bytes=8 << 20, cwd=folder, env=env
+                )
         except StrataError as error:
             if error.code == "program-timeout":
                 raise StrataError("model-timeout", error.message, "Raise --model-timeout.") from None
@@ -64,12 +68,14 @@ def _unwrapped(output: str) -> Reply:
     found = whole if isinstance(whole, list) else [whole] if whole else map(_loaded, output.split("\n"))
     events = {str(event.get("type")): event for event in found if isinstance(event, dict) and not _is_aside(event)}
     if "subtype" in (result := events.get("result", {})):
+        if refusals.is_declined(ending := str(result.get("stop_reason") or "")):
+            raise StrataError("model-failed", "The model declined to answer.", refusals.DECLINED_HINT)
         if result.get("is_error") or result["subtype"] != "success":
             raise _failed(result.get("result") or result.get("errors") or result["subtype"])
         structured, usage = result.get("structured_output"), result.get("usage")
         return Reply(
             json.dumps(structured) if structured else str(result.get("result") or ""),
-            result.get("stop_reason") == "max_tokens",
+            refusals.is_cut_off(ending),
             count_in(usage, "input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"),
             count_in(usage, "output_tokens"),
         )

@@ -43,6 +43,10 @@ def json_in(text: str) -> Any:
         raise StrataError("reply-invalid", message, "Reply with valid JSON alone.") from None
     except (RecursionError, ValueError):
         raise StrataError("reply-invalid", "The reply's JSON is too deep or too large.", "Simplify it.") from None
+    # Claude Code goes on after a reply that was cut off, and then prints only the last piece.
+    closing = rest[end:].lstrip()[:1]
+    if closing == "]" or (closing == "}" and text[: start.start()].rstrip().endswith((",", ":"))):
+        raise cut_off()
     if _START.search(rest, end):
         raise StrataError("reply-invalid", "The reply holds more than one JSON value.", "Reply with exactly one.")
     return value

@@ -10,17 +10,15 @@ from urllib.parse import urlsplit
 
 from strata.core.model.errors import StrataError
 from strata.core.text.secrets import mask
+from strata.services.llm import refusals
 from strata.services.llm.connection import CONTEXT, SECONDS, Model, Reply, count_in
 
 RETRIES = 3
 MAX_PAUSE = 30.0
 MAX_BODY = 8 << 20
-_HINTS = {
-    400: "If the prompt was too long, give the model's real context size with --model-context.",
-    401: "Put the server's key in STRATA_MODEL_KEY.",
-    403: "Put the server's key in STRATA_MODEL_KEY.",
-    404: "Check --model and --model-url; the address usually ends in /v1.",
-}
+# The client adds headers from OPENAI_* variables, which are meant for another server and may hold a key.
+# The last of these is its note to itself.
+_OWN_HEADERS = ("host", "content-length", "accept-encoding", "connection", "x-stainless-raw-response")
 
 
 class ServerModel(Model):
@@ -63,7 +61,9 @@ class ServerModel(Model):
             project="",
             timeout=self.seconds,
             max_retries=0,
-            http_client=openai.DefaultHttpxClient(follow_redirects=False),
+            http_client=openai.DefaultHttpxClient(
+                follow_redirects=False, event_hooks={"request": [self._keep_own_headers]}
+            ),
         ) as client:
             failures = 0
             while True:
@@ -81,11 +81,11 @@ class ServerModel(Model):
                     status, said = error.status_code, error.response.text
                     if status in (400, 422) and self._drop_a_field(request, said):
                         continue
-                    if (status != 429 and status < 500) or failures == RETRIES:
+                    if not refusals.is_passing(status, said) or failures == RETRIES:
                         tries = f" on each of {failures + 1} tries" if failures == RETRIES else ""
                         message = f"{self._host} answered {status}{tries}: {self._told(said)}"
-                        hint = "Try again later." if tries else _HINTS.get(status, "Check --model-url.")
-                        raise StrataError("model-failed", message, hint) from None
+                        code = "model-timeout" if status == 408 else "model-failed"
+                        raise StrataError(code, message, refusals.hint_for(status, said)) from None
                     self._pause(_pause_for(error.response.headers.get("retry-after"), failures))
                     failures += 1
 
@@ -101,7 +101,7 @@ class ServerModel(Model):
         except Exception as error:
             if time.monotonic() <= deadline:
                 message = f"{self._host} broke off its answer: {self._told(error)}."
-                raise StrataError("model-failed", message, "Try again, and see the server's log.") from None
+                raise StrataError("model-failed", message, refusals.BROKEN_OFF_HINT) from None
         if time.monotonic() > deadline:
             raise self._late()
         return body.decode("utf-8", "replace")
@@ -127,7 +127,16 @@ class ServerModel(Model):
                 return True
         return False
 
+    def _keep_own_headers(self, request: Any) -> None:
+        """With a user and password in the address, the HTTP library has put those into `Authorization`."""
+        kept = {name: request.headers[name] for name in _OWN_HEADERS if name in request.headers}
+        key = request.headers["authorization"] if "@" in urlsplit(self._url).netloc else f"Bearer {self._key or 'none'}"
+        request.headers.clear()
+        request.headers.update({**kept, "Authorization": key, "User-Agent": "strata"})
+        request.headers.update({"Accept": "application/json", "Content-Type": "application/json"})
+
     def _reply(self, body: str) -> Reply:
+        answer = None
         try:
             answer = json.loads(body)
             choice, usage = answer["choices"][0], answer.get("usage")
@@ -135,9 +144,21 @@ class ServerModel(Model):
             text = content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             message = f"{self._host} did not answer with a chat completion: {self._told(body)}"
-            raise StrataError("model-failed", message, _HINTS[404]) from None
-        cut_off = choice.get("finish_reason") in ("length", "max_tokens", "content_filter")
-        return Reply(text, cut_off, count_in(usage, "prompt_tokens"), count_in(usage, "completion_tokens"))
+            # A gateway that has begun its answer can report a later failure only in the body.
+            is_failure = isinstance(answer, dict) and isinstance(answer.get("error"), dict)
+            hint = refusals.hint_for(500, body) if is_failure else refusals.WRONG_ADDRESS_HINT
+            raise StrataError("model-failed", message, hint) from None
+        ending = " ".join(
+            str(choice.get(key) or "") for key in ("finish_reason", "native_finish_reason", "stop_reason")
+        )
+        if (refusal := choice["message"].get("refusal")) or refusals.is_declined(ending):
+            message = f"{self._host} declined to answer: {self._told(refusal or ending)}"
+            raise StrataError("model-failed", message, refusals.DECLINED_HINT)
+        if (error := choice.get("error")) or refusals.is_broken_off(ending):
+            message = f"{self._host} broke off its answer: {self._told(error or ending)}"
+            raise StrataError("model-failed", message, refusals.BROKEN_OFF_HINT)
+        counts = count_in(usage, "prompt_tokens"), count_in(usage, "completion_tokens")
+        return Reply(text, refusals.is_cut_off(ending), *counts)
 
     def _told(self, said: object) -> str:
         text = str(said).replace(self._key, "[key]") if self._key else str(said)

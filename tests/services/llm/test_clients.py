@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from strata.core.model.errors import StrataError
-from strata.services.llm import ModelChoice, Reply, connect, is_set
+from strata.services.llm import ModelChoice, Reply, connect, is_set, json_in
 from strata.services.llm.server import ServerModel
 
 
@@ -28,6 +28,7 @@ def server():
         def do_POST(self):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             server.seen.append((self.path, self.headers["Authorization"], body))
+            server.headers = self.headers
             if not server.answers:
                 server.closing.wait()
                 return
@@ -110,6 +111,61 @@ def test_a_key_goes_only_to_its_own_server(server, config, monkeypatch):
         ("/v1/chat/completions", "Bearer mine"),
         ("/v1/other/chat/completions", "Bearer none"),
     ]
+
+
+def test_nothing_from_the_openai_variables_is_sent(server, monkeypatch):
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Api-Key: private\nauthorization: private\nUser-Agent: private")
+    for name in ("API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"):
+        monkeypatch.setenv(f"OPENAI_{name}", "private")
+    for url, key in ((server.url, "Bearer k-123"), (server.url.replace("//", "//me:pw@"), "Basic bWU6cHc=")):
+        server.answers.append(completion("hi"))
+        assert ServerModel(url, "m", "k-123").complete("hello").text == "hi"
+        assert "private" not in str(server.headers)
+        assert server.headers.get_all("Authorization") == [key]
+
+
+@pytest.mark.parametrize(
+    ("finish", "is_cut"),
+    [
+        ("max_tokens", True),
+        ("MAX_TOKENS", True),
+        ("model_length", True),
+        ("STOP", False),
+        ("eos", False),
+        (None, False),
+    ],
+)
+def test_each_vendors_word_for_a_reply_that_was_cut_off(finish, is_cut, server):
+    server.answers.append(completion("hi", finish))
+    assert ServerModel(server.url, "m").complete("hello").cut_off is is_cut
+
+
+@pytest.mark.parametrize(
+    ("answer", "hint"),
+    [
+        (completion("Half a", "error"), "server's log"),
+        (completion("", "content_filter"), "content filter"),
+        (completion("", "SAFETY"), "content filter"),
+        ((200, {"choices": [{"message": {"refusal": "I cannot"}, "finish_reason": "stop"}]}), "content filter"),
+        ((400, {"error": {"code": "content_filter"}}), "content filter"),
+        ((429, {"error": {"code": "insufficient_quota"}}), "billing"),
+        ((402, {}), "billing"),
+        ((408, {}), "time limit"),
+        ((200, {"error": {"message": "Upstream is overloaded"}}), "again later"),
+    ],
+)
+def test_each_cause_of_failure_has_its_own_hint_and_one_try(answer, hint, server):
+    server.answers += [answer, completion("hi")]
+    with pytest.raises(StrataError) as raised:
+        ServerModel(server.url, "m", pause=lambda _: None).complete("hello")
+    assert hint in raised.value.hint
+    assert len(server.seen) == 1
+
+
+@pytest.mark.parametrize("tail", ['{"op": "skip"}]', 'ger.py"}, {"op": "skip"}\n]', 'ce": ["One", "Two"]}'])
+def test_the_last_piece_of_a_reply_is_not_the_answer(tail):
+    with pytest.raises(StrataError, match="cut off"):
+        json_in(tail)
 
 
 def test_flags_outrank_the_environment_and_that_the_configuration(config, monkeypatch):

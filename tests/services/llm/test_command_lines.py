@@ -1,4 +1,6 @@
+import os
 import shutil
+import sys
 
 import pytest
 
@@ -29,3 +31,20 @@ def test_a_pipeline_without_a_shell_is_refused_by_name(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(StrataError, match="written for a shell"):
         user_command("llm | tee log")
+
+
+@pytest.fixture
+def script(repo):
+    (repo / "CLAUDE.md").write_text("Answer in verse.\n")
+    (repo / "model.py").write_text("import os\nprint(*sorted(set(os.listdir()) - {'.git', '__pycache__'}))\n")
+
+
+def test_a_program_runs_in_an_empty_folder_and_still_finds_the_files_that_it_was_named(script):
+    for program in (sys.executable, os.path.relpath(sys.executable)):
+        assert CommandModel([program, "-S", "model.py"]).complete("").text == "\n"
+
+
+@pytest.mark.skipif(not shutil.which("sh"), reason="needs a shell")
+@pytest.mark.parametrize("rest", ["-m model", "model.py | cat"])
+def test_a_command_that_can_work_only_in_the_project_stays_there(rest, script):
+    assert CommandModel(f"'{sys.executable}' -S {rest}").complete("").text == "CLAUDE.md model.py\n"
