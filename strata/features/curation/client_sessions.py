@@ -6,38 +6,12 @@ is documented, so a line of an unknown kind is left out.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from strata.features.curation.machine_text import true_speaker
+
 Line = Mapping[str, Any]
-
-# Claude Code's tags, then Codex's, then Gemini CLI's.
-_TAGS = (
-    *("system-reminder", "command-name", "command-message", r"local-command-\w+", r"ide_\w+", r"[\w-]+-hook"),
-    *("environment_context", "user_instructions", "hook_prompt", "turn_aborted", "skill", "recommended_plugins"),
-    *("session_context", "loaded_context", "hook_context", "state_snapshot"),
-)
-_INJECTED = re.compile(rf"<({'|'.join(_TAGS)})(?: [^>]*)?>.*?</\1>", re.DOTALL)
-_INSTRUCTIONS = re.compile(r"\A\s*# AGENTS\.md instructions\b.*?(?:</INSTRUCTIONS>|\Z)", re.DOTALL)
-_REPORT = re.compile(r"\s*<(task-notification|subagent_notification|teammate-message)\b[^>]*>(.*)</\1>", re.DOTALL)
-_SHELL_OUTPUT = re.compile(r"\s*<(bash-stdout|bash-stderr|user_shell_command)>")
-
-
-def without_injected(text: str) -> str:
-    return re.sub(r"</?untrusted_context>", "", _INJECTED.sub("", _INSTRUCTIONS.sub("", text)))
-
-
-def true_speaker(text: str) -> tuple[str, str]:
-    """The role and the text of a message that a client gave to the user."""
-    if report := _REPORT.match(text):
-        if report[1] != "task-notification":
-            return "subagent", report[2]
-        if result := re.search(r"<result>(.*)</result>", text, re.DOTALL):
-            return "subagent", result[1]
-        # A command that ran in the background has ended.
-        return "result", summary[1] if (summary := re.search(r"<summary>(.*)</summary>", text)) else ""
-    return "result" if _SHELL_OUTPUT.match(text) else "user", text
 
 
 def chat_messages(lines: Sequence[Line]) -> list[Line]:

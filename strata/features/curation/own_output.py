@@ -4,6 +4,10 @@ from __future__ import annotations
 
 import re
 
+# The first and last line of the request at the end of a turn, which Gemini CLI passes on as a prompt of the user's.
+REQUEST_START = "Strata asks once, before you finish."
+REQUEST_END = "Then end your turn as you meant to. End of Strata's request."
+_REQUEST = re.compile(rf"{re.escape(REQUEST_START)}.*?(?:{re.escape(REQUEST_END)}|\Z)", re.DOTALL)
 _BRIEFING_START, _BRIEFING_END = "# Strata briefing", "End of Strata briefing."
 _BRIEFING_LINES = re.compile(r"[^\n]*(?:\n(?:[-#>* \t][^\n]*|(?=\n)))*")
 _MANAGED_BLOCK = re.compile(r"<!-- strata:begin .*?(?:<!-- strata:end [^>]*>|\Z)", re.DOTALL)
@@ -41,18 +45,13 @@ def calls_only_strata(code: str) -> bool:
     return calls_strata(code) and (len(steps) == 1 or all(map(calls_strata, steps)))
 
 
-def is_hook_request(text: str) -> bool:
-    """Gemini CLI records the request of the end-of-turn hook as a message of the user's."""
-    return text.lstrip().startswith("Strata:")
-
-
 def shows_entry_file(text: str) -> bool:
     return "claim-hash: " in text and bool(_ENTRY_FILE.search(text))
 
 
 def without_own_text(text: str) -> str:
-    """Without briefings, and without the blocks that Strata keeps in instruction files."""
-    first, *pieces = _MANAGED_BLOCK.sub("", text).split(_BRIEFING_START)
+    """Without briefings, requests and the blocks that Strata keeps in instruction files."""
+    first, *pieces = _REQUEST.sub("", _MANAGED_BLOCK.sub("", text)).split(_BRIEFING_START)
     kept = [first]
     for piece in pieces:
         _, end, after = piece.partition(_BRIEFING_END)

@@ -11,7 +11,8 @@ from strata.core.format.json_input import each_value
 from strata.core.model.errors import StrataError
 from strata.core.text.secrets import mask, masked
 from strata.features.curation import own_output
-from strata.features.curation.client_sessions import chat_messages, true_speaker, without_injected
+from strata.features.curation.client_sessions import chat_messages
+from strata.features.curation.machine_text import true_speaker, without_injected
 
 # A tool's long output is mostly listing; what it showed is nearly always at its start or its end.
 MAX_TOOL_TEXT = 4000
@@ -54,9 +55,7 @@ def _cleaned(turn: Turn) -> Turn:
     role, text = turn.role, without_injected(turn.text)
     if role == "user":
         role, text = true_speaker(text)
-    is_own = (
-        own_output.is_hook_request(text) if role == "user" else role == "result" and own_output.shows_entry_file(text)
-    )
+    is_own = role == "result" and own_output.shows_entry_file(text)
     text = "" if is_own else mask(own_output.without_own_text(text))
     text = re.sub(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]", "", text).strip()
     if role in ("call", "result") and len(text) > MAX_TOOL_TEXT:

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from strata.features.curation.own_output import REQUEST_END, REQUEST_START
 from strata.features.curation.transcripts import turns_of
 
 MEMORY = "DEF-14 [settled definition] Net 14 applies"
@@ -79,7 +80,7 @@ def test_a_gemini_session(as_one_object):
         {"$set": {"lastUpdated": "2026-06-01"}},
         {"id": "3", "type": "gemini", "content": "Looking", "toolCalls": calls},
         {"id": "4", "type": "user", "content": [each["result"][0] for each in calls]},
-        {"id": "5", "type": "user", "content": [{"text": "Strata: DEF-14 is in doubt."}]},
+        {"id": "5", "type": "user", "content": [{"text": f"{REQUEST_START}\n{MEMORY}\n{REQUEST_END}"}]},
         {"id": "6", "type": "info", "content": "Update available"},
     ]
     assert said(*([{"sessionId": "s", "messages": messages}] if as_one_object else messages)) == [

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TypedDict
 
 from strata.core.model.errors import StrataError
-from strata.features.agents.contracts import AGENTS, CLAUDE, CODEX, CURSOR, PROMPT, START, Agent, Trigger
+from strata.core.text.display import counted
+from strata.features.agents.contracts import AGENTS, CLAUDE, CODEX, CURSOR, HOOKS, PROMPT, START, Agent, Trigger
+from strata.features.agents.hooks.ledger import last_runs
 from strata.features.agents.setup import guidance, locations, settings, switches
 from strata.features.agents.setup.commands import store_from
 from strata.features.agents.setup.project import Project
@@ -86,8 +89,26 @@ def _agent_checks(project: Project, agent: Agent, root: Path | None) -> Iterator
     off = switches.switched_off(project, agent)
     yield from (check for check in found if check.state != "ok" or check.part not in {each.part for each in off})
     yield from off
+    if root and not any(check.part == "hooks" and check.state == "broken" for check in (*found, *off)):
+        yield _activity_check(agent, root)
     if shared in levels:
         yield from _instruction_checks(project, agent, shared.again)
+
+
+def _activity_check(agent: Agent, root: Path) -> Check:
+    """Settings cannot show whether the agent trusts them, but a hook that has run does."""
+    times = {hook: last for (name, hook), last in last_runs(root).items() if name == agent.name}
+    if not times:
+        return Check("activity", "absent", "No hook has run in this checkout yet.", agent.next_step)
+    ages = (f"{hook} {_ago(time.time() - times[hook])}" for hook in HOOKS if hook in times)
+    return Check("activity", "ok", f"Hooks last ran: {', '.join(ages)}.")
+
+
+def _ago(seconds: float) -> str:
+    for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):
+        if seconds >= length:
+            return f"{counted(int(seconds // length), unit)} ago"
+    return "just now"
 
 
 def _hook_checks(level: Level, top: Path, root: Path | None) -> list[Check]:

@@ -2,15 +2,18 @@ import json
 import os
 import shlex
 import shutil
+import time
 from pathlib import Path
 
 import pytest
 
 from strata.features.agents.setup.locations import own_program
 
+NOT_RUN = ("activity", "absent")
+
 
 def states(report, agent):
-    return {(check["part"], check["state"]) for check in report["checks"] if check["agent"] == agent}
+    return {(check["part"], check["state"]) for check in report["checks"] if check["agent"] == agent} - {NOT_RUN}
 
 
 def test_it_says_what_is_wired_and_what_is_not(store, cli):
@@ -20,6 +23,17 @@ def test_it_says_what_is_wired_and_what_is_not(store, cli):
     assert ran.json == store.doctor()
     assert states(ran.json, "claude") == {(part, "ok") for part in ("hooks", "mcp", "instructions", "skill")}
     assert states(ran.json, "codex") == {("hooks", "absent")}
+
+
+def test_it_says_when_each_hook_last_ran(store, cli, monkeypatch):
+    store.setup("claude")
+    store.setup("codex")
+    cli("hook", "session-start", "--agent", "codex", stdin='{"session_id": "s"}')
+    later = time.time() + 3 * 86_400 + 60
+    monkeypatch.setattr(time, "time", lambda: later)
+    said = cli("doctor").out
+    assert "claude activity: No hook has run in this checkout yet." in said
+    assert "codex activity: Hooks last ran: session-start 3 days ago." in said
 
 
 def test_with_no_store_it_says_so(repo, cli):
