@@ -37,6 +37,7 @@ def confirm(draft: Draft, name: str, given: Mapping[str, Any], note: str | None 
     if status == "open" != entry.status:
         fix_predecessors(draft, entry, "confirm")
     confirmed = draft.update(entry, "confirm", {**values, "verified-at": STAMP}, note=note or None)
+    confirmed = draft.record_anchors(confirmed)
     if entry.status == "open" != status:
         for old in draft.view.predecessors(confirmed):
             link(draft, old, confirmed)

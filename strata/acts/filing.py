@@ -100,7 +100,7 @@ def admit(draft: Draft, asked: Filing, company: Company) -> Entry:
         raise StrataError("bad-period", message, "Give an earlier --valid-from or a later --valid-until.")
     if not _is_born_dead(draft, asked) and (overridden := company.refuse_resurrection(asked.claim, asked.despite)):
         fields["despite"] = overridden
-    return draft.create(asked.claim, fields, asked.body or "", asked.id)
+    return draft.record_anchors(draft.create(asked.claim, fields, asked.body or "", asked.id))
 
 
 def complete_links(draft: Draft, entry: Entry, *, acyclic: bool = False) -> Entry:

@@ -37,6 +37,10 @@ CASES = {
         "finding/OLD.md": entry("Terms are net 14", "status: disproven"),
     },
     "marked": {"finding/X.md": entry("Terms are net 14", "deprecated: true")},
+    "code": {
+        "finding/X.md": entry("`NET_DAYS` is 30", "anchors: [value NET_DAYS = 30 in terms.py]"),
+        "../terms.py": "NET_DAYS = 45\n",
+    },
     "probe": {
         "finding/X.md": entry("The version is 2", f"probes: [{json.dumps(PROBE)}]"),
         "journal/r.md": entry(
