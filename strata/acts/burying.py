@@ -36,6 +36,11 @@ def bury(
     if is_retry and given.get("valid-until") in (None, entry.valid_until):
         draft.describe("bury", f"{entry.id} is already {status}; nothing changed")
         return entry
+    is_unexplained = entry.status == status and draft.view.phase(entry) == "dead" and not entry.reason
+    if is_unexplained and not (entry.merged_into or entry.dropped or given.get("valid-until")):
+        draft.describe("bury", f"give the reason why {entry.id} is {status}", f"reason: {reason}")
+        found = tuple(dict.fromkeys((*entry.evidence, *(given["evidence"] or ()))))
+        return draft.update(entry, "bury", {"reason": reason, "evidence": found})
     _refuse_second_burial(draft, entry, status)
     refuse_ending_goal(entry)
     until = _last_day(draft, entry, status, given.get("valid-until"))
