@@ -77,21 +77,27 @@ def _require(given: dict[str, Any], *keys: str) -> None:
 
 @command(writes=True)
 @click.argument("folder", metavar="[DIR]", required=False)
-def init(session: Session, folder: str | None, dry_run: bool, commit: bool | None) -> None:
+@click.option(
+    "--git",
+    type=click.Choice(["commit", "stage", "none"]),
+    help="commit: each act is a commit (the default). stage: acts travel in your own commits. none: only write files.",
+)
+def init(session: Session, folder: str | None, git: str | None, dry_run: bool, commit: bool | None) -> None:
     """Make a store, and a Git repository if there is none.
 
     \b
     strata init            # makes store/
     strata init .          # makes this folder the store
+    strata init --git stage
     """
     from strata.features.facts.init import start_store
 
     path = Path(folder or session.store_path or "store").expanduser()
-    result = start_store(path, dry_run=dry_run, commit=commit is None)
+    result = start_store(path, dry_run=dry_run, commit=commit is None, git=git)
     found = path == Path("store") or path.resolve() == Path.cwd()
     advice = 'Next: strata file "A fact" -c finding -s "Where it comes from"'
     advice += "" if found else "\nFrom outside that folder, name it with --store or $STRATA_STORE."
-    report(session, result, [advice] if result.paths and not dry_run else [])
+    report(session, result, [*result.details.get("advice", ()), *([advice] if result.paths and not dry_run else [])])
 
 
 @command(writes=True)
