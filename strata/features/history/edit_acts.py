@@ -23,11 +23,12 @@ from strata.core.text.decoding import decode
 from strata.core.text.display import command, one_line
 from strata.features.history.edit_messages import act_of, describe
 from strata.features.history.edits import Edit, Version
+from strata.features.history.overwritten_files import struck_out, with_its_burial
 
 # What belongs to the old entry alone, when its edited file becomes a new one.
 _NOT_INHERITED = (
     *("history", "recorded-at", "recorded-by", "claim-hash", "supersedes", "superseded-by", "split", "reason"),
-    *("aliases", "verified-at", "origin", "origin-set"),
+    *("aliases", "verified-at", "origin", "origin-set", "despite", "dropped", "anchors", "older-history"),
 )
 
 
@@ -52,7 +53,7 @@ class _Recorder:
 
     def record(self, edits: Sequence[Edit]) -> None:
         draft = self.draft
-        edits = [self._under_its_old_name(edit) for edit in edits]
+        edits = [self._under_its_old_name(self._as_meant(edit)) for edit in edits]
         for edit in edits:
             if edit.now:
                 secrets.refuse(decode(edit.now.data).text, edit.entry.path)
@@ -75,10 +76,20 @@ class _Recorder:
         earlier = MemoryCatalog((edit.was.entry for edit in edits if edit.was), base=draft.snapshot.catalog)
         draft.before = View(earlier, draft.before.day)
 
+    def _as_meant(self, edit: Edit) -> Edit:
+        name = edit.entry.id
+        if (buried := with_its_burial(edit)) and not self.answers.reason(name):
+            revive = command("revive", name, "--reason", "WHY")
+            self.draft.warnings.append(
+                f"{name} was written over, and stays {buried.entry.status}. To undo that: {revive}"
+            )
+            return buried
+        return (None if self.answers.is_typo(name) else struck_out(edit)) or edit
+
     def _is_typo(self, edit: Edit) -> bool:
         old_claim = edit.old_claim()
         names = [version.entry.id for version in edit if version]
-        return any(map(self.answers.is_typo, names)) or bool(old_claim and same_text(old_claim, edit.entry.claim))
+        return any(map(self.answers.is_typo, names)) or bool(old_claim and _reads_alike(old_claim, edit.entry.claim))
 
     def _under_its_old_name(self, edit: Edit) -> Edit:
         """DEF-14 saved as DEF-30 with another claim is a supersession, in which each claim keeps its own name."""
@@ -213,7 +224,7 @@ class _Recorder:
         for successor in draft.view.successors(entry.key):
             unlink(draft, entry, successor, "revive")
         until = end_before_burial(entry._replace(status=by_hand["status"]))
-        undone = {"valid-until": until, "reason": None, "merged-into": None, "superseded-by": None}
+        undone = {"valid-until": until, "reason": None, "merged-into": None, "superseded-by": None, "dropped": None}
         draft.update(entry, "revive", {key: value for key, value in undone.items() if key not in by_hand})
 
     def _withdraw(self, edit: Edit) -> None:
@@ -258,6 +269,14 @@ class _Recorder:
         draft.update(entry, "bury" if edit.entry.recorded_at else None, values)
 
 
+def _reads_alike(old: str, new: str) -> bool:
+    """Whether two claims differ only in case, spacing, or how their Markdown is spelled."""
+    from markdown_it import MarkdownIt
+
+    render = MarkdownIt().renderInline
+    return same_text(old, new) or same_text(render(old), render(new))
+
+
 def _refuse_unfit(draft: Draft, entry: Entry) -> None:
     """What `file` would refuse is not recorded for having been written by hand."""
     checked_category(entry.category, draft.snapshot.config)
@@ -271,13 +290,11 @@ def hold_against_the_dead(draft: Draft, entry: Entry) -> None:
     view = draft.before
     if view.phase(entry) == "dead":
         return
-    despite = entry.extra.get("despite") or ()
-    named = [despite] if isinstance(despite, str) else [str(name) for name in despite]
     company = Company(draft, without=entry.key)
     try:
-        company.refuse_resurrection(entry.claim, [name for name in named if view.entry(name)])
+        company.refuse_resurrection(entry.claim, [name for name in entry.despite if view.entry(name)])
     except StrataError as error:
-        dead = next(each for each in company.restating(entry.claim) if not each.merged_into)
+        dead = next(each for each in company.restating(entry.claim) if not (each.merged_into or each.dropped))
         hint = f"If it has become true again, add the line `despite: [{dead.id}]` to its front matter."
         raise StrataError(error.code, error.message, hint) from None
 

@@ -1,16 +1,18 @@
-"""Repair entries that were overwritten or copied by hand, before they are recorded."""
+"""Repair entries that were overwritten, struck out or copied by hand, before they are recorded."""
 
 from __future__ import annotations
 
 from typing import Any
 
 from strata.core.format.editor import edit as edit_lines
+from strata.core.format.end_marks import end_marks
 from strata.core.format.reader import read_document, read_entry, read_fields
-from strata.core.model.entry import Entry, key_of
+from strata.core.model.entry import DEAD_STATUSES, Entry, key_of
 from strata.features.history.edits import Edit, Version
 
 # What is true of one entry alone, and so not of a copy that still says the same.
-_OWN = ("supersedes", "aliases", "verified-at", "origin", "origin-set")
+_OWN = ("supersedes", "aliases", "verified-at", "origin", "origin-set", "despite", "anchors", "older-history")
+_BURIAL = ("status", "valid-until", "reason", "superseded-by", "merged-into", "dropped")
 
 
 def _edited(version: Version, values: dict[str, Any]) -> Version:
@@ -27,6 +29,32 @@ def with_its_record(edit: Edit) -> Edit:
         kept = {*read_document(edit.now.data).blocks, "history", "claim-hash", "title"}
         values |= {key: value for key, value in read_fields(read_document(edit.was.data)).items() if key not in kept}
     return Edit(edit.was, _edited(edit.now, values))
+
+
+def with_its_burial(edit: Edit) -> Edit | None:
+    """A buried entry whose file now says live, and has lost the line of its burial: its writer never saw that."""
+    if edit.was is None or edit.now is None or edit.entry.status in DEAD_STATUSES:
+        return None
+    was, lost = edit.was.entry, edit.lost_events()
+    if was.status not in DEAD_STATUSES or not any(event.set.get("status") == was.status for event in lost):
+        return None
+    return Edit(edit.was, _edited(edit.now, {key: was.field(key) or None for key in _BURIAL}))
+
+
+def struck_out(edit: Edit) -> Edit | None:
+    """A claim that was only struck out or labelled as outdated is a burial, and no new claim."""
+    old_claim = edit.old_claim()
+    if edit.was is None or edit.now is None or not old_claim or old_claim.rstrip(".") not in edit.entry.claim:
+        return None
+    marks = end_marks(edit.entry.claim, "", {}, is_imported=False)
+    if not marks or end_marks(old_claim, "", {}, is_imported=False):
+        return None
+    status = edit.entry.status if edit.entry.status in DEAD_STATUSES else "retired"
+    remark = edit.entry.claim.partition(old_claim.rstrip("."))[2].partition("~~")[2].strip(" .:-–—()")
+    return Edit(
+        edit.was,
+        _edited(edit.now, {"claim": old_claim, "status": status, "reason": edit.entry.reason or remark or None}),
+    )
 
 
 def as_new(copy: Version, original: Entry) -> Edit:

@@ -58,11 +58,34 @@ def test_a_file_written_over_with_a_bare_heading_keeps_its_record(store, terms, 
     assert [(f.claim, f.status) for f in store.list(topic="billing", standing="live")] == [(claim, "settled")]
 
 
-def test_writing_over_a_buried_entry_does_not_revive_it(store, terms, git):
+@pytest.mark.parametrize("text", [f"# {OLD}\n", f"---\nstatus: settled\nsource: agent\n---\n# {OLD}\n", None])
+def test_writing_over_a_buried_entry_does_not_revive_it(store, terms, git, text):
+    text = text or terms.read_text()
     store.bury("DEF-14", "Never agreed")
-    terms.write_text(f"# {OLD}\n")
+    terms.write_text(text)
     recorded(store, git)
     assert (store.show("DEF-14").status, store.show("DEF-14").reason) == ("disproven", "Never agreed")
+
+
+def test_with_a_reason_it_does(store, terms, git):
+    store.bury("DEF-14", "Never agreed")
+    terms.write_text(f"---\nstatus: settled\n---\n# {OLD}\n")
+    assert recorded(store, git, reason="It was agreed after all").summary == "revive DEF-14"
+
+
+@pytest.mark.parametrize(
+    ("struck", "reason"),
+    [
+        (f"~~{OLD}~~", "Marked retired by hand"),
+        (f"~~{OLD}~~ (terms changed)", "terms changed"),
+        (f"[OUTDATED] {OLD}", "Marked retired by hand"),
+    ],
+)
+def test_a_claim_that_is_struck_out_is_buried_under_its_own_words(store, terms, git, struck, reason):
+    change(terms, (OLD, struck))
+    assert store.show("DEF-14").standing == "doubt"
+    assert recorded(store, git).summary == "bury DEF-14 (retired)"
+    assert [(f.claim, f.reason) for f in store.list(category="definition")] == [(OLD, reason)]
 
 
 @pytest.mark.parametrize(("status", "fate"), [("assumed", "superseded"), ("disproven", "disproven")])
