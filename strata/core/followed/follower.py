@@ -14,18 +14,18 @@ from typing import TYPE_CHECKING
 from strata.core.checkout import checkout_around
 from strata.core.followed.sources import Source, sources_of
 from strata.core.followed.watching import Watched, after_reading, is_unchanged, look_again
-from strata.core.model.entry import Entry
 from strata.core.storage import rows
 from strata.core.storage.config import Config
 from strata.core.storage.database import code_checksum
+from strata.core.storage.index import Index
 
 if TYPE_CHECKING:
     from strata.core.followed.reading import Reading
 
 # Beyond the code that makes every row.
 ROW_MAKERS = (
-    *("followed", "readers", "claims", "rules/history.py", "rules/components.py", "rules/timeline.py"),
-    *("storage/checked_values.py", "storage/ids.py", "checkout.py"),
+    *("followed", "readers", "claims", "rules"),
+    *("storage/checked_values.py", "storage/ids.py", "storage/files.py", "checkout.py"),
 )
 
 
@@ -117,8 +117,6 @@ class Follower:
             return
         from strata.core.followed.overlay import Overlay
 
-        stored = map(rows.unpack, (row[0] for row in db.execute("SELECT data FROM imported JOIN files USING (n)")))
-        imported = [entry for entry in stored if isinstance(entry, Entry)]
         broken = {key for (key,) in db.execute("SELECT key FROM broken")}
         wanted: set[str] = set()
 
@@ -131,7 +129,7 @@ class Follower:
             return origins.setdefault(path, os.path.lexists(self._top / path))
 
         origins: dict[str, bool] = {}
-        overlay = Overlay(self._root, self._top, self._config, imported, holder, exists)
+        overlay = Overlay(self._root, self._top, self._config, Index(db).imported(), holder, exists)
         overlay.add(self.readings(db))
         rows.replace_derived(db, [*overlay.entries, *overlay.problems, *self._problems], overlay.hidden)
         db.executemany("INSERT INTO wanted VALUES (?)", ((key,) for key in wanted))

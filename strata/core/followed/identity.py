@@ -98,18 +98,3 @@ def _moved_rules(view: View, items: list[Item], prepared: Prepared, left: list[E
             if key := next((key for key in claims.restated(prepared[item.key]["claim"]) if key in buried), None):
                 found[item.key] = buried.pop(key)
     return found
-
-
-def is_copy(harvest: Harvest, prepared: Prepared, entries: list[Entry]) -> bool:
-    """Whether a set of another name was imported from these very files: it cites them, and mostly says the same."""
-    origins = {item.origin for item in harvest.items}
-    said = {
-        (item.origin, mark(key, value))
-        for item in harvest.items
-        for key, value in (("claim", prepared[item.key]["claim"]), (ESSENCE, essence_of(item)))
-    }
-    citing = [
-        e for e in entries if e.origin in origins and (e.source or "").startswith(harvest.folder.prefix + e.origin)
-    ]
-    same = [e for e in citing if any((e.origin, each) in said for each in Marks(e).of("claim") | Marks(e).of(ESSENCE))]
-    return 2 * len(same) > len(citing)

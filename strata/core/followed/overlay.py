@@ -6,7 +6,6 @@ An act on a followed entry leaves a file in the store, just as an import does. S
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -64,7 +63,8 @@ class Overlay:
             self.problems.append(Unreadable(path, from_store(self._root, self._top, path), code, 1, message, hint))
         members: dict[str, tuple[Entry, str]] = {}
         for each in self._sets(readings):
-            candidates = self._candidates(each)
+            name = each.harvest.folder.name
+            candidates = [entry for entry in self._stored if entry.origin_set == name and entry.path not in self.hidden]
             members |= {entry.path: (entry, each.harvest.folder.prefix) for entry in candidates}
             self._add_set(each, candidates)
         for entry, prefix in members.values():
@@ -72,13 +72,13 @@ class Overlay:
 
     def _sets(self, readings: Sequence[Reading]) -> list[_Set]:
         """A file that two sources reach is read once, as the narrower of them has it."""
-        sets: dict[tuple[str, bool], _Set] = {}
+        sets: dict[tuple[str, str, bool], _Set] = {}
         claimed: set[str] = set()
         for reading in sorted(readings, key=lambda each: (-len(each.source.path.split("/")), each.source.path)):
             if not reading.kind:
                 continue
-            folder = Folder(self._top / reading.folder, reading.folder, reading.prefix)
-            each = sets.setdefault((reading.folder, reading.many), _Set(Harvest(folder, reading.many)))
+            folder = Folder(self._top / reading.folder, reading.source.name or reading.folder, reading.prefix)
+            each = sets.setdefault((folder.name, reading.folder, reading.many), _Set(Harvest(folder, reading.many)))
             each.harvest.read.update(path.removeprefix(reading.prefix) for path in reading.files)
             items = [item for item in reading.items if reading.prefix + file_of(item.origin) not in claimed]
             claimed.update(reading.prefix + file_of(item.origin) for item in items)
@@ -86,18 +86,6 @@ class Overlay:
             each.values |= {item.key: reading.values[item.key] for item in items}
             each.sources |= {item.key: reading.source for item in items}
         return [sets[key] for key in sorted(sets)]
-
-    def _candidates(self, each: _Set) -> list[Entry]:
-        """The store's entries of this set, and those that were imported from the same files under another name."""
-        by_set: dict[str, list[Entry]] = defaultdict(list)
-        for entry in self._stored:
-            by_set[entry.origin_set or ""].append(entry)
-        found = by_set.pop(each.harvest.folder.name, [])
-        if by_set:
-            from strata.core.followed.identity import is_copy
-
-            found += [e for others in by_set.values() if is_copy(each.harvest, each.values, others) for e in others]
-        return [entry for entry in found if entry.path not in self.hidden]
 
     def _add_set(self, each: _Set, candidates: list[Entry]) -> None:
         harvest = each.harvest

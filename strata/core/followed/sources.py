@@ -19,12 +19,14 @@ KINDS = ("adr", "agents", "markdown")
 class Source(NamedTuple):
     """A followed file or folder. `path` is relative to the repository.
 
-    `kind` names the reader; if it is empty, the path decides. `since` is when following began.
+    `kind` names the reader; if it is empty, the path decides. `since` is when following began. `name` is the
+    set of an earlier `import --name` of the same files, whose entries these are.
     """
 
     path: str
     kind: str = ""
     since: str | None = None
+    name: str = ""
 
     def covers(self, path: str) -> bool:
         return self.path in (".", path) or path.startswith(f"{self.path}/")
@@ -61,7 +63,7 @@ def source_of(table: Any) -> Source:
         raise StrataError("bad-follow", f"{path} is outside the repository.", hint)
     if kind and kind not in KINDS:
         raise StrataError("bad-follow", f"{kind[:40]!r} is no kind of source.", f"The kinds are {', '.join(KINDS)}.")
-    return Source(path, kind, parse_instant(str(since)) if since else None)
+    return Source(path, kind, parse_instant(str(since)) if since else None, str(keys.get("name", "")).strip())
 
 
 def from_store(root: Path, top: Path, path: str) -> str:

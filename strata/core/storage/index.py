@@ -128,6 +128,10 @@ class Index:
         sql = "files WHERE n IN (SELECT n FROM entries UNION SELECT n FROM imported)"
         return [file for file in self._files(f"{sql} AND NOT {IS_DERIVED}") if isinstance(file, Entry)]
 
+    def imported(self) -> list[Entry]:
+        """The store's files that have an `origin-set`, as they are written."""
+        return [file for file in self._files("imported CROSS JOIN files USING (n)") if isinstance(file, Entry)]
+
     def stored(self, path: str) -> Entry | None:
         """The entry as its file in the store has it, without what a followed source says."""
         return next((file for file in self._files("files WHERE path = ?", path) if isinstance(file, Entry)), None)

@@ -31,6 +31,7 @@ from strata.core.storage.rows import File
 from strata.core.storage.tomltext import with_table, without_table
 from strata.core.text.display import counted, one_line
 from strata.features.following.choosing import chosen, to_remove
+from strata.features.following.earlier_imports import imported_as
 from strata.features.following.report import FollowDetails, details_of
 
 _NAMED_IN_SUBJECT = 3
@@ -92,6 +93,7 @@ def follow(
     top, instant = checkout_around(root) or root, moment(now)
     with nullcontext() if dry_run else locked(root):
         planned = plan(root, top, config.load(root), request, instant.now)
+        planned = with_snapshot(root, instant, lambda s: _with_names(s, planned), progress, has_lock=not dry_run)
         changes = bool(planned.added or planned.removed)
         file = opened(root / config.NAME)
         text = _edited(file.text, planned) if changes else file.text
@@ -125,6 +127,13 @@ def preview(
     return details_of(View(catalog, today), readings, planned.added, planned.removed)
 
 
+def _with_names(snapshot: Snapshot, planned: Plan) -> Plan:
+    """A new source that was imported with `--name` takes that name, so that it goes on as the same entries."""
+    imported = snapshot.index.imported() if planned.added else []
+    named = {each.path: each._replace(name=imported_as(snapshot, each, imported)) for each in planned.added}
+    return Plan(list(named.values()), planned.removed, [named.get(each.path, each) for each in planned.sources])
+
+
 def _edited(text: str, planned: Plan) -> str:
     try:
         tables = {}
@@ -136,7 +145,7 @@ def _edited(text: str, planned: Plan) -> str:
             if _path_in(table) in gone:
                 text = without_table(text, name, number)
         for source in planned.added:
-            keys = {"path": source.path, "as": source.kind, "since": source.since}
+            keys = {"path": source.path, "as": source.kind, "name": source.name, "since": source.since}
             text = with_table(text, name, {key: value for key, value in keys.items() if value})
     except FormatError as error:
         raise error.at(config.NAME) from None
