@@ -20,6 +20,14 @@ def is_live_in_source(entry: Entry) -> bool:
     return any(marks.has(SOURCE_STATUS, status) for status in LIVE_STATUSES)
 
 
+def has_status_from_source(entry: Entry) -> bool:
+    """Whether a followed source gives the status, which its file's history therefore need not tell of."""
+    from strata.core.followed.source_hashes import Marks
+
+    is_laid_over = entry.followed or (entry.dropped and entry.origin)
+    return bool(is_laid_over) and Marks(entry).status == entry.status
+
+
 def place_of(entry: Entry) -> str:
     """`AGENTS.md:41` for a followed entry."""
     return f"{entry.followed.path}:{entry.followed.line}" if entry.followed else entry.path

@@ -37,6 +37,13 @@ class Marks:
         text = entry.extra.get(KEY) if entry else None
         self._marks = set(text.split()) if isinstance(text, str) else set()
 
+    @classmethod
+    def of_text(cls, text: object) -> Marks:
+        """From the value of `origin-hash`."""
+        marks = cls()
+        marks._marks = set(text.split()) if isinstance(text, str) else set()
+        return marks
+
     def __str__(self) -> str:
         return " ".join(sorted(self._marks))
 
