@@ -235,7 +235,8 @@ class Draft:
         if pending.original is None or "claim" in values or meant.claim_hash is None:
             values["claim-hash"] = claim_hash(meant.claim)
         meant = with_values(meant, values)
-        if pending.original and not pending.data and (laid_over := LaidOver.of(self.snapshot, pending.original)):
+        original = pending.original
+        if original and (original.followed or not pending.data) and (laid_over := LaidOver.of(self.snapshot, original)):
             return self._render_followed(laid_over, meant, pending, stamp)
         on_disk = None if pending.original is None else self.snapshot.read(meant.path)
         try:

@@ -45,14 +45,12 @@ def merged(
     reimport.follow_details(update, entry, {**said, "category": entry.category}, many=False)
     update.values["source"] = said.get("source")
     marks.put("source", said.get("source"))
-    buried = is_buried_in_store(entry)
-    if not buried:
+    if not is_buried_in_store(entry):
         reimport.follow_life(update, entry, said, today="")
         if marks.status not in DEAD_STATUSES and Marks(entry).status in DEAD_STATUSES:
             update.values["dropped"] = None
     for kind in LINKS:
-        if not (buried and kind == "superseded-by"):
-            update.values[kind] = _links(entry, kind, links[kind], origins, marks, many)
+        update.values[kind] = _links(entry, kind, links[kind], origins, marks, many)
     return with_values(entry, {key: value or None for key, value in update.values.items()}), marks
 
 
