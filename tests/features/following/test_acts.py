@@ -186,7 +186,7 @@ def test_acts_on_two_branches_merge(followed, put, git):
 def test_a_successor_written_by_hand_ends_a_followed_entry(followed, write):
     write("decision/AT.md", "---\nsupersedes: DEC-0001-JOBS\nsource: Dana\n---\n# We run jobs with at")
     assert followed.show("DEC-0001-JOBS").standing == "dead"
-    followed.commit()
+    assert followed.commit().warnings == ()
     assert followed.show("DEC-0001-JOBS").status == "superseded"
     assert Path("docs/adr/0001-jobs.md").read_text() == RECORDS["docs/adr/0001-jobs.md"]
 
