@@ -39,11 +39,18 @@ def _strings(value):
 
 
 class Client:
+    # The flags without which it may not edit a file or run a command.
+    free_hand = ()
+
     def __init__(self, home, project):
         self.home, self.project = home, project
 
     def say(self, text):
         return {"text": text}
+
+    def report(self, text):
+        """A subagent's last reply."""
+        return self.say(text)
 
     def run(self, prompt, script, *, folder=None, flags=()):
         """The client may use its own tools, but Strata only as far as set-up has allowed it."""
@@ -195,6 +202,7 @@ stream_max_retries = 0
 
 class Gemini(Client):
     name = "gemini"
+    free_hand = ("--approval-mode", "yolo")
     program = MODULES / ".bin/gemini"
     transcript_pattern = ".gemini/tmp/*/chats/session-*.jsonl"
     env = {  # noqa: RUF012
@@ -232,6 +240,12 @@ class Gemini(Client):
 
     def tool(self, name, /, **given):
         return self.call(f"mcp_strata_{name}", **given)
+
+    def subagent(self, prompt):
+        return self.call("invoke_agent", agent_name="generalist", prompt=prompt)
+
+    def report(self, text):
+        return self.call("complete_task", result={"response": text})
 
 
 CLIENTS = {client.name: client for client in (Claude, Codex, Gemini)}

@@ -73,3 +73,13 @@ def test_mcp_writes_to_the_worktree_in_which_the_agent_works(client, store, set_
     client.run("Go on", script)
     assert Store(repo / ".claude/worktrees/task/store").note_show()["text"] == "In the worktree"
     assert store.note_show()["text"] == "At home"
+
+
+@only_claude
+def test_mcp_writes_to_the_worktree_of_a_subagent_that_has_its_own(client, store, set_up, repo):
+    set_up("--allow")
+    task = client.subagent("Try it", isolation="worktree")
+    client.run("Go on", [task, note(client, "From the subagent"), client.report("Tried"), client.say("Done.")])
+    [worktree] = (repo / ".claude/worktrees").iterdir()
+    assert Store(worktree / "store").note_show()["text"] == "From the subagent"
+    assert not store.note_show()["text"]
