@@ -33,6 +33,7 @@ from strata.core.text.display import counted, one_line
 from strata.features.following.choosing import chosen, to_remove
 from strata.features.following.earlier_imports import imported_as
 from strata.features.following.report import FollowDetails, details_of
+from strata.services.out_of_date import out_of_date
 
 _NAMED_IN_SUBJECT = 3
 
@@ -108,7 +109,10 @@ def follow(
             files: list[File] = [*index.all_entries(), *index.unreadable_files()]
             return preview(root, top, snapshot.config, planned, files, instant.today)
         readings = Follower(root, snapshot.config).readings(snapshot.index.db)
-        return details_of(snapshot.view(), readings, planned.added, planned.removed)
+        view = snapshot.view()
+        details = details_of(view, readings, planned.added, planned.removed)
+        details["code"] += [] if request.remove else out_of_date(snapshot, view, progress)
+        return details
 
     details = with_snapshot(root, instant, described, progress)
     if fitting := advice(root):

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any, TypedDict
+from typing import TypedDict
 
 from strata.core.followed.reading import Reading
 from strata.core.followed.sources import Source
 from strata.core.model.entry import Entry
 from strata.core.rules.view import View
 from strata.core.text import secrets
+from strata.services.out_of_date import CodeChange
 
 
 class SourceReport(TypedDict):
@@ -34,12 +35,12 @@ class SourceNotice(TypedDict):
 
 
 class FollowDetails(TypedDict):
-    """`sources` are all that the store follows now. `stale` are the entries that the code has put in doubt."""
+    """`sources` are all that the store follows now. `code` is what the code has made out of date."""
 
     sources: list[SourceReport]
     removed: list[str]
     notices: list[SourceNotice]
-    stale: list[dict[str, Any]]
+    code: list[CodeChange]
     advice: list[str]
 
 
@@ -63,7 +64,7 @@ def details_of(
         sources.append(SourceReport(path=path, kind=reading.kind, new=path in new, **counts))  # type: ignore[typeddict-item]
     sources.sort(key=lambda each: (each["kind"], each["path"].count("/"), each["path"]))
     gone = [source.path for source in removed if source.path not in new]
-    return FollowDetails(sources=sources, removed=gone, notices=notices_of(readings), stale=[], advice=[])
+    return FollowDetails(sources=sources, removed=gone, notices=notices_of(readings), code=[], advice=[])
 
 
 def notices_of(readings: Sequence[Reading]) -> list[SourceNotice]:

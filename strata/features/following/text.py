@@ -13,6 +13,7 @@ from strata.core.checkout import checkout_around
 from strata.core.model.results import WriteResult
 from strata.core.text.display import counted, one_line
 from strata.features.following.report import SourceNotice, SourceReport
+from strata.services.out_of_date import out_of_date_lines
 
 _NOUNS = {"adr": "decision", "agents": "rule", "markdown": "page"}
 _IN_A_SENTENCE = 3
@@ -37,6 +38,7 @@ def follow_lines(result: WriteResult, root: Path) -> Iterator[str]:
     if details["removed"]:
         return
     yield from _notices(details["notices"])
+    yield from ["", *out_of_date_lines(details["code"])] if details["code"] else ()
     yield from ["", *details["advice"]] if details["advice"] else ()
     if not result.dry_run:
         yield from ("", f"Next: {next_step(checkout_around(root) or root)}")
