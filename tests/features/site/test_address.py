@@ -59,9 +59,8 @@ def tab(request):
 
 
 def type_in(tab, name, value):
-    tab.evaluate(
-        f"Object.assign(byId('{name}'), {{value: '{value}'}}).dispatchEvent(new Event('input', {{bubbles: true}}))"
-    )
+    control = f"Object.assign(document.getElementById('{name}'), {{value: '{value}'}})"
+    tab.evaluate(f"{control}.dispatchEvent(new Event('input', {{bubbles: true}}))")
 
 
 def assert_it_survives(tab, link):
