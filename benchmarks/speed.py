@@ -1,6 +1,8 @@
 """Whole-process times, each as a ratio to a baseline that is run in turn with it.
 
-python benchmarks/speed.py [--large] [--markmem PATH/TO/markmem]
+python benchmarks/speed.py [--large] [--semantic] [--markmem PATH/TO/markmem]
+
+It builds the wheel and measures that, with the baselines in the same clean environment.
 """
 
 from __future__ import annotations
@@ -22,6 +24,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import corpus
+import plain_install
 
 STRATA = shutil.which("strata", path=Path(sys.executable).parent) or "strata"
 FLOOR = """
@@ -110,7 +113,7 @@ def reads(bench: Bench, top: Path, size: int, target: str) -> None:
 
     files, sessions, label = iter(sorted((top / "store/finding").iterdir())), itertools.count(), f"{size:,}"
     settle()
-    bench.row("first index, beside a bare loop", label, cold, bare, "3", 3 if size <= 10_000 else 1)
+    bench.row("first index, beside a bare loop", label, cold, bare, "1.7", 3 if size <= 10_000 else 1)
     bench.row("warm `brief`", label, strata("brief", TOPIC), floor, target)
     bench.row("`brief` with no topic", label, strata("brief"), floor, target)
     bench.row("`brief` on the commonest word", label, strata("brief", corpus.WORDS[0]), floor, target)
@@ -119,6 +122,9 @@ def reads(bench: Bench, top: Path, size: int, target: str) -> None:
     corpus.git(top, "commit", "-qam", "edits")
     if size > 10_000:
         return
+    settle()
+    past = strata("brief", TOPIC, "--known-at", "2025-09-15")
+    bench.row("`brief --known-at`, beside a plain one", label, past, strata("brief", TOPIC), "2")
     rng, numbers = random.Random(2), itertools.count()
 
     def file() -> Run:
@@ -127,12 +133,32 @@ def reads(bench: Bench, top: Path, size: int, target: str) -> None:
     def supersede() -> Run:
         return strata("supersede", f"N-{next(numbers)}", corpus.words(rng, 9), "-s", "bench")()
 
-    bench.row("`file`, with its commit", label, file, floor, "10")
+    bench.row("`file`, with its commit", label, file, floor, "5.5")
     numbers = itertools.count()
-    bench.row("`supersede`, with its commit", label, supersede, floor, "10")
+    bench.row("`supersede`, with its commit", label, supersede, floor, "5.5")
     if shutil.which("rg"):
         searching = ("rg", "-l", TOPIC.replace(" ", "|"), "store")
         bench.row("`brief`, beside `rg -l`", label, strata("brief", TOPIC), lambda: bench.run(top, *searching), "")
+
+
+def with_model(bench: Bench, top: Path, size: int) -> None:
+    """Two settings of one store. The first read with the model embeds every claim and body, and is not counted."""
+    config = top / "store/strata.toml"
+    plain = config.read_text()
+
+    def brief(settings: str) -> Run:
+        config.write_text(plain + settings)
+        return bench.run(top, STRATA, "brief", TOPIC)
+
+    semantic = "[semantic]\nenabled = true\n"
+    first = brief(semantic)
+    if not list(top.glob("store/.strata/matrix-*")):
+        sys.exit("the model did not load, so its time would mean nothing")
+    settle()
+    bench.row(
+        "`brief` with the model, beside a plain one", f"{size:,}", lambda: brief(semantic), lambda: brief(""), "3"
+    )
+    print(f"| the first `brief` with the model | {size:,} | {first.seconds:.0f} s | | | | {first.megabytes:.0f} MB |")
 
 
 def growth(bench: Bench, scratch: Path, sizes: Sequence[int]) -> None:
@@ -188,24 +214,27 @@ def beside_markmem(bench: Bench, scratch: Path, program: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--large", action="store_true", help="also at 100,000 entries")
+    parser.add_argument("--semantic", action="store_true", help="also with the model; embedding takes minutes")
     parser.add_argument("--markmem", metavar="PROGRAM", help="markmem 0.4, installed in an environment of its own")
     parser.add_argument("--rounds", type=int, default=15)
     parser.add_argument("--cpu", action="store_true", help="count processor time, on a machine that is busy")
     options = parser.parse_args()
+    plain_install.require("semantic" if options.semantic else "")
     print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode.
     bench = Bench(options.rounds, options.cpu)
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         for size in (1_000, 10_000):
             corpus.build(scratch / str(size), size)
-        reads(bench, scratch / "10000", 10_000, "5")
+        reads(bench, scratch / "10000", 10_000, "3")
         growth(bench, scratch, (10_000, 1_000))
         if options.markmem:
             beside_markmem(bench, scratch, options.markmem)
+        for size in (1_000, 10_000) if options.semantic else ():
+            with_model(bench, scratch / str(size), size)
         if options.large:
             corpus.build(scratch / "100000", 100_000)
-            reads(bench, scratch / "100000", 100_000, "2")
+            reads(bench, scratch / "100000", 100_000, "1.5")
 
 
 if __name__ == "__main__":

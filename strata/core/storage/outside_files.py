@@ -84,11 +84,11 @@ def save_all(changes: Iterable[tuple[TextFile, bytes | None]]) -> None:
         _tidy(made)
 
 
-def save_generated(path: Path, data: bytes) -> None:
-    """For a file that can be made again, and so need not be synced. A link is replaced, and never written through."""
+def save_generated(path: Path, data: bytes, *, sync: bool = False) -> None:
+    """For a file that can be made again. A link is replaced, and never written through."""
     made: list[Path] = []
     try:
-        _stage(path, data, made, sync=False)
+        _stage(path, data, made, sync=sync)
         atomic.replace(_staged(path), path)
         made.clear()
     finally:
