@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 from strata.acts.draft import Draft
+from strata.acts.likely_premises import likely_premises
 from strata.core.claims import ClaimIndex, Pair, Rival, pairs_by_meaning
 from strata.core.model.entry import NEVER_TRUE, Entry
 from strata.core.model.errors import StrataError
@@ -13,11 +13,8 @@ from strata.core.rules.headstones import epitaph as epitaph
 from strata.core.rules.timeline import start
 from strata.core.rules.view import View
 from strata.core.text.display import command
-from strata.core.text.terms import terms
-from strata.core.text.wordlists import STOP
 from strata.services.search.recall import nearest_claims, semantic_of
 
-_FOUNDATIONS = ("definition", "assumption", "decision", "finding", "hypothesis", "observation", "context")
 _MOST_ADVICE = 3
 _MOST_BY_MEANING = 10
 
@@ -117,29 +114,11 @@ class Company:
             draft.warnings.append(f"{twin.id} already says this. To keep one: {merging}")
         if premises and not entry.depends_on:
             passed = {*linked, *(rival.key for rival in rivals), *(twin.key for twin in twins)}
-            for premise in self._likely_premises(entry, passed):
+            likely = {each.key: each for each in likely_premises(view, entry, self._near) if each.key not in passed}
+            for premise in [each for each in likely.values() if is_other(each.key)][:_MOST_ADVICE]:
                 draft.suggested_premises.append(
                     (premise.id, {"command": command("confirm", entry.id, "--depends-on", premise.id)})
                 )
-
-    def _likely_premises(self, entry: Entry, passed: set[str]) -> list[Entry]:
-        """Entries that the new one names, then those that it shares its subject with."""
-        view = self._draft.view
-        text = f"{entry.claim} {entry.source or ''} {entry.body[:4000]}"
-        named = [found for word in re.findall(r"\w[\w:]*-[\w.+-]*\w", text) if (found := view.survivor(word))]
-        own = _telling(entry.claim)
-
-        def shared(other: Entry) -> int:
-            words = len(own & _telling(other.claim))
-            return words + bool(words and {topic.lower() for topic in entry.topics} & {t.lower() for t in other.topics})
-
-        likely = [other for other in self._near[:15] if other.category in _FOUNDATIONS and shared(other) >= 2]
-        live = {each.key: each for each in (*named, *likely) if each.key not in passed and view.phase(each) != "dead"}
-        return list(live.values())[:_MOST_ADVICE]
-
-
-def _telling(claim: str) -> set[str]:
-    return set(terms(" ".join(word for word in claim.split() if word.lower() not in STOP)))
 
 
 def _age(entry: Entry) -> tuple[str, str]:
