@@ -22,7 +22,7 @@ class Catalog(Protocol):
         """The keys of the entries that name `key` under `link`, or ever did.
 
         `link` is a link key, `aliases`, `topics`, `category` or `claim` (with a `claim_key`);
-        or one of `MARKS` with an empty `key`.
+        or one of `MARKS`, `end-marks` or `unhashed` (live, and written by hand) with an empty `key`.
         """
 
     def entries(self) -> Sequence[Entry]:
@@ -41,6 +41,8 @@ def links_of(item: Entry | Unreadable) -> set[tuple[str, str]]:
     links = {(key_of(name), "aliases") for name in item.aliases} | {(key_of(name), "topics") for name in item.topics}
     links.add((item.category, "category"))
     links.update((key_of(name), "said-replaced") for name in item.said_replaced)
+    if not (item.claim_hash or item.followed or item.status in DEAD_STATUSES):
+        links.add(("", "unhashed"))
     if item.end_marks:
         links.add(("", "end-marks"))
     earlier = (side["claim"] for event in item.history for side in (event.was, event.set) if side.get("claim"))

@@ -150,6 +150,10 @@ def _fork(context: Context, entry: Entry) -> Iterator[Finding]:
 
 def _dead_claim(context: Context, entry: Entry) -> Iterator[Finding]:
     view = context.view
+    if buried := view.overwritten(entry):
+        message = f"The file of {entry.id} was written over after it was buried as {buried.status}."
+        hint = "Run `strata commit` to put the burial back, then `strata revive` if it is true again."
+        yield Finding("dead-claim", "error", entry.path, "claim", message, hint)
     for dead in view.dead_repeats(entry)[:1] if view.phase(entry) != "dead" else ():
         message = f"{entry.id} says the same as {dead.id}, which is dead ({view.fate(dead)})."
         hint = f"`{command('why', entry.id)}` shows how to end it too, or to say that it is true again."

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import Any
 
@@ -37,8 +37,13 @@ class View(Timeline):
         known_at: str | None = None,
         now: str | None = None,
         code: CodeState | None = None,
+        overwritten: Callable[[Entry], Entry | None] | None = None,
     ) -> None:
-        """Without `code`, as for any moment but the present, no entry has a broken anchor."""
+        """Without `code`, as for any moment but the present, no entry has a broken anchor.
+
+        `overwritten` gives the buried entry that a file was written over, which only Git knows.
+        """
+        self._overwritten = overwritten
         super().__init__(catalog, day, known_at, now)
         self.code = code
         self._forks = Forks(self)
@@ -101,6 +106,10 @@ class View(Timeline):
 
     def dead_repeats(self, entry: Entry) -> list[Entry]:
         return [other for other in self.repeats(entry) if self.phase(other) == "dead"]
+
+    def overwritten(self, entry: Entry) -> Entry | None:
+        """The buried version of this entry, if its file was written afresh since."""
+        return self._overwritten(entry) if self._overwritten else None
 
     def failed_receipts(self, entry: Entry) -> list[Record]:
         return failed_receipts(entry, self.receipts(entry)) if entry.probes else []

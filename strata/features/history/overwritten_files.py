@@ -25,7 +25,7 @@ def with_its_record(edit: Edit) -> Edit:
     if edit.was is None or edit.now is None or not edit.is_restamped:
         return edit
     values: dict[str, Any] = {"recorded-at": edit.was.entry.recorded_at}
-    if not edit.entry.recorded_at:
+    if not edit.entry.recorded_at or not edit.entry.claim_hash:
         kept = {*read_document(edit.now.data).blocks, "history", "claim-hash", "title"}
         values |= {key: value for key, value in read_fields(read_document(edit.was.data)).items() if key not in kept}
     return Edit(edit.was, _edited(edit.now, values))
