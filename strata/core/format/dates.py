@@ -8,9 +8,25 @@ from datetime import UTC, date, datetime, timedelta
 
 from strata.core.model.errors import FormatError
 
-_MONTHS = "january february march april may june july august september october november december"
+MONTHS = (
+    "january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november",
+    "december",
+)  # fmt: skip
 _TIME = (
     r"(?i)(?:T|,?\s+(?:at\s+)?)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*([ap]m)?\s*(z|utc|gmt|[+-]\d\d(?::?\d\d)?)?$"
+)
+_MONTH = rf"\b(?P<month>{'|'.join(name[:3] for name in MONTHS)})[a-z]*\.?"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+# How a day may be written inside a longer text.
+_FORMS = (
+    r"(?<!\d)(?P<year>\d{4})\s?[-/.年년]\s?(?P<month>\d\d?)\s?[-/.月월]\s?(?P<day>\d\d?)(?!\d)",
+    r"(?<!\d)(?P<year>(?:19|20)\d\d)(?P<month>[01]\d)(?P<day>[0-3]\d)(?!\d)",
+    rf"(?<!\d){_DAY}(?: of|\.)?[ -]{_MONTH}[ ,-]+(?P<year>\d{{4}})",
+    rf"{_MONTH}[ -]{_DAY}[ ,-]+(?P<year>\d{{4}})",
+    rf"(?P<year>\d{{4}})[ -]{_MONTH}[ -]{_DAY}\b",
+    r"(?<!\d)(?P<day>\d\d?)(?P<mark>[-/.])(?P<month>\d\d?)[-/.](?P<year>\d{4})",
+    rf"{_MONTH}[ ,]+(?P<year>\d{{4}})",
+    r"^(?P<year>\d{4})-(?P<month>\d\d)$",
 )
 _HINT = "Write it as YYYY-MM-DD, such as 2026-03-04."
 
@@ -23,6 +39,18 @@ def parse_day(text: str) -> str:
         except ValueError:
             pass
     return _day(re.sub(_TIME, "", _tidy(text)), text).isoformat()
+
+
+def day_in(text: str) -> str | None:
+    """The first day that a text names; a month alone stands for its first day. Raises as `parse_day` does."""
+    found = next(filter(None, (re.search(form, text, re.I) for form in _FORMS)), None)
+    if not found:
+        return None
+    if "mark" in found.groupdict():
+        return parse_day(found[0])
+    month = found["month"].lower()
+    number = int(month) if month.isdigit() else [name[:3] for name in MONTHS].index(month) + 1
+    return parse_day(f"{found['year']}-{number:02}-{int(found.groupdict().get('day') or 1):02}")
 
 
 def parse_instant(text: str, *, end_of_day: bool = False) -> str:
@@ -89,7 +117,7 @@ def _parts(text: str, given: str) -> tuple[int, int, int]:
             )
         return year, min(first, second), max(first, second)
     words = re.findall(r"\d+|[^\W\d]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b|\bof\b", "", text.lower()))
-    months = [n for n, name in enumerate(_MONTHS.split(), 1) for word in words if word[2:] and name.startswith(word)]
+    months = [n for n, name in enumerate(MONTHS, 1) for word in words if word[2:] and name.startswith(word)]
     numbers = sorted((word for word in words if word.isdecimal()), key=len)
     if len(words) == 3 and len(months) == 1 and len(numbers) == 2 and len(numbers[0]) <= 2 and len(numbers[1]) == 4:
         return int(numbers[1]), months[0], int(numbers[0])

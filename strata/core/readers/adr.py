@@ -6,20 +6,25 @@ import re
 from collections import Counter
 from pathlib import Path, PurePosixPath
 
+from strata.core.format.dates import day_in
 from strata.core.model.entry import DEAD_STATUSES
 from strata.core.model.errors import StrataError
 from strata.core.readers import decisions
 from strata.core.readers.documents import INDEX_NAMES, Document, documents
 from strata.core.readers.folders import name_folder, origin_of
-from strata.core.readers.harvest import Harvest, Item
+from strata.core.readers.harvest import CONTEXT, Harvest, Item
 from strata.core.readers.headers import list_of
+from strata.core.readers.inline import plain
 from strata.core.readers.lifecycle import stated_status
 from strata.core.readers.logs import records_in
 from strata.core.readers.markup import SUFFIXES
-from strata.core.readers.prose import clip, plain, slug, word_set, words
-from strata.core.readers.references import Catalogue, number_of, own_number, references_in
+from strata.core.readers.prose import slug, word_set, words
+from strata.core.readers.reasons import own_reason, reason_in
+from strata.core.readers.record_body import amendments, body_of
+from strata.core.readers.references import Catalogue, number_of, own_number
 from strata.core.readers.relations import relate
-from strata.core.readers.vocabulary import day_in, day_of, is_empty
+from strata.core.readers.topics import topics_in
+from strata.core.readers.vocabulary import day_of, is_empty, is_unknown
 
 _DATE_KEYS = ("decision-date", "date-decided", "decided", "date-accepted", "date", "created", "creation-date")
 _LATER_DATE_KEYS = ("date-created", "date-proposed", "last-updated", "updated")
@@ -36,7 +41,7 @@ def read_adrs(path: Path, store: Path | None = None, name: str | None = None) ->
     found = [document for each in _with_siblings(path) for document in documents(harvest, each)]
     filed = {number[1] for document in found if (number := number_of(document.stem))}
     for document in found:
-        if logged := records_in(document, filed):
+        if logged := records_in(harvest, document, filed):
             records += logged
         elif why := _no_record(document):
             harvest.note("skipped", document.origin, why)
@@ -46,11 +51,6 @@ def read_adrs(path: Path, store: Path | None = None, name: str | None = None) ->
     pairs = [(document, _item(harvest, document, shared)) for document in records]
     harvest.items = [item for _, item in pairs]
     relate(harvest, pairs, Catalogue(records))
-    by_origin = {document.origin: (document, item) for document, item in pairs}
-    for new, item in pairs:
-        for old, replaced in map(by_origin.__getitem__, item.links["supersedes"]):
-            if not replaced.objection and (said := decisions.complaint(new, old)):
-                replaced.objection = f"Its successor says: {said}"
     if path.is_file() and number_of(path.stem):
         harvest.watched.add(path.parent)
         _narrow(harvest, origin_of(path, harvest.folder.root))
@@ -114,8 +114,6 @@ def _shared_opening(titles: list[str]) -> str:
 def _item(harvest: Harvest, document: Document, shared: str) -> Item:
     title = decisions.title_of(document, shared)
     status, wording, stated = stated_status(harvest, document)
-    if status == "open" and re.match(r"\W*(super[sc]ee?des|amends|replaces|overrides)\b", wording, re.I):
-        status = None  # The status section holds a link and no status.
     if status not in DEAD_STATUSES and re.search(r"(^|/)_?archived?/", document.origin, re.I):
         if status:
             harvest.note("guessed", document.origin, f"lies in an archive, but says '{wording[:40]}' and stays live")
@@ -125,13 +123,19 @@ def _item(harvest: Harvest, document: Document, shared: str) -> Item:
     number = f"{own[1]:04}" if own else ""
     tags = document.find("tags", "topics", "keywords")
     folders = [part for part in PurePosixPath(document.origin).parent.parts if part != document.stem]
-    topics = [*(list_of(tags.value) if tags else []), *(part for part in folders if not part.isdigit())]
-    body = decisions.body_of(document)
+    topics = [*(list_of(tags.value) if tags else []), *(part for part in folders if _names_subject(part))]
+    topics += topics_in([document.text("group")])
+    body = body_of(document)
+    claim, context = decisions.claim_of(document, title)
+    if (amended := amendments(document)) and status not in DEAD_STATUSES:
+        context = f"{context} (amended since)".strip()
+        message = "was amended later; the claim is the first decision, and the body begins with the amendments"
+        harvest.note("guessed", document.origin, message, amended[0][0].start + 1)
     item = Item(
         key=document.origin,
         origin=document.origin,
-        id="-".join(filter(None, ("DEC", number, slug(title, 3)))).upper(),
-        claim=decisions.claim_of(document, title),
+        id="-".join(filter(None, ("DEC", number, slug(title or claim, 3)))).upper(),
+        claim=claim or document.stem,
         category="decision",
         source=harvest.folder.prefix + document.origin,
         status=status or "assumed",
@@ -143,27 +147,20 @@ def _item(harvest: Harvest, document: Document, shared: str) -> Item:
         topics=list(
             dict.fromkeys(slug(plain(topic)) for topic in topics if not is_empty(topic) and topic[0] not in "[{")
         ),
+        fields={CONTEXT: context} if context else {},
         essence=f"{document.title}\n{body}",
     )
     if item.status in DEAD_STATUSES:
-        item.reason = reason_in(stated, wording)
+        item.reason = reason_in(stated, wording) or own_reason(document)
         item.valid_until = _day_in(wording) if item.status in ("superseded", "retired") else None
     return item
 
 
-def reason_in(field: str, wording: str) -> str | None:
-    """What a status field says of a death. A bare pointer to the successor says nothing that the link does not."""
-    lines = [plain(line) for line in field.split("\n") if line.strip()]
-    place = lines.index(wording) if wording in lines else 0
-    raw = [line for line in field.split("\n") if line.strip()][place:]
-    said = " ".join(line if line.endswith((".", ":")) or len(raw) == 1 else f"{line}." for line in lines[place:])
-    rest = "\n".join(raw)
-    references = references_in(rest)
-    for reference in reversed(references):
-        rest = rest[: reference.start] + rest[reference.end :]
-    if references and len({word for word in words(rest) if word not in ("by", "and")}) < 2:
-        return None
-    return clip(said if len(words(said)) > 1 else f"Its record gives the status '{said}' and no reason")
+def _names_subject(folder: str) -> bool:
+    """Records are also sorted into folders by year and by status."""
+    return (
+        not folder.isdigit() and is_unknown(folder) and not re.fullmatch(r"_?(archive|old|drafts|adrs?)", folder, re.I)
+    )
 
 
 def _day_in(*texts: str) -> str | None:

@@ -14,8 +14,9 @@ from strata.core.readers import blocks
 from strata.core.readers.discovery import DOT_FOLDERS, bare_name, is_rule_file
 from strata.core.readers.folders import name_folder, origin_of, read_source, walk
 from strata.core.readers.harvest import Folder, Harvest, Item
+from strata.core.readers.inline import CODE_SPAN, WIKILINK, plain
 from strata.core.readers.instructions import INDEX_LINE, Instructions, read_instructions
-from strata.core.readers.prose import CODE_SPAN, WIKILINK, plain, telling
+from strata.core.readers.prose import telling
 
 _IMPORT = re.compile(r"(?<![\w`/@.\[])@((?:~|\.{1,2})?/?[\w.-]+(?:/[\w.@+-]+)*)")
 _MAX_HOPS = 5

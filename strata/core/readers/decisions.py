@@ -7,9 +7,11 @@ from collections.abc import Iterator
 
 from strata.core.model.entry import MAX_CLAIM
 from strata.core.readers.blocks import Block, descend
-from strata.core.readers.documents import Document, Section
-from strata.core.readers.prose import clip, joined, plain, sentences, telling
+from strata.core.readers.documents import DECISION_KEYS, Document, Section
+from strata.core.readers.inline import plain
+from strata.core.readers.prose import clip, joined, telling
 from strata.core.readers.references import own_number
+from strata.core.text.english.sentences import sentences
 
 _DECISION = (
     r"(the-|final-|our-|architecture-)?decisions?(-outcomes?|-made|-taken|-summary|-statement|-and-\w+)?",
@@ -17,18 +19,12 @@ _DECISION = (
     r"decision-(?!driver|maker|criteri|factor|record|log|histor|date|matri|process)\w.*",
     r"outcome|resolution|verdict|conclusion|recommendation",
 )
-_PROPOSAL = (
+PROPOSAL = (
     r"(proposed-)?(solution|design|approach|changes?)|proposal",
     r"what|summary|abstract|tl-dr|overview",
     "how",
 )
-_CONTEXT = r"context.*|(the-)?problem.*|background|motivation|why"
-_CONSEQUENCES = r"consequences|implications"
-_COMPLAINS = re.compile(
-    r"\b(?:however|unfortunately|issues?|problems?|no longer|cannot|can't|too \w+|limit(?:ed|ations?)|expensive|costly"
-    r"|brittle|fragile|drawbacks?|bottleneck|slow|fail(?:s|ed)?|unused|not (?:\w+ )?(?:used|enough|scale)|lacks?)\b",
-    re.I,
-)
+CONTEXT = r"context.*|(the-)?problem.*|background|motivation|why"
 _CHOSEN = re.compile(
     r"\W*(?:chosen|selected|preferred) (?:option|solution|approach|alternative)s?(?: is| was)?[\s:–—-]*", re.I
 )
@@ -67,7 +63,14 @@ _TIES = re.compile(
     r"|,? because (?:it )?comes out best(?: \(see below\))?| ?\[\d+\](?!\w)",
     re.I,
 )
-_ENOUGH = 110
+_POINTS_ELSEWHERE = re.compile(
+    r"^(?:it|they|(?:this|that|these|those) (?:is|are|was|will|would))\b"
+    r"|\b(?:option|alternative|proposal) ?#?(?:\d|[A-F]\b)"
+    r"|\b(?:the following|as follows|below|above)\W*$",
+    re.I,
+)
+# A sentence shorter than this seldom says all that was decided.
+_ENOUGH = 25
 
 
 def decision_section(document: Document) -> Section | None:
@@ -86,6 +89,8 @@ def title_of(document: Document, shared: str = "") -> str:
     for _ in range(2):
         title = _NUMBERING.sub("", title).strip()
     title = re.sub(r'^["“]([^"“”]*)["”]$|^ADR (.*)|(.*) ADR$', lambda found: found[found.lastindex or 0], title)
+    if document.place and not title:
+        return ""
     if _ONLY_FORM.fullmatch(title):
         title = re.sub(r"^(?:[A-Za-z]+[-_]){0,4}?(?:\d+[-_. ]*)+", "", document.stem) or document.stem
         title = title.replace("-", " ").replace("_", " ")
@@ -96,73 +101,42 @@ def title_of(document: Document, shared: str = "") -> str:
     return title[:1].upper() + title[1:] if first.isalpha() and first.islower() else title
 
 
-def claim_of(document: Document, title: str) -> str:
-    """The title, which names the subject, and then what was decided about it."""
+def claim_of(document: Document, title: str) -> tuple[str, str]:
+    """What was decided, in one sentence, and its context: the title, unless the sentence needs that in front."""
     title = clip(title, 140)
     room = MAX_CLAIM - len(title) - 2
     section = decision_section(document)
-    if section:
-        said = _decided(document, section.blocks, title, room)
+    if stated := document.text("decision") if not section or "decision" in document.header else "":
+        said = _filled(sentences(plain(stated)) or [""], MAX_CLAIM)
+    elif section:
+        said = _decided(document, section.blocks, title, MAX_CLAIM)
         drawn = any(block.kind in ("code", "table") for block in descend(section.blocks))
-        if not said and _UNFILLED.search(next(_passages(section.blocks), "" if drawn else "tbd")):
-            said = "no outcome is recorded"
+        if not said and _UNFILLED.search(next(passages(section.blocks), "" if drawn else "tbd")):
+            return f"{title}: no outcome is recorded", ""
     else:
-        said = _proposed(document, title, room)
+        said = _proposed(document, title, MAX_CLAIM)
     said = _TIES.sub("", said)
-    if not said or telling(said) <= telling(title) | {"chose"}:
-        return title
-    if telling(title) <= telling(said[: len(title) + 50]) and len(telling(title)) > 1 and _ACTIVE.match(said):
-        return said
-    return f"{title}{'' if title.endswith('?') else ':'} {said}"
+    if said.startswith("chose "):
+        said = re.split(r",? (?:because|since|as it)\b", said)[0].rstrip(".,")
+        option = said.removeprefix("chose ").strip("\"“”'")
+        said = option if _ACTIVE.match(option) and not re.search('["“”]', option) else said
+    if not said or (telling(said) <= telling(title) | {"chose"} and not _is_statement(said)):
+        return title or clip(said), ""
+    if title and not _is_statement(said):
+        return f"{title}{'' if title.endswith('?') else ':'} {clip(said, room)}", ""
+    first = said.split(" ")[0]
+    said = said[:1].upper() + said[1:] if first.isalpha() and first.islower() and _ACTIVE.match(said) else said
+    return said, "" if telling(title) <= telling(said) else title
 
 
-def body_of(document: Document) -> str:
-    """The decision's own text, what follows from it, and why it came up. The options that lost stay in the source."""
-    decided = decision_section(document)
-    first = decided or document.section(*_PROPOSAL)
-    if not first or not first.blocks:
-        rest = [block for block in document.blocks if block is not document.heading]
-        return _text_of(document, [block for block in rest if block.start not in document.field_lines])
-    parts = [_text_of(document, first.blocks)]
-    taken = {id(block) for block in first.blocks}
-    for pattern in (_CONSEQUENCES, _CONTEXT) if decided else (*_PROPOSAL, _CONSEQUENCES, _CONTEXT):
-        section = document.section(pattern)
-        if section and section.blocks and not taken & (own := set(map(id, section.blocks))):
-            taken |= own
-            # The context says "currently" of what the decision then changed, and must not be read as true today.
-            label = "Context, before this decision" if pattern == _CONTEXT else plain(section.heading.text)
-            parts.append(f"**{label.rstrip(':')}:**\n\n{_text_of(document, section.blocks)}")
-    return "\n\n".join(parts)
+def _is_statement(said: str) -> bool:
+    """Whether the words say something away from their record, as a name or "We will do it" does not."""
+    if said.startswith("chose ") or _POINTS_ELSEWHERE.search(said) or not telling(said) - {"decide", "chose", "chosen"}:
+        return False
+    return bool(_ACTIVE.match(said)) or len(said.split()) > 3 or (not said.isascii() and len(said) > 8)
 
 
-def _text_of(document: Document, found: list[Block]) -> str:
-    """Headings become labels, which survive where the text is shown on one line."""
-    return "\n\n".join(
-        f"**{plain(block.text).rstrip(':')}:**" if block.kind == "heading" else document.source_of([block])
-        for block in found
-    )
-
-
-def complaint(new: Document, old: Document) -> str | None:
-    """The sentence in which a record says what was wrong with the one that it replaces, if there is one."""
-    sections = filter(None, (new.section(_CONTEXT), decision_section(new)))
-    said = [each for section in sections for text in _passages(section.blocks) for each in sentences(text)][:60]
-    repeated = " ".join(plain(block.text) for block in descend(old.blocks) if block.kind == "paragraph")
-    subject = telling(old.title) - {"adr"}
-    own = subject - telling(new.title)
-    best, found = 0.0, None
-    for place, sentence in enumerate(said):
-        if sentence in repeated or not _COMPLAINS.search(sentence):
-            continue
-        if place and _LEANS_BACK.match(sentence):
-            sentence = f"{said[place - 1]} {sentence}"
-        about = len(telling(sentence) & subject) + 2 * len(telling(sentence) & own)
-        if len(sentence) <= 260 and about > best:
-            best, found = about, sentence
-    return found
-
-
-def _passages(found: list[Block]) -> Iterator[str]:
+def passages(found: list[Block]) -> Iterator[str]:
     """Running text: a paragraph that introduces a list is read with it, and consequences are passed over."""
     skipping, index = 0, 0
     while index < len(found):
@@ -184,20 +158,20 @@ def _passages(found: list[Block]) -> Iterator[str]:
             if len(text.split()) > 1 or not text.isascii() or _UNFILLED.search(text):
                 yield re.sub(r"\[([^\[\]]+)\]\[\w*\]", r"\1", text.replace("[x] ", ""))
         elif block.kind != "code":
-            yield from _passages(block.children)
+            yield from passages(block.children)
 
 
 def _decided(document: Document, found: list[Block], title: str, room: int) -> str:
-    passages = [passage for passage in _passages(found) if not _CHOSEN.fullmatch(passage)]
-    if not passages or _UNFILLED.search(passages[0]):
+    texts = [passage for passage in passages(found) if not _CHOSEN.fullmatch(passage)]
+    if not texts or _UNFILLED.search(texts[0]):
         return ""
-    for passage in passages:
+    for passage in texts:
         if (chosen := _CHOSEN.match(passage)) and (choice := passage[chosen.end() :]):
             choice = _name_options(document, re.sub(r"^#?(?=\d+(\.\d+)?(?:$|[,:]| because))", "option ", choice))
             named = re.match(r"[\"“'`\d]|\S+( \S+){0,3}($|[,.]| because)", choice) or _OPTION.match(choice)
             return _filled(sentences(f"chose {choice}" if named else choice), room)
     subject = telling(title)
-    every = [(said, place) for said in map(sentences, passages[:12]) for place in range(len(said))]
+    every = [(said, place) for said in map(sentences, texts[:12]) for place in range(len(said))]
 
     def merit(rank: int) -> float:
         said, place = every[rank]
@@ -209,37 +183,41 @@ def _decided(document: Document, found: list[Block], title: str, room: int) -> s
         return score - 0.3 * rank
 
     best = max(range(min(len(every), 24)), key=merit, default=None)
-    if best is None or (merit(best) < 0 and len(every) == 1 and not _ACTIVE.search(passages[0])):
+    if best is None or (len(every) == 1 and merit(best) < 0 and not re.search(r"[.。]$", texts[0])):
         return ""
     said, place = every[best]
-    if len(said) == 1 and len(said[0]) < 60 and best + 1 < len(every):
+    if best and _ACTIVE.match(title) and not (_FIRM.search(said[place]) or _ACTIVE.search(said[place])):
+        return ""  # "Use X" as a title says more than a remark from the middle of the text.
+    if len(said) == 1 and len(said[0]) < 60 and said[0][-1] not in ".。" and best + 1 < len(every):
         # One short item of a list is not the whole decision.
         said = sentences(joined([after[at] for after, at in every[best : best + 3]]))
     if place and _LEANS_BACK.match(said[place]) and len(said[place - 1]) + len(said[place]) < room:
-        place -= 1
-    return _filled([_name_options(document, said[place]), *said[place + 1 :]], room, whole=len(said) - place <= 2)
+        return _name_options(document, f"{said[place - 1]} {said[place]}").rstrip(":, ")
+    return _filled([_name_options(document, said[place]), *said[place + 1 :]], room)
 
 
 def _proposed(document: Document, title: str, room: int) -> str:
     """Without a decision section. The context is no stand-in: it tells how things were before."""
-    if stated := document.text("decision", "summary", "description"):
-        return clip(plain(stated), room)
-    for pattern in _PROPOSAL:
+    if stated := plain(document.text(*DECISION_KEYS, "summary", "description")):
+        return _filled(sentences(stated), room)
+    for pattern in PROPOSAL:
         if (section := document.section(pattern)) and (said := _decided(document, section.blocks, title, room)):
             return said
-    for passage in _passages([block for block in document.blocks if block.kind != "heading"][:40]):
+    for passage in passages([block for block in document.blocks if block.kind != "heading"][:40]):
         said_there = sentences(passage)
         for place, sentence in enumerate(said_there):
             if _FIRM.search(sentence) or re.match(r"(decision|chosen option)\W*:", sentence, re.I):
                 return _filled([sentence.removeprefix("Decision: "), *said_there[place + 1 :]], room)
-    return ""
+    # In a log, a heading with bare prose under it is a decision too.
+    prose = [block for block in document.blocks if block.start not in document.field_lines]
+    return _decided(document, prose, title, room) if document.place and not document.sections else ""
 
 
-def _filled(said: list[str], room: int, whole: bool = False) -> str:
-    """The first sentence, and those after it while the claim says little; with `whole`, while they fit."""
+def _filled(said: list[str], room: int) -> str:
+    """The first sentence, and those after it while the claim says little."""
     text = clip(said[0], room)
     for sentence in said[1:]:
-        if (len(text) >= _ENOUGH and not whole) or len(text) + len(sentence) >= room or sentence.endswith(":"):
+        if len(text) >= _ENOUGH or not text.isascii() or len(text) + len(sentence) >= room or sentence.endswith(":"):
             break
         text += f" {sentence}"
     return text.rstrip(":, ")

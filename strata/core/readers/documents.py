@@ -15,29 +15,31 @@ from strata.core.readers.blocks import Block
 from strata.core.readers.folders import origin_of, read_source, walk
 from strata.core.readers.harvest import Harvest
 from strata.core.readers.headers import normal, split_header, text_of
-from strata.core.readers.prose import plain, unwrap_shortcodes
+from strata.core.readers.inline import plain, unwrap_shortcodes
+from strata.core.readers.languages import ENGLISH_NAMES, status_in_english
 
 INDEX_NAMES = frozenset({"readme", "index", "_index"})
 # The end of the origin of a record that shares its file with others.
 PART = re.compile(r"#([\w-]+)$")
 # Where Kubernetes' proposals keep what others put in front matter.
 _SIDECAR = "kep.yaml"
+# The labels under which a record without sections states its decision.
+DECISION_KEYS = (
+    "decision", "choice", "chosen", "chosen-option", "outcome", "resolution", "verdict", "conclusion",
+    "ruling", "answer", "solution", "what",
+)  # fmt: skip
 # `**Status** Accepted`, `Status - Accepted` and a bare `**Status**`, none of which has a colon.
 _NO_COLON = re.compile(r"^\W*?(?:(\*\*|__)(status|date)\1(?!\s*:)|(status|date)(?: [-–—=] |\s*$))\s*[-–—]?", re.I)
 _BETWEEN_FIELDS = re.compile(r"<br\s*/?>|\s[|·•]\s(?=[*_]*[A-Z][\w ]{1,20}[*_]*:)|(?<=[\d.])\s+(?=[*_]*Status[*_]*:)")
-_LABELLED = re.compile(r"(?:[*_\s]|[^\w\x00-\x7f])*([^\W\d_][\w /-]{1,30}?)[*_\s]*(?:::?|：)[*_]*(?:\s+|$|(?=\w))(.*)")
+_LABELLED = re.compile(
+    r"(?:[*_\s]|[^\w\x00-\x7f])*([^\W\d_][\w /-]{1,30}?)[*_\s]*(?:::?[*_]*(?:\s+|$|(?=\w))|：[*_\s]*)(.*)"
+)
 _HEADING_FIELD = re.compile(
     r"status|state|date|tags|super[sc]ee?de(s|d-by)|replace(s|d-by)|amend(s|ed-by)|depends-on|requires"
 )
+# A heading of one of these names is a section, even where the file has no title above it.
+_SECTION_NAMES = frozenset({*ENGLISH_NAMES.values(), "abstract", "summary", "context-and-problem-statement"})
 _FRONT_SECTION = re.compile(r"status|state|meta.*|.*details|.*info(rmation)?|header|properties|overview|summary")
-# Other languages' words for the fields and sections that matter.
-_TRANSLATED = {
-    "status": "estado statut stato статус ステータス 状態 状态 상태 current-status decision-status adr-status",
-    "date": "datum fecha дата 日付 日期 날짜",
-    "decision": "entscheidung décision decisión decisão decisione besluit решение 決定 決定事項 决策 决定 결정",
-    "context": "kontext contexte contexto contesto контекст 背景 コンテキスト 배경 맥락",
-}
-_ENGLISH = {word: english for english, others in _TRANSLATED.items() for word in others.split()}
 
 
 class Field(NamedTuple):
@@ -66,6 +68,8 @@ class Document:
     # Front matter first, then labelled lines and table rows above the text, then sections such as `## Status`.
     fields: list[Field] = field(default_factory=list)
     field_lines: set[int] = field(default_factory=set)
+    # The first and last line, for a record that is a part of its file.
+    place: tuple[int, int] | None = None
 
     @property
     def stem(self) -> str:
@@ -78,6 +82,8 @@ class Document:
     @property
     def span(self) -> tuple[int, int]:
         """The first and last line of the record in its file, counted from 1."""
+        if self.place:
+            return self.place
         first = 1 if self.header else next((n for n, line in enumerate(self.lines, 1) if line.strip()), 1)
         return first, blocks.last_line(self.lines, first - 1, len(self.lines))
 
@@ -145,16 +151,20 @@ def read_document(origin: str, text: str, comments: bool = False, beside: dict[s
     lines = [unwrap_shortcodes(line) for line in lines]
     bare, _ = blocks.without_comments(lines)
     document = Document(origin, header, lines if comments else bare, blocks.parse(bare))
-    document.fields = [Field(_name(key), value, None) for key, value in header.items()]
+    document.fields = [Field(field_name(key), value, None) for key, value in header.items()]
     _find_title(document)
     _find_sections(document)
     _find_fields(document)
+    document.fields = [
+        each._replace(value=status_in_english(text_of(each.value))) if each.key in ("status", "state") else each
+        for each in document.fields
+    ]
     return document
 
 
-def _name(text: str) -> str:
+def field_name(text: str) -> str:
     name = re.sub(r"^(?:\d+-)+|-optional$", "", normal(plain(text)))
-    return _ENGLISH.get(name, name)
+    return ENGLISH_NAMES.get(name, name)
 
 
 def _find_title(document: Document) -> None:
@@ -164,11 +174,19 @@ def _find_title(document: Document) -> None:
         first = headings[0]
         alone = all(other.level > first.level for other in headings[1:])
         opens = first is document.blocks[0]
-        is_section = _name(first.text) in (*_TRANSLATED, "abstract", "summary", "context-and-problem-statement")
+        is_section = field_name(first.text) in _SECTION_NAMES
         same = title and title.casefold() in plain(first.text).casefold()
-        if not is_section and (same or (first.level == 1 and (alone or not title)) or (opens and not title)):
+        # Among its equals, as in a note that begins with `## Overview`, a lower heading is the first section.
+        heads = opens and not title and (alone or _opens_record(document, first))
+        if not is_section and (same or (first.level == 1 and (alone or not title)) or heads):
             document.heading = first
     document.title = title or (plain(document.heading.text) if document.heading else "")
+
+
+def _opens_record(document: Document, heading: Block) -> bool:
+    """Some records give their title the level of `## Status` and `## Decision`."""
+    names = [field_name(block.text) for block in document.blocks if block.kind == "heading" and block is not heading]
+    return bool(PART.search(document.origin)) or any(name in ENGLISH_NAMES.values() for name in names)
 
 
 def _find_sections(document: Document) -> None:
@@ -179,7 +197,7 @@ def _find_sections(document: Document) -> None:
         for section in open_sections:
             section.blocks.append(block)
         if block.kind == "heading" and block is not document.heading:
-            open_sections.append(Section(_name(block.text), block, []))
+            open_sections.append(Section(field_name(block.text), block, []))
             document.sections.append(open_sections[-1])
 
 
@@ -207,8 +225,8 @@ def _find_fields(document: Document) -> None:
         line = section.heading.start + 1
         if _HEADING_FIELD.fullmatch(section.name):
             document.fields.append(Field(section.name, "\n".join(_statements(own_blocks(section))), line))
-        elif (inline := _LABELLED.match(section.heading.text)) and _HEADING_FIELD.fullmatch(_name(inline[1])):
-            document.fields.append(Field(_name(inline[1]), inline[2], line))
+        elif (inline := _LABELLED.match(section.heading.text)) and _HEADING_FIELD.fullmatch(field_name(inline[1])):
+            document.fields.append(Field(field_name(inline[1]), inline[2], line))
 
 
 def _statements(found: list[Block]) -> Iterator[str]:
@@ -226,9 +244,9 @@ def _in_paragraph(block: Block) -> list[Field]:
         for part in _BETWEEN_FIELDS.split(line):
             part = _NO_COLON.sub(lambda label: f"{label[2] or label[3]}: ", part)
             if labelled := _LABELLED.match(part):
-                found.append(Field(_name(labelled[1]), labelled[2].strip(" \\"), block.start + offset + 1))
-                runs_on = found[-1].key == "decision" or bool(_HEADING_FIELD.fullmatch(found[-1].key))
-            elif runs_on and (not found[-1].value or found[-1].key == "decision" or re.match(r"\s*[a-z(\[]", part)):
+                found.append(Field(field_name(labelled[1]), labelled[2].strip(" \\"), block.start + offset + 1))
+                runs_on = found[-1].key in DECISION_KEYS or bool(_HEADING_FIELD.fullmatch(found[-1].key))
+            elif runs_on and (not found[-1].value or found[-1].key in DECISION_KEYS or re.match(r"\s*[a-z(\[]", part)):
                 found[-1] = found[-1]._replace(value=f"{found[-1].value} {part.strip()}".strip())
             else:
                 runs_on = False
@@ -247,11 +265,11 @@ def _labelled(found: list[Block]) -> Iterator[Field]:
         elif block.kind == "item" and len(block.children) == 2 and block.children[1].kind == "list":
             labelled = _LABELLED.match(block.children[0].text)
             if labelled and not labelled[2]:
-                yield Field(_name(labelled[1]), ", ".join(_statements(block.children[1:])), block.start + 1)
+                yield Field(field_name(labelled[1]), ", ".join(_statements(block.children[1:])), block.start + 1)
         elif block.kind == "table":
-            names = [_name(cell) for cell in block.rows[0]]
+            names = [field_name(cell) for cell in block.rows[0]]
             if len(block.rows) > 1 and "status" in names and (len(names) > 2 or {"date", "author"} & set(names)):
                 yield from (Field(n, cell, block.end) for n, cell in zip(names, block.rows[-1], strict=False))
             else:
                 rows = ((offset + (offset > 0), row) for offset, row in enumerate(block.rows) if len(row) > 1)
-                yield from (Field(_name(row[0]), row[1], block.start + offset + 1) for offset, row in rows)
+                yield from (Field(field_name(row[0]), row[1], block.start + offset + 1) for offset, row in rows)

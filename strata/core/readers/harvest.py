@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 LINKS = ("supersedes", "superseded-by", "depends-on", "related")
+# The key for the headings or the title under which a claim stands in its source.
+CONTEXT = "origin-context"
 # Joins the keys of one `depends-on` item that needs any one of them.
 ALTERNATIVE = "\0"
 # Raise it when an unchanged source is read into other claims, so that a re-import amends them.

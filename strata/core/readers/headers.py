@@ -5,13 +5,17 @@ from __future__ import annotations
 import re
 import tomllib
 from collections.abc import Mapping
+from itertools import islice
 from typing import Any
 
 import yaml
 
+from strata.core.text.markdown import classified
+
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _MAX_HEADER = 64 << 10
 _MAX_DEPTH = 12
+_FENCES = ("---", "+++")
 _FIELD = re.compile(r"([^\s:#\-\[{][^:]{0,60}?)\s*:(?:\s+(.*)|)$")
 _MAIL_FIELD = re.compile(r"\s{0,2}:?([A-Za-z][\w-]*):(?:\s+(.*)|)$")
 
@@ -22,11 +26,31 @@ def normal(key: str) -> str:
 
 
 def split_header(lines: list[str]) -> tuple[dict[str, Any], int]:
-    """The front matter, with every scalar as text, and the number of lines that it takes."""
-    first = next((number for number, line in enumerate(lines) if line.strip()), 0)
-    fence = lines[first].strip() if lines else ""
-    if fence not in ("---", "+++"):
-        return _mail_header(lines, first)
+    """The front matter, with every scalar as text, and the number of lines that it takes.
+
+    Generators put a comment above it, and sync tools a block of their own: the later block's keys win.
+    """
+    first = _next_text(lines, 0)
+    if first >= len(lines) or lines[first].strip() not in _FENCES:
+        return _mail_header(lines, next((number for number, line in enumerate(lines) if line.strip()), 0))
+    header, taken = _fenced(lines, first)
+    while taken and (first := _next_text(lines, taken)) + 1 < len(lines) and lines[first].strip() in _FENCES:
+        more, end = _fenced(lines, first)
+        # Between two horizontal rules, "Note: ..." is text.
+        if not more or not all(re.fullmatch(r"[a-z][\w-]*|Status|Title", key) for key in more):
+            break
+        header, taken = header | more, end
+    return header, taken
+
+
+def _next_text(lines: list[str], start: int) -> int:
+    """The first line from `start` that is neither blank nor in a comment."""
+    found = (n for n, line, kind in classified(islice(lines, start, None), start) if kind != "comment" and line.strip())
+    return next(found, len(lines))
+
+
+def _fenced(lines: list[str], first: int) -> tuple[dict[str, Any], int]:
+    fence = lines[first].strip()
     last = next((n for n in range(first + 1, len(lines)) if lines[n].rstrip() in (fence, "...")), None)
     if last is None:
         return {}, 0

@@ -11,12 +11,14 @@ from typing import Any
 from strata.core.model.entry import CATEGORIES, DEAD_STATUSES
 from strata.core.readers import blocks
 from strata.core.readers.discovery import bare_name
-from strata.core.readers.harvest import Item, Notice
+from strata.core.readers.endings import is_unmistakable, marked_rule
+from strata.core.readers.harvest import CONTEXT, Item, Notice
 from strata.core.readers.headers import list_of, normal, split_header, text_of
-from strata.core.readers.prose import clip, plain, slug
+from strata.core.readers.inline import plain
+from strata.core.readers.prose import clip, slug
 from strata.core.readers.rules import split_rules
 from strata.core.readers.vocabulary import status_of
-from strata.core.readers.wording import Rule, is_directive
+from strata.core.readers.wording import Rule, is_directive, warns
 
 INDEX_LINE = re.compile(r"\s*[-*+]\s+\**\[[^\]]+\]\((?P<target>[^):#]+\.md)\)\**\s*[-—–:]*\s*(?P<hint>.*)")
 _ONLY_IMPORTS = re.compile(r"(?:(?:[-*+]\s+)?(?:[Ss]ee |[Rr]ead )?@\S*[./]\S+\s*)+")
@@ -39,7 +41,7 @@ class Instructions:
 
 def read_instructions(origin: str, text: str) -> Instructions:
     lines = text.split("\n")
-    header, taken = split_header(lines) if text.lstrip().startswith("---") else ({}, 0)
+    header, taken = split_header(lines) if text.lstrip().startswith(("---", "<!--")) else ({}, 0)
     header = {normal(key): value for key, value in header.items()}
     if isinstance(nested := header.get("metadata"), Mapping):
         header = {**{normal(key): value for key, value in nested.items()}, **header}
@@ -52,20 +54,24 @@ def read_instructions(origin: str, text: str) -> Instructions:
         return file
     file.notices = [Notice("skipped", origin, why, line) for line, why in split.skipped]
     fields = _scope(origin, header)
-    first: dict[tuple[str, str], int] = {}
+    status, wording = status_of(text_of(header.get("status")))
+    first: dict[tuple[str, str, str], int] = {}
     for rule in (each for written in split.rules for each in _corrected(written)):
         if _ONLY_IMPORTS.fullmatch(rule.source):
             continue
         if not rule.headings and not rule.title and header:
             rule.title = _subject(origin)
-        item = _rule(origin, rule, fields)
-        if (line := first.setdefault((item.claim, item.body), rule.line)) != rule.line:
+        item = _rule(origin, rule, fields, file.notices)
+        if status in DEAD_STATUSES:
+            item.status, item.reason = status, clip(f"Its file says: {wording}")
+        if (line := first.setdefault((item.claim, rule.context, item.body), rule.line)) != rule.line:
             file.notices.append(Notice("skipped", origin, f"repeats line {line}", rule.line))
             continue
         item.key = f"{origin}:{rule.line}:{len(file.items)}"
         file.items.append(item)
         if bare_name(PurePosixPath(origin).name) == "memory.md" and (pointer := INDEX_LINE.fullmatch(rule.source)):
             file.pointers[item.key] = pointer["target"]
+    file.notices = list(dict.fromkeys(file.notices))
     return file
 
 
@@ -84,12 +90,19 @@ def _scope(origin: str, header: dict[str, Any]) -> dict[str, Any]:
     folder = "/".join(path.parts[:dotted]) if dotted is not None else ""
     if dotted is None and bare_name(path.name) in _SCOPED_BY_FOLDER:
         folder = "/".join(path.parts[:-1])
-    if text_of(header.get("always-apply")).lower() == "true" or any(glob in _EVERYWHERE for glob in globs):
+    everywhere = any(glob in _EVERYWHERE for glob in globs) and not any(glob.startswith("!") for glob in globs)
+    if everywhere or text_of(header.get("always-apply")).lower() == "true":
         globs = []
     if folder:
-        globs = [glob if glob.startswith(f"{folder}/") else f"{folder}/**/{glob}" for glob in globs] or [f"{folder}/**"]
+        globs = [_within(folder, glob) for glob in globs] or [f"{folder}/**"]
     fields = {"applies-to": globs, "description": text_of(header.get("description"))}
     return {key: value for key, value in fields.items() if value}
+
+
+def _within(folder: str, glob: str) -> str:
+    if glob.startswith("!"):
+        return f"!{_within(folder, glob[1:])}"
+    return glob if glob.startswith(f"{folder}/") else f"{folder}/**/{glob}"
 
 
 def _corrected(rule: Rule) -> list[Rule]:
@@ -107,10 +120,29 @@ def _is_epitaph(rest: str) -> bool:
     return bool(re.fullmatch(r"\W*|\s*\([^()]*\)\W*", rest) or re.match(ended, rest, re.I))
 
 
-def _rule(origin: str, rule: Rule, fields: dict[str, Any]) -> Item:
+def _ending(origin: str, rule: Rule, notices: list[Notice]) -> str | None:
+    """Why the rule is dead, if the file says that it is. A mark on the rule itself is taken off its text."""
     struck = _STRUCK.fullmatch(rule.text)
     if struck and _is_epitaph(struck["rest"]):
-        rule.text = struck["rule"]
+        rule.text, why = struck["rule"], struck["after"].rstrip(")")
+        return f"Struck out in {origin}" + f": {why}" * bool(why)
+    if (marked := marked_rule(rule.text)) and is_directive(marked) and not warns(marked):
+        rule.text = marked
+        return f"Marked as ended in {origin}"
+    if not rule.ending:
+        return None
+    mark, line = rule.ending
+    is_name = rule.kind == "names" or (len(rule.text.split()) <= 4 and not is_directive(rule.text))
+    if not is_unmistakable(mark) and (is_name or warns(rule.text)):
+        notices.append(Notice("guessed", origin, f"stands under '{mark[:60]}' as a warning, and stays live", rule.line))
+        return None
+    notices.append(Notice("guessed", origin, f"the rules under '{mark[:60]}' are taken to have ended", line))
+    rule.is_dead = True
+    return f'{origin} says: "{clip(mark, 200)}"'
+
+
+def _rule(origin: str, rule: Rule, fields: dict[str, Any], notices: list[Notice]) -> Item:
+    reason = _ending(origin, rule, notices)
     item = Item(
         key="",
         origin=origin,
@@ -126,9 +158,10 @@ def _rule(origin: str, rule: Rule, fields: dict[str, Any]) -> Item:
         essence=rule.essence,
         passage="\n".join((rule.title, *rule.headings, *rule.leads, rule.source)),
     )
-    if struck and rule.text == struck["rule"]:
-        why = struck["after"].rstrip(")")
-        item.status, item.reason = "retired", clip(f"Struck out in {origin}" + f": {why}" * bool(why))
+    if context := rule.context:
+        item.fields[CONTEXT] = context
+    if reason:
+        item.status, item.reason = "retired", clip(reason)
     return item
 
 
@@ -139,8 +172,8 @@ def _memory(file: Instructions, header: dict[str, Any], lines: list[str], rules:
     opening = rules[0].text.split(" Why:")[0] if rules and rules[0].kind == "text" else ""
     # A description is written to be found by, and may only name the subject; the first lines state the fact.
     stated = description if len(description.split()) >= 8 or not opening else opening
-    if description and stated is opening and description.casefold().rstrip(".") not in opening.casefold():
-        stated = f"{description.rstrip('.')}: {opening}"
+    named = stated is opening and description.casefold().rstrip(".") not in opening.casefold()
+    context = description.rstrip(".") if named else ""
     category = _MEMORY_TYPES.get(kind, "context")
     body = blocks.excerpt(lines, 0, len(lines))
     line = next((number for number, text in enumerate(lines, 1) if text.strip()), 1)
@@ -155,7 +188,8 @@ def _memory(file: Instructions, header: dict[str, Any], lines: list[str], rules:
         line=line,
         end_line=blocks.last_line(lines, 0, len(lines)),
         topics=[kind] if kind else [],
-        essence=(stated or file.name).casefold(),
+        fields={CONTEXT: context} if context else {},
+        essence=(f"{context}: " * bool(context) + (stated or file.name)).casefold(),
         passage=f"{text_of(header)}\n{body}",
     )
     marked = re.match(r"\W*(SUPERSEDED|DEPRECATED|OBSOLETE|OUTDATED|RETIRED)( by\b| \d|\s*[^\w\s]|$)", description)

@@ -10,22 +10,31 @@ from typing import NamedTuple
 from strata.core.model.entry import DEAD_STATUSES
 from strata.core.readers.blocks import descend
 from strata.core.readers.documents import Document
+from strata.core.readers.endings import DEAD_WORD, ends_text, without_callout
 from strata.core.readers.extent import narrowed_after
 from strata.core.readers.harvest import Harvest
-from strata.core.readers.prose import plain
-from strata.core.readers.vocabulary import is_empty, is_placeholder, status_of
+from strata.core.readers.inline import plain
+from strata.core.readers.record_body import amendments
+from strata.core.readers.vocabulary import is_empty, is_placeholder, is_unknown, status_of
 
-_DEAD = r"(?P<word>super[sc]ee?ded|deprecated|obsolete|withdrawn|rejected|retired|archived|outdated)"
 _BANNER = re.compile(
     r"\W*(?:(?:note|update|warning|important|caution)\W+)?"
     r"(?:this (?:adr|decision|record|document|proposal|rfc|page|note)(?: record)? (?:is|was|has been)(?: now)? )?"
-    rf"{_DEAD}(?P<rest>$|[.!].*| ?[(—–].*| - .*|,? (?:\d|(?:by|on|since|as of|in favou?r|and)\b(?!:)).*"
+    rf"{DEAD_WORD}(?P<rest>$|[.!].*| ?[(—–].*| - .*|,? (?:\d|(?:by|on|since|as of|in favou?r|and)\b(?!:)).*"
     r"|: (?:this|see|use|do not|kept)\b.*)",
     re.I,
 )
 _OF_ITSELF = re.compile(r"\W*this adr (is|has been)( now)? (super[sc]eded|deprecated|obsolete)", re.I)
-_IN_TITLE = re.compile(rf"[(\[]{_DEAD}(?: by [^)\]]*)?[)\]]", re.I)
-_BEFORE_TITLE = re.compile(rf"(?:^|[:.] ){_DEAD}(?::| [-–—]) ", re.I)
+_NOTICE = r"deprecated|obsolete|outdated|superseded|archived|deprecation-(notice|warning)"
+_IN_TITLE = re.compile(rf"[(\[]{DEAD_WORD}(?: by [^)\]]*)?[)\]]", re.I)
+_BEFORE_TITLE = re.compile(rf"(?:^|[:.] ){DEAD_WORD}(?::| [-–—]) ", re.I)
+_ONLY_A_LINK = re.compile(r"\W*(super[sc]ee?des|amends|replaces|overrides)\b", re.I)
+_UNDONE = re.compile(
+    r"\bthis (?:adr|decision|record) (?:(?:is|was|has been)(?: now| since| hereby)? "
+    r"(?P<word>super[sc]eded|deprecated|obsolete|reversed|reverted|revoked|withdrawn)|no longer (?:applies|holds))"
+    r"\b(?P<rest>.*)",
+    re.I,
+)
 _FOLDER = re.compile(r"[\W\d_]*(super[sc]eded|deprecated|obsolete|withdrawn|rejected|retired)", re.I)
 
 
@@ -39,7 +48,7 @@ class Stated(NamedTuple):
 
 def stated_status(harvest: Harvest, document: Document, strict: bool = False) -> Stated:
     """People mark a page as dead and leave its status field as it was, so such a mark wins over a live status."""
-    field = document.text("status", "state")
+    field = document.text("status", "state", "group-status")
     status, wording = status_of(field)
     if strict or status in DEAD_STATUSES:
         return Stated(status, wording, field)
@@ -48,7 +57,19 @@ def stated_status(harvest: Harvest, document: Document, strict: bool = False) ->
             message = f"its status is '{wording[:40]}', but its {place} says {word.lower()}, which is taken to hold"
             harvest.note("guessed", document.origin, message)
         return Stated(status_of(word)[0], plain(text), text)
+    if status == "open" and _ONLY_A_LINK.match(wording):
+        return Stated(None, wording, field)
+    if status == "open" and is_unknown(wording):
+        line = found.line if (found := document.find("status", "state")) else None
+        harvest.note(
+            "guessed", document.origin, f"the status '{wording[:40]}' is not known, and is taken as open", line
+        )
     return Stated(status, wording, field)
+
+
+def is_banner(paragraph: str) -> bool:
+    """Whether a paragraph only says that its page has ended."""
+    return bool(_BANNER.fullmatch(plain(without_callout(paragraph[:1000])))) or ends_text(paragraph)
 
 
 def _marks(document: Document) -> Iterator[tuple[str, str, str]]:
@@ -56,9 +77,20 @@ def _marks(document: Document) -> Iterator[tuple[str, str, str]]:
     head = [block for block in document.blocks if block.start < first and block.kind in ("paragraph", "blockquote")]
     later = [block for block in document.blocks if block.kind == "paragraph" and _OF_ITSELF.match(block.text)]
     for block in descend([*head[:3], *later]):
-        found = _BANNER.fullmatch(plain(block.text[:1000])) if block.kind == "paragraph" else None
+        text = " ".join(without_callout(block.text[:1000]).split()) if block.kind == "paragraph" else ""
+        found = _BANNER.fullmatch(plain(text))
         if found and _is_whole(found["rest"]):
-            yield found["word"], " ".join(block.text.split()), "text"
+            yield found["word"], text, "text"
+        elif not found and ends_text(text) and _is_whole(text.partition(". ")[0]):
+            yield "deprecated", text, "text"
+    for block in descend(block for amendment in amendments(document) for block in amendment):
+        found = _UNDONE.search(plain(block.text[:1000])) if block.kind == "paragraph" else None
+        if found and _is_whole(found["rest"]):
+            yield found["word"] or "obsolete", found[0], "amendment"
+    for section in document.sections[:1]:
+        # Further down, or with a list under it, such a heading is about other things that have ended.
+        if re.fullmatch(_NOTICE, section.name) and all(block.kind == "paragraph" for block in section.blocks):
+            yield "deprecated", " ".join(block.text for block in section.blocks[:1]), "first section"
     if found := _IN_TITLE.search(document.title) or _BEFORE_TITLE.search(document.title):
         yield found["word"], found["word"], "title"
     for folder in PurePosixPath(document.origin).parent.parts:

@@ -9,26 +9,34 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from strata.core.model.entry import ATTRIBUTES, CATEGORIES, DEAD_STATUSES, MAX_CLAIM
-from strata.core.readers.adr import reason_in
 from strata.core.readers.blocks import descend
 from strata.core.readers.documents import Document, documents
 from strata.core.readers.folders import name_folder
-from strata.core.readers.harvest import Harvest, Item
+from strata.core.readers.harvest import CONTEXT, Harvest, Item
 from strata.core.readers.headers import list_of, normal, text_of
-from strata.core.readers.lifecycle import stated_status
+from strata.core.readers.inline import CODE_SPAN, plain
+from strata.core.readers.lifecycle import is_banner, stated_status
 from strata.core.readers.markup import SUFFIXES
-from strata.core.readers.prose import CODE_SPAN, clip, joined, plain, sentences, slug, telling, words
+from strata.core.readers.prose import clip, joined, slug, telling, words
+from strata.core.readers.reasons import reason_in
 from strata.core.readers.references import Catalogue, definitions_in, number_of, own_number, references_in
 from strata.core.readers.relations import relate
 from strata.core.readers.vocabulary import day_of
+from strata.core.text.english.sentences import sentences
 
 _FROM = ("valid-from", "created", "date", "creation-date", "date-created", "created-at", "start-date", "published")
 _REASON = ("reason", "withdrawal-reason", "rejection-reason", "deprecation-reason", "status-reason")
 # Keys whose meaning here is their meaning there, so that nothing is left to keep.
 _TAKEN_OVER = frozenset({"title", "topics", "aliases", "alias", "applies-to", "valid-from", "valid-until", "reason"})
 # A foreign key under one of these names would be read as Strata's own; `probes` would even name commands.
-_RESERVED = frozenset({*ATTRIBUTES, "id", "body", "origin-hash"})
+_RESERVED = frozenset({*ATTRIBUTES, "id", "body", "origin-hash", CONTEXT, "dropped"})
 _VAULT_TEMPLATES = ".obsidian/templates.json"
+# An opening that leaves its subject to the title: "Listens on port 70.", "This adds...", "A cache for pages."
+_NO_SUBJECT = re.compile(
+    r"(?:it|its|they|this|these|here|an?|how|see|we|i)\b"
+    r"|\w+[^\Ws]s (?:a|an|the|on|to|in|for|with|from|at|by|all|one|two|three|new|when|how|support|`)",
+    re.I,
+)
 _TAG = re.compile(r"(?<!\S)#([^\W\d][\w/-]*)")
 
 
@@ -86,7 +94,7 @@ def page_item(harvest: Harvest, document: Document, strict: bool = False) -> Ite
     """What a page says of itself; its links come later. With `strict`, only a field can give its status."""
     title = clip(document.title or document.stem.replace("_", " "), 160)
     opening = plain(document.text("description", "summary", "abstract")) or _opening(document)
-    claim = _claim(title, opening)
+    claim, context = _claim(title, opening)
     status, wording, stated = stated_status(harvest, document, strict)
     if not status:
         flags = (("deprecated", "retired"), ("archived", "retired"), ("draft", "open"))
@@ -109,9 +117,10 @@ def page_item(harvest: Harvest, document: Document, strict: bool = False) -> Ite
         fields=foreign_keys(document.header),
         essence=f"{title}\n{opening}",
     )
+    if context:
+        item.fields[CONTEXT] = context
     if status in DEAD_STATUSES:
         item.reason = clip(plain(document.text(*_REASON))) or (reason_in(stated, wording) if stated else None)
-        item.reason = item.reason or (None if status == "superseded" else "Its page marks it as no longer in use")
     elif reason := document.text("reason"):
         item.fields["original-reason"] = reason
     for key, names in (("aliases", ("aliases", "alias")), ("applies-to", ("applies-to",))):
@@ -130,12 +139,15 @@ def foreign_keys(header: dict[str, Any]) -> dict[str, Any]:
     return kept
 
 
-def _claim(title: str, opening: str) -> str:
+def _claim(title: str, opening: str) -> tuple[str, str]:
+    """The claim and its context. The title stays in front of an opening that is no sentence without it."""
     if not opening or telling(opening) <= telling(title):
-        return title
+        return title, ""
     if set(words(title)) <= set(words(opening[: len(title) + 30])):
-        return clip(opening)
-    return f"{title}{'' if title[-1] in '.?!:' else ':'} {clip(opening, MAX_CLAIM - len(title) - 2)}"
+        return clip(opening), ""
+    if opening[-1] in ".。!" and len(opening) > 20 and not _NO_SUBJECT.match(opening):
+        return clip(opening), title
+    return f"{title}{'' if title[-1] in '.?!:' else ':'} {clip(opening, MAX_CLAIM - len(title) - 2)}", ""
 
 
 def _opening(document: Document) -> str:
@@ -144,6 +156,8 @@ def _opening(document: Document) -> str:
     blocks = [b for b in (section.blocks if section and section.blocks else document.blocks) if b.kind != "heading"]
     for index, block in enumerate(blocks[:8]):
         paragraphs = [b for b in descend([block]) if b.kind == "paragraph" and b.start not in document.field_lines]
+        if any(is_banner(b.text) for b in paragraphs[:1]):
+            continue
         parts = [plain(re.sub(r"!\[\[.*?\]\]|%%.*?%%|^\[!\w+\][+-]?|\s\^[\w-]+$", "", b.text)) for b in paragraphs]
         text = joined(parts)
         if len(words(_TAG.sub("", text))) < 3 and text.isascii():
@@ -151,7 +165,7 @@ def _opening(document: Document) -> str:
         if text.endswith(":") and blocks[index + 1 : index + 2] and blocks[index + 1].kind in ("list", "steps"):
             text += " " + joined([plain(b.text) for b in descend([blocks[index + 1]]) if b.kind == "paragraph"])
         first, *rest = sentences(re.sub(r"(\s+#[^\W\d][\w/-]*)+$", "", text))
-        return (f"{first} {rest[0]}" if rest and len(first) < 60 else first).rstrip(":")
+        return (f"{first} {rest[0]}" if rest and len(first) < 25 else first).rstrip(":")
     return ""
 
 

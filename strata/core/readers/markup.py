@@ -36,6 +36,8 @@ def _from_rst(lines: list[str]) -> list[str]:
                 styles.append(style)
             out[-1] = f"{'#' * min(styles.index(style) + 1, 6)} {above}"
             line = ""
+        elif line.startswith(".. deprecated::"):
+            line = "Deprecated."
         elif re.match(r"\.\. (_|\S+::)", line):
             line = ""
         elif not line.startswith(" "):

@@ -10,7 +10,7 @@ from typing import Any
 from strata.core.model.entry import CATEGORIES, DEAD_STATUSES, LIVE_STATUSES
 from strata.core.readers.documents import Document, Field, documents
 from strata.core.readers.folders import name_folder
-from strata.core.readers.harvest import ALTERNATIVE, LINKS, Harvest, Item
+from strata.core.readers.harvest import ALTERNATIVE, CONTEXT, LINKS, Harvest, Item
 from strata.core.readers.headers import list_of, normal, text_of
 from strata.core.readers.markdown import link_mentions, page_item
 from strata.core.readers.prose import clip, words
@@ -83,6 +83,10 @@ def _concept(harvest: Harvest, document: Document) -> Item:
     if ours:
         item.claim = clip(" ".join((text_of(ours.get("claim") or header.get("title")) or item.claim).split()))
         item.topics = list_of(header.get("tags"))
+        item.fields.pop(CONTEXT, None)
+        for key in (CONTEXT, "dropped"):
+            item.fields.pop(f"original-{key}", None)
+            item.fields |= {key: value} if (value := text_of(ours.get(key) or header.get(key))) else {}
     item.id = text_of(ours.get("id")) or item.id or "-".join(words(item.origin)).upper()
     item.source = text_of(ours.get("source")) or item.source
     item.valid_from = (

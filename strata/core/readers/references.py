@@ -11,8 +11,9 @@ from urllib.parse import unquote
 
 from strata.core.readers.documents import INDEX_NAMES, Document
 from strata.core.readers.headers import list_of
+from strata.core.readers.inline import plain
 from strata.core.readers.markup import SUFFIXES
-from strata.core.readers.prose import plain, telling, words
+from strata.core.readers.prose import telling, words
 
 _REFERENCE = re.compile(
     r"\[\[(?P<wiki>[^\[\]|\n]+?)(?:\\?\|[^\[\]\n]*)?\]\]"

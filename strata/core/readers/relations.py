@@ -8,7 +8,8 @@ from strata.core.model.entry import DEAD_STATUSES
 from strata.core.readers.documents import Document
 from strata.core.readers.extent import Limit, narrowed_after
 from strata.core.readers.harvest import Harvest, Item
-from strata.core.readers.prose import plain
+from strata.core.readers.inline import plain
+from strata.core.readers.reasons import objection
 from strata.core.readers.references import Catalogue
 from strata.core.readers.statements import statements
 from strata.core.readers.vocabulary import is_placeholder
@@ -75,4 +76,11 @@ def relate(harvest: Harvest, records: list[tuple[Document, Item]], catalogue: Ca
             harvest.note("guessed", items[old].origin, "is taken to be superseded only in part, and stays live")
     for key, name in replaced_elsewhere.items():
         if items[key].status not in DEAD_STATUSES:
-            items[key].status, items[key].reason = "superseded", f"Superseded by {name}"
+            items[key].status = "superseded"
+        # No link can name that successor.
+        items[key].reason = items[key].reason or f"Superseded by {name}"
+    documents = {item.key: document for document, item in records}
+    for document, item in records:
+        replaced = item.links["supersedes"]
+        for old in (key for key in replaced if not items[key].objection):
+            items[old].objection = objection(document, documents[old], catalogue, only=len(replaced) == 1)

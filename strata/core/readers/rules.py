@@ -5,18 +5,25 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 from itertools import pairwise
-from textwrap import dedent
 
 from strata.core.readers import blocks
 from strata.core.readers.blocks import Block, descend
-from strata.core.readers.prose import SMALL_WORDS, joined, plain, sentences, word_set
-from strata.core.readers.wording import Rule, is_boilerplate, is_directive, is_generic, is_label, leans_back, summary_of
+from strata.core.readers.endings import ends_section, ends_text
+from strata.core.readers.inline import plain
+from strata.core.readers.prose import SMALL_WORDS, joined
+from strata.core.readers.tidying import tidied
+from strata.core.readers.wording import (
+    CURSOR_RULE,
+    Rule,
+    is_boilerplate,
+    is_directive,
+    is_generic,
+    is_label,
+    leans_back,
+    summary_of,
+)
+from strata.core.text.english.sentences import sentences
 
-_TAG_LINE = re.compile(r"\s*<(/?)([A-Za-z][\w-]*)(?:\s[^<>]*)?/?>\s*")
-_HTML_TAGS = word_set("""
-    a br center details div hr img p picture pre source summary table tbody td th thead tr
-""")
-_MANAGED = re.compile(r"(?=.*\bstrata\b)(?=.*\b(?:(begin|start)|end)\b)|/strata\b", re.I | re.S)
 _SEQUENCE = re.compile(
     r"step|workflow|process|procedure|how to|order|checklist|set ?up|install|releas|flow|before|after", re.I
 )
@@ -24,9 +31,14 @@ _SEPARATE = re.compile(
     r"rule|principle|guideline|convention|constraint|practice|standard|gotcha|important|note|tip", re.I
 )
 _STRONG = re.compile(r"\b(never|always|must|do not|don't|prefer|avoid|should)\b", re.I)
+_LABEL_FIRST = re.compile(r"[^:.]{1,50}(?::| [-–—]) \S")
+_STATES = re.compile(r"(?:\S+ ){1,5}(?:is|are|has|have|uses?|lives?|runs?)\b")
+_NEXT = re.compile(r"(?:first|then|next|finally|afterwards?|repeat|step \d)\b", re.I)
 _LISTS = ("list", "steps")
-# What a claim can hold beside its headings.
+# A point with its sub-points is one claim up to this length.
 _FITS = 230
+# Below every heading.
+_INNERMOST = 8
 
 
 @dataclass
@@ -39,48 +51,9 @@ class Split:
 def split_rules(lines: list[str]) -> Split:
     """`lines` is a file with its front matter blanked."""
     split = Split()
-    lines = _prepared(lines, split)
+    lines = tidied(lines, split.skipped)
     _Splitter(lines, split).read(blocks.parse(lines))
     return split
-
-
-def _prepared(lines: list[str], split: Split) -> list[str]:
-    """Comments and Strata's own block are blanked; typed bullets, dividers and XML sections become Markdown."""
-    lines, comments = blocks.without_comments(lines)
-    lines, opened = _outdented(lines), None
-    for number, text in comments:
-        marker = _MANAGED.match(text)
-        if marker and marker[1]:
-            opened = number
-        elif marker and opened is not None:
-            lines[opened:number] = [""] * (number - opened)
-            split.skipped.append((opened + 1, "a block that Strata manages"))
-            opened = None
-        elif text and opened is None:
-            split.skipped.append((number + 1, "an HTML comment"))
-    code = blocks.code_lines(lines)
-    for number, line in enumerate(lines):
-        if number in code:
-            continue
-        line = re.sub(r"^(\s*)[•◦▪‣–]\s+", r"\1- ", line.replace("\xa0", " "))
-        line = re.sub(r"^\s*(?:<details[^>]*>\s*)?<summary>(.*)</summary>\s*$", r"###### \1", line)
-        line = re.sub(r"^([=*~-])\1{2,} +(\w[^=*~]*?) +\1{3,}\s*$", r"# \2", line)
-        line = re.sub(r"^(#{2,6})(?=[^\W\d])", r"\1 ", line)
-        if tag := _TAG_LINE.fullmatch(line):
-            # A bare `######` closes what the opening tag's heading began.
-            name = "" if tag[1] else re.sub("[-_]", " ", tag[2]).capitalize()
-            line = f"###### {name}" if tag[2].lower() not in _HTML_TAGS or tag[0].strip() == "</details>" else ""
-        lines[number] = line
-    return lines
-
-
-def _outdented(lines: list[str]) -> list[str]:
-    """Rules pasted from a web page are often indented from their second line on, which would make them code."""
-    first = next((number for number, line in enumerate(lines) if line.strip()), len(lines))
-    rest = dedent("\n".join(lines[first + 1 :])).split("\n")
-    if re.match(r"[-*+] |\d+[.)] |```|~~~|.*:$", "".join(lines[first : first + 1])) or first + 1 >= len(lines):
-        return list(lines)
-    return [*lines[:first], lines[first].lstrip(), *rest]
 
 
 class _Splitter:
@@ -89,6 +62,8 @@ class _Splitter:
         self.split = split
         self.headings: list[tuple[int, str]] = []
         self.title: str | None = None
+        # The marks in force that say "this has ended", each with the level of the heading that it lies under.
+        self.endings: list[tuple[int, tuple[str, int]]] = []
         # The rule that a following example, table or "This means…" belongs to.
         self.last: Rule | None = None
 
@@ -126,6 +101,7 @@ class _Splitter:
         source = blocks.excerpt(self.lines, start, end)
         self.last = Rule(text, source, start + 1, headings, leads, self.title or "", kind)
         self.last.end_line = blocks.last_line(self.lines, start, end)
+        self.last.ending = self.endings[-1][1] if self.endings else None
         self.split.rules.append(self.last)
         return self.last
 
@@ -137,6 +113,9 @@ class _Splitter:
     def _heading(self, block: Block, following: Block | None) -> None:
         text = plain(block.text)
         self.headings = [(level, above) for level, above in self.headings if level < block.level]
+        self.endings = [(level, mark) for level, mark in self.endings if level < block.level]
+        if ends_section(text):
+            self.endings.append((block.level, (text, block.start + 1)))
         self.last = None
         empty = following is None or following.kind == "hr" or 0 < following.level <= block.level
         if empty and text and text != self.title:
@@ -144,12 +123,20 @@ class _Splitter:
                 self.split.skipped.append((block.start + 1, "a heading with nothing under it"))
             else:
                 self._add(text, block.start, block.end, ())
+        elif following and following.kind == "heading" and _STRONG.search(text) and len(text.split()) > 3:
+            # Its subsections' own headings will stand nearer to their rules.
+            self._add(text, block.start, block.end, ())
         self.headings.append((block.level, text))
 
     def _paragraph(self, block: Block, following: Block | None, leads: tuple[str, ...]) -> tuple[str, ...]:
         """Files the paragraph, and returns the words with which it introduces the next block."""
         text = re.sub(r"^\[!(\w+)\]\s*", lambda found: f"{found[1].capitalize()}: ", plain(block.text)).strip()
         if not re.search(r"\w", text):
+            return ()
+        if ends_text(block.text):
+            whole = re.search(r"\b(this (file|document|page)|everything below)\b", text, re.I)
+            level = self.headings[-1][0] if self.headings and not whole else 0
+            self.endings.append((level, (text, block.start + 1)))
             return ()
         if is_boilerplate(text):
             self.split.skipped.append((block.start + 1, "says only what the file is"))
@@ -166,7 +153,7 @@ class _Splitter:
         if kind in ("code", "table") and is_label(text) and not (self.last and is_generic(text)):
             self.last = None
             return (text,)
-        if kind == "paragraph" and is_label(text) and (bold or text.endswith(":")):
+        if kind == "paragraph" and ((is_label(text) and bold) or (text.endswith(":") and (bold or is_label(text)))):
             self._heading(Block("heading", block.start, block.end, text, level=7), following)
         elif self.last and (leans_back(text) or (kind in ("code", "table") and is_label(text))):
             self._extend(text, block)
@@ -177,7 +164,7 @@ class _Splitter:
     def _exhibit(self, block: Block, leads: tuple[str, ...]) -> None:
         if not summary_of(block).strip(":"):
             return
-        if self.last:
+        if self.last and block.info != CURSOR_RULE:
             self._extend(summary_of(block, self.last.text), block)
             self.last.exhibits = True
         else:
@@ -188,20 +175,22 @@ class _Splitter:
         items = [item for item in block.children if _text_of(item)]
         texts = [_text_of(item) for item in items]
         about = " ".join([*(text for _, text in self.headings[-1:]), *leads[-1:]])
-        separate = _SEPARATE.search(about) or 2 * sum(bool(_STRONG.search(text)) for text in texts) >= len(texts)
         entries = [inner.text for inner in descend([block]) if inner.kind == "paragraph"]
         if entries and all(re.fullmatch(r"\**\[[^\]]+\]\(#[^)]*\)\**", entry) for entry in entries):
             self.split.skipped.append((block.start + 1, "a table of contents"))
             return
-        if block.kind == "steps" and len(items) > 1 and (_SEQUENCE.search(about) or not separate):
+        if block.kind == "steps" and len(items) > 1 and _is_sequence(about, texts):
             numbered = joined([f"({number}) {text}" for number, text in enumerate(texts, 1)])
             self._add(numbered, block.start, block.end, leads, "steps")
         elif _names_only(texts) and (leads or self.headings) and len(joined(texts)) <= _FITS:
-            self._add(joined(texts), block.start, block.end, leads, "data")
+            self._add(joined(texts), block.start, block.end, leads, "names")
         else:
             self.last = None
+            marked = bool(leads) and ends_section(leads[-1].rstrip(":"))
+            self.endings += [(_INNERMOST, (leads[-1].rstrip(":"), block.start + 1))] if marked else []
             for item, text in zip(items, texts, strict=True):
                 self._item(item, text, leads)
+            self.endings = self.endings[:-1] if marked else self.endings
             return
         assert self.last
         self.last.exhibits = any(inner.kind in ("code", "table") for inner in descend([block]))
@@ -210,8 +199,13 @@ class _Splitter:
         head, *rest = item.children
         label = plain(head.text)
         nested = head.kind == "paragraph" and any(block.kind in _LISTS for block in rest)
-        if nested and len(text) > _FITS and len(label) <= 130 and rest[0].kind in _LISTS:
-            # Too much for one claim: each point goes alone, under its parent's words.
+        if (
+            nested
+            and len(label) <= 130
+            and rest[0].kind in _LISTS
+            and (len(text) > _FITS or _heads_rules(label, rest[0]))
+        ):
+            # Each point goes alone, under its parent's words.
             if not (is_label(label) or label.endswith(":")):
                 self._add(label, head.start, head.end, leads)
             self.last = None
@@ -235,6 +229,27 @@ def _text_of(item: Block) -> str:
         if part:
             text += (" " if text[-1] in ".!?:;," else ": ") + part if text else part
     return re.sub(r"^\[[xX]\] ", "Done: ", text.removeprefix("[ ] "))
+
+
+def _is_sequence(about: str, texts: list[str]) -> bool:
+    """Whether a numbered list is steps. People also number rules that have nothing to do with each other."""
+    ordered, separate = (
+        max((m.start() for m in words.finditer(about)), default=-1) for words in (_SEQUENCE, _SEPARATE)
+    )
+    if ordered > separate or (ordered >= 0 and about.endswith(":")):
+        return True
+    if separate >= 0 or 2 * sum(bool(_STRONG.search(text)) for text in texts) >= len(texts):
+        return False
+    # Without a word on it, steps are what does not read as "Subject: what holds of it".
+    stated = (_LABEL_FIRST.match(text) or _STATES.match(text) for text in texts if not is_directive(text))
+    return any(map(_NEXT.match, texts)) or 2 * sum(map(bool, stated)) <= len(texts)
+
+
+def _heads_rules(label: str, points: Block) -> bool:
+    """Whether a point is only a name for sub-points that are whole statements."""
+    texts = [_text_of(point) for point in points.children]
+    whole = all(len(text.split()) >= 4 and text[0].isupper() for text in texts)
+    return points.kind == "list" and is_label(label) and not is_directive(label) and whole
 
 
 def _names_only(texts: list[str]) -> bool:

@@ -46,9 +46,7 @@ def _end(item: Item, successors: list[Item]) -> None:
         item.status = "superseded"
         starts = [successor.valid_from for successor in successors if successor.valid_from]
         item.valid_until = item.valid_until or min(starts, default=None)
-    item.reason = (
-        item.reason or item.objection or f"Replaced by {' and '.join(successor.origin for successor in successors[:3])}"
-    )
+    item.reason = item.reason or item.objection
     if len(successors) > 1:
         item.fields["split"] = True
 

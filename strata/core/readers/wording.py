@@ -5,10 +5,14 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from strata.core.model.entry import MAX_CLAIM
 from strata.core.readers.blocks import Block
-from strata.core.readers.prose import clip, joined, plain, slug, telling, word_set, words
+from strata.core.readers.endings import ends_section
+from strata.core.readers.inline import plain
+from strata.core.readers.prose import clip, joined, telling, word_set, words
+from strata.core.readers.topics import GENERIC, topics_in
 
+# The info string given to the YAML between `<rule>` tags.
+CURSOR_RULE = "yaml rule"
 _VERBS = """
     apply bump deploy explain fix indent lint log pin push rebase rename review sign skip squash tag
     add always ask avoid be catch check commit create define delete do document don't dont ensure favou?r focus
@@ -35,17 +39,29 @@ _BOILERPLATE = re.compile(
     r"(?:to|for) (?:[^.]|\.\w)*\b(?:claude|agents?|assistants?|codex|gemini|copilot|ai)\b(?:[^.]|\.\w)*\.?",
     re.I,
 )
-# Words that head a section without naming its subject.
-_GENERIC = word_set("""
-    a about additional agent agents ai and assistant assistants basic best claude code coding common context
-    conventions copilot core critical cursor cursorrules details development example examples file for gemini
-    general global guidance guide guidelines important index info information instructions introduction key main
-    md memory misc miscellaneous note notes other our overview points practices principles project quick
-    reference repo repository rule rules standards summary the this tips
-""")
 _EXAMPLE = word_set("""
     bad correct good incorrect right wrong before after output usage
 """)
+# Headings and introducing words under which a bare point means its opposite.
+_FORBIDS = re.compile(
+    r"^\W*(?:(?:hard|strictly|common|known) )?(?:don'?ts?|do not|never|bad|wrong|incorrect|not allowed|out of scope"
+    r"|non-goals|禁止\w*|不要|금지\w*)\W*(?:$|\(|(?:do|examples?|patterns?|practices?|list|ever)\b)"
+    r"|\b(?:to avoid|not to \w+|forbidden|prohibited|banned|disallowed|anti-?patterns?|red flags|mistakes|deprecated)\b"
+    r"|^\W*avoid\W*(?:$|these|the following)|^[❌🚫⛔]",
+    re.I,
+)
+# Introducing words that each point completes: "Every handler must:", "Skip the cache when:".
+_UNFINISHED = re.compile(
+    r"\b(?:must|should|shall|may|can|cannot|will|not|never|to|if|when|unless|only|for|with|without|from|by|via|in|on"
+    r"|is|are|be|use|uses|requires?|needs?|includes?|contains?|have|avoid|prefer)$|\b(?:never|do not|don't|must not|should not|avoid)\b"
+    r"[^.,;—]*\b(?:these|following|this|below)\b|\b(?:never|do not|don't)(?: \w+){0,2}$",
+    re.I,
+)
+_DENIES_ITSELF = re.compile(r"\W*(?:never|do not|don't|no|avoid)\b|.{0,60}\b(?:must|should|may) (?:not|never)\b", re.I)
+_WARNS = re.compile(
+    r"\b(?:instead|replaced|in favou?r of|deprecated|removed|no longer|do not use|don't use)\b|→|->|[—–:(-] ?use\b",
+    re.I,
+)
 _CONTEXT = 130
 
 
@@ -62,6 +78,9 @@ class Rule:
     kind: str = "text"
     exhibits: bool = False
     end_line: int = 0
+    # The heading or banner that says that the rule's section has ended, and its line.
+    ending: tuple[str, int] | None = None
+    is_dead: bool = False
 
     def extend(self, text: str, source: str, end_line: int) -> None:
         self.end_line = end_line
@@ -70,7 +89,7 @@ class Rule:
         self.source += f"\n\n{source}"
 
     @property
-    def context(self) -> list[str]:
+    def _labels(self) -> list[str]:
         """The nearest heading that names a subject, its parent where it needs one, and the introducing words."""
         headings = [name for name in map(_trimmed, self.headings) if name and not _names_nothing(name)]
         leads = [name for name in map(_trimmed, self.leads) if name and not _names_nothing(name)]
@@ -83,25 +102,49 @@ class Rule:
             chosen = [_trimmed(self.headings[-1])]
         elif not chosen and not _names_nothing(title) and len(title.split()) <= 5:
             chosen = [title]
-        parts = [*filter(None, chosen), *leads]
+        return [*filter(None, chosen), *leads]
+
+    @property
+    def _opening(self) -> str:
+        """The one label that belongs to the statement: without it the rule says the opposite, or nothing."""
+        labels = self._labels
+        lead = labels[-1] if labels and self.leads and labels[-1] == _trimmed(self.leads[-1]) else ""
+        denies = bool(_DENIES_ITSELF.match(self.text))
+        if _UNFINISHED.search(lead) and not (denies and _NEGATIVE.search(lead)):
+            return lead
+        forbidding = [label for label in labels[-2:] if _FORBIDS.search(label)]
+        # A dead rule must read as it did while it held, and not as "Deprecated: ...".
+        forbidding = [label for label in forbidding if not (self.is_dead and ends_section(label))]
+        if forbidding and not denies:
+            return forbidding[-1]
+        is_name = len(self.text.split()) <= 2 and self.text.isascii() and not re.search(r"[`:]", self.text)
+        lacks_object = len(self.text.split()) <= 5 and re.match(r"\w+ (it|them)\b", self.text)
+        is_sentence = self.kind == "text" and not lacks_object and (not is_name or is_directive(self.text))
+        return labels[-1] if labels and not is_sentence else ""
+
+    @property
+    def context(self) -> str:
+        """What the rule is about, in the words that stand above it."""
+        opening = self._opening
+        parts = [label for label in self._labels if label != opening]
         while len(parts) > 1 and len(" / ".join(parts)) > _CONTEXT and not _NEGATIVE.search(parts[0]):
             del parts[0]
-        return parts
+        context = clip(" / ".join(parts), _CONTEXT + 30)
+        # "Type hints" adds nothing to "Type hints are required".
+        return "" if self.text.casefold().startswith(context.casefold()) else context
 
     @property
     def claim(self) -> str:
-        context = clip(" / ".join(self.context), _CONTEXT + 30)
-        # "Type hints: Type hints are required" says it twice.
-        if not context or (self.text.casefold().startswith(context.casefold()) and not self.leads):
-            return clip(self.text.rstrip(":"))
-        return f"{context}: {clip(self.text.rstrip(':'), MAX_CLAIM - len(context) - 2)}"
+        opening = clip(self._opening, _CONTEXT)
+        return clip(f"{opening}: " * bool(opening) + self.text.rstrip(":"))
 
     @property
     def body(self) -> str:
-        """The rule as it was written, unless the claim already holds all of it."""
-        claim = self.claim
-        unsaid = [lead for lead in self.leads if _trimmed(lead) not in claim and not _names_nothing(lead)]
-        if unsaid or self.exhibits or self.text.rstrip(":") not in claim or re.search(r"\]\(|\]\[|\[\[", self.source):
+        """The rule as it was written, unless the claim and the context already hold all of it."""
+        claim, context = self.claim, self.context
+        unsaid = [x for x in self.leads if _trimmed(x) not in f"{context}\n{claim}" and not _names_nothing(x)]
+        linked = re.search(r"\]\(|\]\[|\[\[|</\w|<img", self.source)
+        if unsaid or self.exhibits or linked or self.text.rstrip(":") not in claim:
             return "\n\n".join([*unsaid, self.source])
         return ""
 
@@ -113,9 +156,7 @@ class Rule:
 
     @property
     def topics(self) -> list[str]:
-        names = [name for name in self.headings if not _names_nothing(name)] or self.headings[-1:] or [self.title]
-        found = (slug(re.sub(r"\(.*?\)|\s[—–-]\s.*|\.mdc?\b", "", _trimmed(name))) for name in names)
-        return list(dict.fromkeys(filter(None, found)))
+        return topics_in(self.headings) or topics_in([self.title])
 
     @property
     def own_category(self) -> str:
@@ -138,20 +179,27 @@ class Rule:
 
 
 def _trimmed(heading: str) -> str:
-    return re.sub(r"^(?:\d+(?:\.\d+)*[.)]\s+|(?![❌🚫])[^\w`.@\"(\[]+\s)+", "", heading).rstrip(" :：.")
+    return re.sub(r"^(?:\d+(?:\.\d+)*[a-z]?[.)]\s+|\d+(?:\.\d+)+\s+|(?![❌🚫])[^\w`.@\"(\[]+\s)+", "", heading).rstrip(
+        " :：."
+    )
 
 
 def _names_nothing(text: str) -> bool:
-    return set(words(text)) <= _GENERIC and not _NEGATIVE.search(text)
+    return set(words(text)) <= GENERIC and not _NEGATIVE.search(text)
 
 
 def is_generic(text: str) -> bool:
     """Whether it is a caption such as "Example:" or "Bad:", which belongs to the rule above."""
-    return set(words(text)) <= _GENERIC | _EXAMPLE
+    return set(words(text)) <= GENERIC | _EXAMPLE
 
 
 def is_directive(text: str) -> bool:
     return bool(_DIRECTIVE.match(text))
+
+
+def warns(text: str) -> bool:
+    """Whether a point speaks of something that has ended, and so holds today."""
+    return bool(_DENIES_ITSELF.match(text) or _WARNS.search(text))
 
 
 def is_label(text: str) -> bool:
@@ -183,6 +231,8 @@ def summary_of(block: Block, rule: str = "") -> str:
                 [row[0], *(f"{n} {c}".strip() for n, c in zip(head[1:], row[1:], strict=False) if c)] for row in rows
             ]
         return joined([f"{row[0]} = {', '.join(row[1:])}".strip(" =") for row in rows] or head)
+    if block.info == CURSOR_RULE and (said := _messages(block.text)):
+        return said
     spaced = [line.strip().replace("`", "'") for line in block.text.replace("\\\n", " ").split("\n")]
     lines = [line for line in spaced if line]
     shell = block.info in ("", "sh", "bash", "shell", "console", "zsh", "powershell", "text", "txt")
@@ -204,7 +254,16 @@ def summary_of(block: Block, rule: str = "") -> str:
         remark = remark if not beside and _NEGATIVE.search(remark) else ""
     explained = joined([command + remark for command, remark in parts])
     # A command that is listed in order to warn against it must never stand without its warning.
-    warns = any(_NEGATIVE.search(remark) for _, remark in parts)
-    return (explained if len(explained) <= 220 or warns else joined([command for command, _ in parts])) or " ".join(
-        lines
-    )
+    has_warning = any(_NEGATIVE.search(remark) for _, remark in parts)
+    return (
+        explained if len(explained) <= 220 or has_warning else joined([command for command, _ in parts])
+    ) or " ".join(lines)
+
+
+def _messages(rule: str) -> str:
+    """What a Cursor rule in YAML says in words: its description, else the first line of each message."""
+    for key in ("description", "message"):
+        found = re.findall(rf"^[ -]*{key}: *(?:[|>]-?\s+)?(\S.*)", rule, re.M)
+        if found:
+            return joined([plain(text).strip("\"'") for text in found])
+    return ""

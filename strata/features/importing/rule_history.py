@@ -10,7 +10,8 @@ from strata.core.model.errors import StrataError
 from strata.core.readers.harvest import Harvest, Item
 from strata.core.readers.instructions import read_instructions
 from strata.core.readers.pairing import Wording, pair
-from strata.core.readers.prose import sentences, words
+from strata.core.readers.prose import words
+from strata.core.text.english.sentences import sentences
 from strata.features.importing.revisions import Revision, SourceHistory
 
 

@@ -1,10 +1,11 @@
 # ruff: noqa: E501 (a source file reads best as one literal)
 import pytest
 
+from strata.core.format.dates import day_in
 from strata.core.model.errors import StrataError
 from strata.core.readers.adr import read_adrs
 from strata.core.readers.succession import settle
-from strata.core.readers.vocabulary import day_in, status_of
+from strata.core.readers.vocabulary import status_of
 
 
 def record(title, status="Accepted", day="2024-01-10", decision="We will do it.", more=""):
@@ -87,7 +88,7 @@ def test_every_style_reads_the_same(read, style, encoding):
     items, notices = read({"0001-queue.md": STYLES[style].replace("\n", "\r\n").encode(encoding)})
     item = items["0001-queue.md"]
     assert (item.id, item.status, item.valid_from) == ("DEC-0001-QUEUE", "rejected", "2024-01-10")
-    assert item.claim == 'Queue: chose "Redis", because it is there.'
+    assert item.claim == 'Queue: chose "Redis"'
     assert notices == []
 
 
@@ -99,7 +100,7 @@ def test_asciidoc_and_restructured_text(read):
         }
     )
     assert items["0001-a.adoc"].links["superseded-by"] == ["0002-b.rst"]
-    assert items["0002-b.rst"].claim == "Timers: We will use `systemd`."
+    assert items["0002-b.rst"].claim == "We will use `systemd`."
 
 
 @pytest.mark.parametrize(
@@ -241,14 +242,17 @@ def test_every_file_is_a_record_or_reported(read):
 @pytest.mark.parametrize(
     ("decision", "claim"),
     [
-        ("We talked for long. We decided to store files in S3.", "File storage: We decided to store files in S3."),
+        ("We talked for long. We decided to store files in S3.", "We decided to store files in S3."),
+        ("**Files go to a bucket in each region. A job copies them there.**", "Files go to a bucket in each region."),
+        ("It goes to a bucket in each region.", "File storage: It goes to a bucket in each region."),
+        ('Chosen option: "Use one bucket a tenant", because it is safe.', "Use one bucket a tenant"),
         (
             "Chosen option: Option 2, because it is cheap.",
-            "File storage: chose Option 2 (A bucket), because it is cheap.",
+            "File storage: chose Option 2 (A bucket)",
         ),
         (
             'Chosen option: "A bucket", because\n\n* cheap\n* safe',
-            'File storage: chose "A bucket", because cheap; safe',
+            'File storage: chose "A bucket"',
         ),
         ('Chosen option: "{title of option 1}", because {justification}', "File storage: no outcome is recorded"),
         ("```\nbucket = 1\n```", "File storage"),
@@ -272,4 +276,4 @@ def test_a_long_decision_is_cut_and_kept(read):
 def test_a_headstone_quotes_the_successor_s_complaint(read):
     why = "We will use timers. Cron jobs fail silently at night."
     items, _ = read({"1-a.md": record("Cron jobs"), "2-b.md": record("Timers", "Supersedes ADR-1", decision=why)})
-    assert items["1-a.md"].reason == "Its successor says: Cron jobs fail silently at night."
+    assert items["1-a.md"].reason == 'ADR-0002 says: "Cron jobs fail silently at night."'

@@ -14,18 +14,19 @@ def rules(source):
 
 
 def claims(items):
-    return [item.claim for item in items]
+    """Each claim, after its context if it has one."""
+    return [" | ".join(filter(None, (item.fields.get("origin-context"), item.claim))) for item in items]
 
 
 def test_a_rule_carries_its_heading_line_and_topics(rules):
     first, second = rules("# CLAUDE.md\n\n## Backend\n\n### Tests\n\n- Use **pytest**\n- Never\n  mock `db`\n")
-    assert (first.claim, first.source, first.topics) == (
-        "Backend / Tests: Use pytest",
+    assert (*claims([first]), first.source, first.topics) == (
+        "Backend / Tests | Use pytest",
         "CLAUDE.md:7",
         ["backend", "tests"],
     )
-    assert (second.claim, second.status, second.category) == (
-        "Backend / Tests: Never mock `db`",
+    assert (*claims([second]), second.status, second.category) == (
+        "Backend / Tests | Never mock `db`",
         "assumed",
         "convention",
     )
@@ -35,24 +36,32 @@ def test_a_rule_carries_its_heading_line_and_topics(rules):
     ("text", "expected"),
     [
         ("Never do these:\n\n- Push to main\n- Skip the hooks", ["Never do these: Push to main", "Never do these: Skip the hooks"]),
-        ("## Git\n### Don't\n- Rebase shared work", ["Git / Don't: Rebase shared work"]),
+        ("## Git\n### Don't\n- Rebase shared work", ["Git | Don't: Rebase shared work"]),
         ("## Stack\n- React\n- Vite\n- Zod", ["Stack: React; Vite; Zod"]),
-        ("## Style\n- Use tabs\n- Avoid globals", ["Style: Use tabs", "Style: Avoid globals"]),
+        ("## Style\n- Use tabs\n- Avoid globals", ["Style | Use tabs", "Style | Avoid globals"]),
         ("## Release\n1. Tag it\n2. Push the tag", ["Release: (1) Tag it; (2) Push the tag"]),
         ("## Rules\n1. Never log keys\n2. Always lint", ["Never log keys", "Always lint"]),
         ("Pin versions.\n\nThis keeps builds equal.", ["Pin versions. This keeps builds equal."]),
         ("Use tabs\nAvoid globals\nKeep it short", ["Use tabs", "Avoid globals", "Keep it short"]),
         ("Deploys go through the pipeline that the platform team keeps running in\nJenkins every night.", ["Deploys go through the pipeline that the platform team keeps running in Jenkins every night."]),
-        ("Naming\n• Use nouns for types\n• Use verbs for calls", ["Naming: Use nouns for types", "Naming: Use verbs for calls"]),
+        ("Naming\n• Use nouns for types\n• Use verbs for calls", ["Naming | Use nouns for types", "Naming | Use verbs for calls"]),
         ("<testing>\n- Run it twice\n</testing>\n\nBe brief.", ["Testing: Run it twice", "Be brief."]),
         ("## Never push on a Friday\n## Logs\nKeep them short.", ["Never push on a Friday", "Logs: Keep them short."]),
-        ("You write Go.\n\n    Naming\n    - Use nouns for types\n\n    Errors\n    - Wrap them all", ["You write Go.", "Naming: Use nouns for types", "Errors: Wrap them all"]),
-        ("## Contents\n- [Git](#git)\n## Git\n- Sign commits\n\n---\nAsk if unsure.", ["Git: Sign commits", "Ask if unsure."]),
+        ("You write Go.\n\n    Naming\n    - Use nouns for types\n\n    Errors\n    - Wrap them all", ["You write Go.", "Naming | Use nouns for types", "Errors: Wrap them all"]),
+        ("## Contents\n- [Git](#git)\n## Git\n- Sign commits\n\n---\nAsk if unsure.", ["Git | Sign commits", "Ask if unsure."]),
         ("## Git\n```sh\n# Never\ngit push -f\ngit clean\n\ngit pull\n```", ["Git: `git push -f` (Never); `git clean` (Never); `git pull`"]),
-        ("> [!WARNING]\n> Never drop a table.", ["Warning: Never drop a table."]),
+        ("> [!WARNING]\n> Never drop a table.", ["Warning | Never drop a table."]),
         ("- Lint src/**/*.ts and lib/**/*.js, not __init__.py", ["Lint src/**/*.ts and lib/**/*.js, not __init__.py"]),
+        ("## API\nEvery handler must:\n- check its input\n- time out", ["API | Every handler must: check its input", "API | Every handler must: time out"]),
+        ("## Anti-patterns\n- Sharing one client between threads\n- Never sleep in a test", ["Anti-patterns: Sharing one client between threads", "Anti-patterns | Never sleep in a test"]),
+        ("## Why we do not mock\n- Real databases find more bugs", ["Why we do not mock | Real databases find more bugs"]),
+        ("## Web\n- Run the tests first\n## API\n- Run the tests first", ["Web | Run the tests first", "API | Run the tests first"]),
+        ("## Choices\n1. **Time**\n   - Stamps are kept in UTC\n2. **Money**: whole cents\n3. The queue is Redis", ["Choices / Time | Stamps are kept in UTC", "Choices | Money: whole cents", "Choices | The queue is Redis"]),
+        ("## Workflow rules\n1. Sign your commits\n2. Squash before a merge", ["Workflow rules | Sign your commits", "Workflow rules | Squash before a merge"]),
+        ("## Release steps\n1. **Tag**: by hand\n2. **Push**: to origin", ["Release steps: (1) Tag: by hand; (2) Push: to origin"]),
+        ("<rule>\nname: size\nfilters:\n  # images\n  - type: png\n\nactions:\n  - message: |\n      Keep images small\n</rule>", ["Keep images small"]),
         ("- Errors:\n  - raise early\n  - log once", ["Errors: raise early; log once"]),
-        ("## 테스트\n- 항상 테스트를 먼저 작성한다\n- 모의 객체를 쓰지 않는다", ["테스트: 항상 테스트를 먼저 작성한다", "테스트: 모의 객체를 쓰지 않는다"]),
+        ("## 테스트\n- 항상 테스트를 먼저 작성한다\n- 모의 객체를 쓰지 않는다", ["테스트 | 항상 테스트를 먼저 작성한다", "테스트 | 모의 객체를 쓰지 않는다"]),
     ],
 )  # fmt: skip
 def test_rules_make_sense_alone(rules, text, expected):
@@ -62,7 +71,7 @@ def test_rules_make_sense_alone(rules, text, expected):
 def test_code_and_tables_stay_with_their_rule(rules):
     code, table = "```sh\n# not a heading\nmake test\n```", "| Tool | Port |\n|-|-|\n| api | 80 |"
     first, second = rules(f"## Checks\n\nRun this before you push.\n\n{code}\n\n## Ports\n\n{table}\n")
-    assert first.claim == "Checks: Run this before you push. `make test` (not a heading)"
+    assert first.claim == "Run this before you push. `make test` (not a heading)"
     assert code in first.body
     assert (second.claim, second.body) == ("Ports: api = 80", table)
 
@@ -78,8 +87,12 @@ def test_cursor_front_matter_that_is_not_yaml(rules):
     (item,) = rules(
         "---\ndescription: UI: rules\nglobs: *.{ts,tsx}, web/**\n---\nKeep props flat.", ".cursor/rules/react.mdc"
     )
-    assert (item.origin, item.claim) == (".cursor/rules/react.mdc", "React: Keep props flat.")
-    assert item.fields == {"applies-to": ["*.{ts,tsx}", "web/**"], "description": "UI: rules"}
+    assert (item.origin, item.claim) == (".cursor/rules/react.mdc", "Keep props flat.")
+    assert item.fields == {
+        "applies-to": ["*.{ts,tsx}", "web/**"],
+        "description": "UI: rules",
+        "origin-context": "React",
+    }
 
 
 def test_imports_are_followed_inside_the_project_only(source):
@@ -131,9 +144,9 @@ def test_a_memory_folder(source):
     assert claims(harvest.items) == [
         "Lost — staging is slow",
         "Dana reviews on Mondays",
-        "Test policy: Never mock the database.",
-        "Debugging: Clear the cache first",
-        "Debugging: Check the proxy log",
+        "Test policy | Never mock the database.",
+        "Debugging | Clear the cache first",
+        "Debugging | Check the proxy log",
         "The user is a data engineer who is new to React",
     ]
     memory = harvest.items[2]

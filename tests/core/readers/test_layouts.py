@@ -35,8 +35,8 @@ def test_a_decision_log_gives_an_entry_for_each_record(store, source):
     root = source({"DECISIONS.md": LOG, "0009-x.md": record(9, "Fonts")})
     store.import_adr(root / "DECISIONS.md")
     assert sorted((fact.origin, fact.status, fact.claim) for fact in store.list()) == [
-        ("DECISIONS.md#D-001", "superseded", "Mail: We send mail through our own relay."),
-        ("DECISIONS.md#D-002", "settled", "Hosted mail: We will use a hosted sender."),
+        ("DECISIONS.md#D-001", "superseded", "We send mail through our own relay."),
+        ("DECISIONS.md#D-002", "settled", "We will use a hosted sender."),
     ]
     assert store.import_adr(root / "DECISIONS.md").paths == ()
     assert store.import_adr(root / "0009-x.md").details["removed"] == []
@@ -81,7 +81,10 @@ def test_a_renamed_file_is_never_offered_for_burial(store, source):
 
 def test_a_typed_divider_is_a_heading_and_no_rule():
     file = read_instructions("AGENTS.md", "=== Shell ===\n\n- Quote every path\n\n=== Python ===\n\n- Pin versions\n")
-    assert [item.claim for item in file.items] == ["Shell: Quote every path", "Python: Pin versions"]
+    assert [(item.topics, item.claim) for item in file.items] == [
+        (["shell"], "Quote every path"),
+        (["python"], "Pin versions"),
+    ]
 
 
 def test_a_struck_rule_is_dead_and_its_correction_is_live(store, source):

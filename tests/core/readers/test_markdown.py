@@ -65,7 +65,7 @@ def test_mail_headers(read):
         }
     )
     old = items["PEP-0007"]
-    assert (old.claim, old.valid_from, old.valid_until) == ("Tabs: Indent `C` code widely.", "2001-07-05", "2003-08-01")
+    assert (old.claim, old.valid_from, old.valid_until) == ("Indent `C` code widely.", "2001-07-05", "2003-08-01")
     assert items["PEP-0008"].claim == "Spaces, always"
 
 

@@ -7,7 +7,7 @@ def test_it_prints_what_it_did_and_what_it_left_out(store, repo, cli):
     (repo / "adr" / "template.md").write_text("# Title")
     assert cli("import", "adr", "adr", "--dry-run").out.splitlines() == [
         "would import adr adr: 1 added",
-        "  DEC-0001-JOBS [DEAD, superseded decision] Jobs: Use cron.",
+        "  DEC-0001-JOBS [DEAD, superseded decision] Use cron.",
         "Skipped (1):",
         "  template.md: a template",
         "Not resolved (1):",
