@@ -1,4 +1,4 @@
-"""A rule file's Git history, as the dead rules that it holds."""
+"""A rule file's Git history, as the rules that it has lost: with a headstone only on evidence, else dropped."""
 
 from __future__ import annotations
 
@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from strata.core.checkout import project_around
+from strata.core.model.entry import DEAD_STATUSES
 from strata.core.model.errors import StrataError
-from strata.core.readers.harvest import Harvest, Item
+from strata.core.readers.harvest import CONTEXT, Harvest, Item
 from strata.core.readers.instructions import read_instructions
 from strata.core.readers.pairing import Wording, pair
 from strata.core.readers.prose import words
 from strata.core.text.english.sentences import sentences
+from strata.features.importing.evidence import contradicts, is_ended_by
 from strata.features.importing.revisions import Revision, SourceHistory
 
 
@@ -23,7 +25,11 @@ class _Life:
     born: str
     ended: Revision | None = None
     alive: bool = True
+    # The rule's next form, and whether that form makes this one false.
     successor: _Life | None = None
+    contradicted: bool = False
+    # The words of the rules that the file had left when this one went.
+    remaining: set[str] = field(default_factory=set, repr=False)
     # The rule lives on as this one: it was moved, restored or folded into a longer rule.
     same_as: _Life | None = field(default=None, repr=False)
 
@@ -79,20 +85,22 @@ def _lives(versions: Iterator[tuple[Revision | None, str, list[Item]]]) -> list[
                 come.append(life := _Life(item, day))
             living.append(life)
         gone = [life for same in waiting.values() for life in same]
+        remaining = {word for item in items for word in words(item.claim)} if gone else set()
         for life in gone:
-            life.alive, life.ended = False, revision
+            life.alive, life.ended, life.remaining = False, revision, remaining
         gone = _not_reflowed(gone, come, living)
         for old, new, _ in pair([_wording(life) for life in gone], [_wording(life) for life in come]):
             if gone[old].item.claim == come[new].item.claim:
                 gone[old].same_as = come[new]  # Only detail beyond the claim changed.
             else:
                 gone[old].successor = come[new]
+                gone[old].contradicted = contradicts(gone[old].item, come[new].item)
         every += come
     return every
 
 
 def _wording(life: _Life) -> Wording:
-    return Wording(life.item.claim, tuple(life.item.topics))
+    return Wording(life.item.claim, (life.item.fields.get(CONTEXT, ""),))
 
 
 def _said(item: Item) -> list[str]:
@@ -116,6 +124,15 @@ def _final(life: _Life) -> _Life:
     return life
 
 
+def _last_wording(life: _Life) -> _Life:
+    """The last form of a rule that says nothing against this form."""
+    life, seen = _final(life), set()
+    while life.successor and not life.contradicted and life not in seen:
+        seen.add(life)
+        life = _final(life.successor)
+    return life
+
+
 def _bury(harvest: Harvest, history: SourceHistory, lives: list[_Life], today: str) -> None:
     latest: dict[str, _Life] = {}
     for life in sorted(lives, key=lambda life: life.alive):
@@ -136,37 +153,48 @@ def _bury(harvest: Harvest, history: SourceHistory, lives: list[_Life], today: s
     dead = _not_moved(harvest, history, [life for life in lives if not life.alive and not life.same_as])
     for number, life in enumerate(dead):
         life.item.key = f"{life.item.origin}:past:{number}"
+    holding = {life.item.essence: life for life in lives if life.alive and life.item.status not in DEAD_STATUSES}
     reasons: dict[Revision | None, str] = {None: "Changed in the working tree, and not committed yet"}
     for life in dead:
         item = life.item
         if life.ended and life.ended not in reasons:
             reasons[life.ended] = history.reason(life.ended)
-        item.status, item.reason = "retired", reasons[life.ended]
+        # A rule that its file had already marked as ended keeps the reason given there.
+        marked = item.status in DEAD_STATUSES
+        item.status, item.reason = "retired", item.reason if marked else reasons[life.ended]
         item.valid_from, item.valid_until = life.born, life.ended.day if life.ended else today
         item.source += f" before {life.ended.commit[:8]}" if life.ended else ""
         item.links["related"] = []
-        successor = _final(life.successor) if life.successor else None
-        if successor and (successor.alive or ":past:" in successor.item.key):
-            item.link("superseded-by", successor.item.key)
+        if item.essence in holding and not marked:
+            item.fields["dropped"] = "true"  # It was replaced for a time, and holds again.
+        elif life.successor and life.contradicted:
+            successor = _last_wording(life.successor)
+            successor = holding.get(successor.item.essence, successor)
+            if successor.alive or ":past:" in successor.item.key:
+                item.link("superseded-by", successor.item.key)
+        elif not marked and (life.successor or not is_ended_by(reasons[life.ended], item, life.remaining)):
+            item.fields["dropped"] = "true"
     harvest.items = [*(life.item for life in dead), *harvest.items]
 
 
 def _not_moved(harvest: Harvest, history: SourceHistory, dead: list[_Life]) -> list[_Life]:
-    """Leaves out a rule that its last commit put into a file which is not being imported."""
-    elsewhere: dict[Revision, dict[str, str]] = {}
+    """Leaves out a rule that stands in another file which its last commit wrote, and which is not being imported."""
+    written: dict[Revision, dict[str, str]] = {}
     kept = []
     for life in dead:
-        if life.ended and not life.successor and life.ended not in elsewhere:
-            added = history.changed_beside(life.ended).items()
-            elsewhere[life.ended] = {
-                item.essence: name
-                for name, text in added
-                if name not in harvest.read
-                for item in read_instructions(name, text).items
-            }
-        name = elsewhere.get(life.ended, {}).get(life.item.essence) if life.ended and not life.successor else None
-        if name:
+        texts = {}
+        if life.ended and not life.successor:
+            if life.ended not in written:
+                beside = history.changed_beside(life.ended).items()
+                written[life.ended] = {name: _in_words(text) for name, text in beside if name not in harvest.read}
+            texts = written[life.ended]
+        said = _in_words(life.item.essence.removeprefix("not "))
+        if name := next((name for name, text in texts.items() if said in text), None):
             harvest.note("skipped", life.item.origin, f"'{life.item.claim[:60]}' was moved to {name}, and is not dead")
         else:
             kept.append(life)
     return kept
+
+
+def _in_words(text: str) -> str:
+    return f" {' '.join(words(text))} "

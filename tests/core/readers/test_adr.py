@@ -273,6 +273,22 @@ def test_a_long_decision_is_cut_and_kept(read):
     assert decision in items["0001-x.md"].body
 
 
+@pytest.mark.parametrize(
+    ("context", "quoted"),
+    [
+        ("ADR-1 chose cron. That was simple, but nobody saw a missed run.", "ADR-1 chose cron. That was simple, but nobody saw a missed run."),
+        ("We have forty jobs. Runs overlap, which is hard to debug.", "Runs overlap, which is hard to debug."),
+        ("We have forty jobs.\n\n## Options\n\n- Keep ADR-1. Downside: no retries.", "Downside: no retries."),
+        ("We have forty jobs.\n\n## Options\n\n- A queue, but it is costly.", None),
+        ("This ADR lists the problems of schedulers.", None),
+    ],
+)  # fmt: skip
+def test_a_reason_is_the_successor_s_own_sentence_or_there_is_none(read, context, quoted):
+    new = record("Timers", "Supersedes ADR-1").replace("It hurts.", context)
+    items, _ = read({"1-a.md": record("Cron", "Superseded"), "2-b.md": new})
+    assert items["1-a.md"].reason == (quoted and f'ADR-0002 says: "{quoted}"')
+
+
 def test_a_headstone_quotes_the_successor_s_complaint(read):
     why = "We will use timers. Cron jobs fail silently at night."
     items, _ = read({"1-a.md": record("Cron jobs"), "2-b.md": record("Timers", "Supersedes ADR-1", decision=why)})

@@ -67,6 +67,40 @@ def test_a_rename_is_followed_and_a_merge_gives_its_branch_s_reason(commit, date
     )
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "message", "fate"),
+    [
+        ("Bundler: esbuild", "", "Shorten the file", "dropped"),
+        ("Bundler: esbuild", "", "Remove the esbuild section, which is in the README", "dropped"),
+        ("Bundler: esbuild", "", "Migrate from esbuild to swc", "retired"),
+        ("Never bundle with esbuild", "", "Stop using esbuild", "dropped"),
+        ("`src/db.py` holds the queries (users, orders)", "`db.py` holds the queries", "Trim", "dropped"),
+        ("Run the linter before a push", "Execute the linter before a push", "Reword", "dropped"),
+        ("Serve on `--port <N>`", "Serve on `--port 8000`", "Fill in", "dropped"),
+        ("Mount a share: `box drive mount`", "Show the quota: `box drive quota`", "Tidy", "dropped"),
+        ("Coverage must be at least 80%, on every file", "Coverage must be at least 90%", "Raise", "superseded"),
+        ("Lint: `make lint`", "Lint: `just lint`", "Move", "superseded"),
+        ("Jobs are queued in Redis", "Jobs are queued in Postgres", "Move", "superseded"),
+        ("Always squash commits", "Never squash commits", "Keep history", "superseded"),
+    ],
+)
+def test_a_headstone_needs_evidence(commit, old, new, message, fate):
+    commit({"CLAUDE.md": f"- Be brief\n- {old}"}, "Start", "2025-01-05")
+    (harvest,) = read_agents([commit({"CLAUDE.md": f"- Be brief\n- {new}"}, message, "2025-02-05")])
+    add_history(harvest, "2026-01-01")
+    settle(harvest)
+    gone = harvest.items[0]
+    assert (gone.claim, "dropped" if gone.fields.get("dropped") else gone.status) == (old, fate)
+
+
+def test_a_dropped_rule_may_be_filed_again_and_one_that_came_back_has_no_headstone(store, commit):
+    commit({"CLAUDE.md": "- Lint: `just lint`\n- Tests run in parallel"}, "Start", "2025-01-05")
+    commit({"CLAUDE.md": "- Lint: `make lint`"}, "Shorten", "2025-02-05")
+    store.import_agents(commit({"CLAUDE.md": "- Lint: `just lint`"}, "Undo", "2025-03-05"), history=True)
+    assert [fact.claim for fact in store.list(standing="dead") if not fact.dropped] == ["Lint: `make lint`"]
+    store.file("Tests run in parallel", category="context", source="me")
+
+
 def test_outside_git_it_says_so(source):
     with pytest.raises(StrataError, match="not in a Git repository"):
         story(source({"CLAUDE.md": "Be brief."}))

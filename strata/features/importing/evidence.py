@@ -1,0 +1,78 @@
+"""Evidence that a rule stopped being true. Most edits of a rule file only shorten or reword it."""
+
+from __future__ import annotations
+
+import re
+from difflib import SequenceMatcher
+from itertools import product, starmap
+
+from strata.core.claims import ClaimIndex
+from strata.core.readers.harvest import Item
+from strata.core.readers.inline import CODE_SPAN
+from strata.core.readers.prose import SMALL_WORDS, telling, words
+
+_DENIAL = re.compile(r"\b(?:not|never|no|avoid|cannot|forbidden|without)\b|n[’']t\b", re.I)
+_NUMBERING = re.compile(r"\(\d+\)|\b(?:step|phase|part|rule) \d+\b", re.I)
+_ENDED = re.compile(
+    r"\b(?:no more|no longer (?:\w+ )?|stop(?:ped|s)? \w+ing|drop(?:ped|s)? support for|discontinue[ds]?|retire[ds]?"
+    r"|(?:migrate|switch)(?:d|ed|s|es)? (?:away )?from|move[ds]? (?:away from|off)) ?(?:the )?`?([\w.+-]*\w)",
+    re.I,
+)
+# A longer stretch of other words is a rewrite, in which nothing stands in another thing's place.
+_LONGEST_SWAP = 3
+_STRESS = telling("always don must dont")
+
+
+def contradicts(old: Item, new: Item) -> bool:
+    """Whether the new form of a rule denies the old one, or puts another value in the place of one of its values."""
+    before, after = _tokens(old.claim), _tokens(new.claim)
+    same_subject = len({frozenset(telling(_DENIAL.sub("", rule.claim)) - _STRESS) for rule in (old, new)}) == 1
+    if same_subject and _is_negative(old) != _is_negative(new):
+        return True
+    # Two commands of one list look alike, and the words around them tell that they are for different things.
+    first, second = (telling(CODE_SPAN.sub("", rule.claim)) for rule in (old, new))
+    if 2 * len(first & second) < min(len(first), len(second)):
+        return False
+    matcher = SequenceMatcher(None, list(map(str.casefold, before)), list(map(str.casefold, after)), autojunk=False)
+    changes = [(act, before[a:b], after[c:d]) for act, a, b, c, d in matcher.get_opcodes() if act != "equal"]
+    old_values, new_values = _values(old, new), _values(new, old)
+    for act, gone, come in changes:
+        swapped = product(old_values.intersection(gone), new_values.intersection(come))
+        if act == "replace" and max(len(gone), len(come)) <= _LONGEST_SWAP and any(starmap(_differ, swapped)):
+            return True
+    # Plain words may be synonyms, which only the grammar of claims can tell.
+    swaps_words = [act for act, _, _ in changes] == ["replace"] and max(map(len, changes[0][1:])) == 1
+    return swaps_words and bool(ClaimIndex([("old", old.claim)]).rivals(new.claim))
+
+
+def is_ended_by(message: str, rule: Item, remaining: set[str]) -> bool:
+    """Whether a commit's message says that a thing has ended which the rule names, and no remaining rule does."""
+    named = set(words(rule.claim)) - SMALL_WORDS - remaining
+    ended = (set(words(found[1])) for found in _ENDED.finditer(message))
+    return not _is_negative(rule) and any(name <= named for name in ended)
+
+
+def _is_negative(rule: Item) -> bool:
+    return bool(_DENIAL.search(rule.claim))
+
+
+def _tokens(claim: str) -> list[str]:
+    found = (token.strip(".,;:!?()\"'“”") for token in _NUMBERING.sub("", claim).replace("`", " ").split())
+    return [token for token in found if re.search(r"\w", token)]
+
+
+def _values(rule: Item, other: Item) -> set[str]:
+    """The numbers, code and names of a rule that the other does not have anywhere. A placeholder is no value."""
+    code = {token for span in CODE_SPAN.finditer(rule.claim) for token in _tokens(span[0])}
+    names = re.findall(r"(?<=[a-z:,] )[A-Z][a-z][\w.+#-]*\w", re.sub(r": [A-Z][a-z]+ [a-z]", ":", rule.claim))
+    marked = {token for token in _tokens(rule.claim) if re.search(r"\d|\w[/_]|\w\.\w\w", token)}
+    elsewhere = set(map(str.casefold, _tokens(f"{other.claim} {other.body}")))
+    return {value for value in {*code, *names, *marked} if value.casefold() not in elsewhere and "<" not in value}
+
+
+def _differ(old: str, new: str) -> bool:
+    """`src/db.py` and `db.py` are one thing said at two lengths, and a number does not replace a name."""
+    first, second = words(old), words(new)
+    if old[0].isdigit() or new[0].isdigit():
+        return old[0].isdigit() and new[0].isdigit() and re.findall(r"\d+", old) != re.findall(r"\d+", new)
+    return not (set(first) <= set(second) or set(second) <= set(first))
