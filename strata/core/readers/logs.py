@@ -156,7 +156,7 @@ def _is_beside(block: Block, heading: Block) -> bool:
 
 def _from_above(document: Document, line: int, level: int = 7) -> dict[str, str]:
     """What the headings above a record say of it: its day, its topic, or that it has ended."""
-    header = {}
+    header: dict[str, str] = {}
     for section in document.sections:
         if section.heading.level < level and section.blocks and section.heading.start < line < section.blocks[-1].end:
             day, text = _undated(plain(section.heading.text))

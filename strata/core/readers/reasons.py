@@ -90,7 +90,8 @@ def objection(new: Document, old: Document, catalogue: Catalogue, only: bool) ->
         ):
             continue
         # "ADR-4 did this, but ..." is the usual way to begin.
-        merit = about + min(faults, 1.5) + turns * (1 + 1.5 * (near > 0.7)) + 2 * bool(explains) + said.in_context - 0.05 * place
+        merit = about + turns * (1 + 1.5 * (near > 0.7))
+        merit += min(faults, 1.5) + 2 * bool(explains) + said.in_context - 0.05 * place
         if merit > best:
             fits = len(said.before) + len(said.text) < _LONGEST
             best, found = merit, f"{said.before} {said.text}" if fits and _POINTS_BACK.match(said.text) else said.text

@@ -53,7 +53,8 @@ _FORBIDS = re.compile(
 # Introducing words that each point completes: "Every handler must:", "Skip the cache when:".
 _UNFINISHED = re.compile(
     r"\b(?:must|should|shall|may|can|cannot|will|not|never|to|if|when|unless|only|for|with|without|from|by|via|in|on"
-    r"|is|are|be|use|uses|requires?|needs?|includes?|contains?|have|avoid|prefer)$|\b(?:never|do not|don't|must not|should not|avoid)\b"
+    r"|is|are|be|use|uses|requires?|needs?|includes?|contains?|have|avoid|prefer)$"
+    r"|\b(?:never|do not|don't|must not|should not|avoid)\b"
     r"[^.,;—]*\b(?:these|following|this|below)\b|\b(?:never|do not|don't)(?: \w+){0,2}$",
     re.I,
 )

@@ -37,8 +37,10 @@ def contradicts(old: Item, new: Item) -> bool:
     changes = [(act, before[a:b], after[c:d]) for act, a, b, c, d in matcher.get_opcodes() if act != "equal"]
     old_values, new_values = _values(old, new), _values(new, old)
     for act, gone, come in changes:
+        if act == "replace" and max(len(gone), len(come)) > _LONGEST_SWAP and gone[0][0].isdigit():
+            gone, come = gone[:1], come[:1]  # A number straight after the same words, whatever follows it.
         swapped = product(old_values.intersection(gone), new_values.intersection(come))
-        if act == "replace" and max(len(gone), len(come)) <= _LONGEST_SWAP and any(starmap(_differ, swapped)):
+        if max(len(gone), len(come)) <= _LONGEST_SWAP and any(starmap(_differ, swapped)):
             return True
     # Plain words may be synonyms, which only the grammar of claims can tell.
     swaps_words = [act for act, _, _ in changes] == ["replace"] and max(map(len, changes[0][1:])) == 1
