@@ -128,7 +128,7 @@ def _item(harvest: Harvest, document: Document, shared: str) -> Item:
     body = body_of(document)
     claim, context = decisions.claim_of(document, title)
     if (amended := amendments(document)) and status not in DEAD_STATUSES:
-        context = f"{context} (amended since)".strip()
+        context = f"{context or title} (amended since)".strip()
         message = "was amended later; the claim is the first decision, and the body begins with the amendments"
         harvest.note("guessed", document.origin, message, amended[0][0].start + 1)
     item = Item(

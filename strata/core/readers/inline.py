@@ -13,10 +13,10 @@ from functools import lru_cache
 WIKILINK = re.compile(r"\[\[([^\[\]|\n]+?)(?:\\?\|([^\[\]\n]*))?\]\]")
 CODE_SPAN = re.compile(r"(`+)[^`]+\1")
 _SHORTCODE = re.compile(r"""\{\{[<%]\s*(?:rel)?ref\s+["']?([^"'>%\s]+)["']?\s*[>%]\}\}|\{%\s*link\s+(\S+)\s*%\}""")
-# Code, an escaped mark and an address are set aside while the rest is searched for markup.
+# Code, an escaped mark, a glob and an address are set aside while the rest is searched for markup.
 _LITERAL = re.compile(
     r"\\(?P<escaped>[*_\[\]<>#|~`]|(?<=\d\\)\.)|(?<!`)(?P<ticks>`+)(?!`).{1,2000}?(?<!`)(?P=ticks)(?!`)"
-    r"|<(?P<address>(?:https?://|mailto:)[^\s<>]+|[\w.+-]+@[\w.-]+)>"
+    r"|(?<![\w*])\*\*/[^\s*]*/\*\*|/\*\*/|<(?P<address>(?:https?://|mailto:)[^\s<>]+|[\w.+-]+@[\w.-]+)>"
 )
 _HELD = re.compile("\0(\\d+)\0")
 _LINK = re.compile(r"(?<![a-zA-Z\d\]])!?\[((?:[^\[\]]|\[[^\[\]]*\]){0,500})\]\((?:[^()]|\([^()]*\)){0,2000}\)")
@@ -30,7 +30,7 @@ _WRAPPED = re.compile(r"^<(div|p|span)(?:\s[^<>]*)?>(.*)</\1>$", re.I)
 _LAYOUT = re.compile(r"(?<![a-z] )<br ?/?>|<br ?/?>(?! [a-z]|[,.;]|$)|<img\s[^<>]*src=[^<>]*>|<!--.*?-->")
 # A star beside a slash or before a file's ending is part of a glob, and one inside a word is an operator.
 _STARS = re.compile(
-    r"(?<![a-zA-Z\d/*])(\*{1,3})(?![\s*]|\.\w+(?:[\s,;)]|$)|/\*)(.{0,1000}?[^\s*]\*{0,2}?)\1(?!\*|/\*|(?<=/\*\*)/)"
+    r"(?<![a-zA-Z\d/*])(\*{1,3})(?![\s*]|\.\w+(?:[\s,;)]|$)|/\*)(.{0,1000}?[^\s*]\*{0,2}?)\1(?!\*|/\*|(?<!\*\*)[a-zA-Z\d])"
 )
 _UNDERSCORES = re.compile(r"(?<![\w/.])(_{1,3})(?![\s_])(.{0,1000}?[^\s_])\1(?![\w/]|\.\w)")
 _ENTITY = re.compile(r"&(?:[a-z]{2,8}|#\d{2,6}|#x[\da-fA-F]{2,5});")

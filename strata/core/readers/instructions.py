@@ -23,6 +23,7 @@ from strata.core.readers.wording import Rule, is_directive, warns
 INDEX_LINE = re.compile(r"\s*[-*+]\s+\**\[[^\]]+\]\((?P<target>[^):#]+\.md)\)\**\s*[-—–:]*\s*(?P<hint>.*)")
 _ONLY_IMPORTS = re.compile(r"(?:(?:[-*+]\s+)?(?:[Ss]ee |[Rr]ead )?@\S*[./]\S+\s*)+")
 _STRUCK = re.compile(r"~~(?P<rule>[^~]+)~~(?P<rest>[^\w`]*(?P<after>.*))")
+_NAME = re.compile(r"\S+( \S+)?|(`[^`]+`|[Tt]he|[Aa]n?)( \S+){0,3}")
 _MEMORY_TYPES = {"user": "context", "feedback": "convention", "project": "context", "reference": "context"}
 _SCOPED_BY_FOLDER = ("claude.md", "claude.local.md", "agents.md", "agents.override.md", "gemini.md")
 _EVERYWHERE = ("*", "**", "**/*", "**/*.*")
@@ -132,7 +133,7 @@ def _ending(origin: str, rule: Rule, notices: list[Notice]) -> str | None:
     if not rule.ending:
         return None
     mark, line = rule.ending
-    is_name = rule.kind == "names" or (len(rule.text.split()) <= 4 and not is_directive(rule.text))
+    is_name = rule.kind == "names" or bool(_NAME.fullmatch(rule.text) and not is_directive(rule.text))
     if not is_unmistakable(mark) and (is_name or warns(rule.text)):
         notices.append(Notice("guessed", origin, f"stands under '{mark[:60]}' as a warning, and stays live", rule.line))
         return None

@@ -83,13 +83,17 @@ def _readings(document: Document, named: bool) -> Iterator[list[_Part]]:
     top = min((section.heading.level for section in document.sections), default=0)
     if any(s.name in ("decision", "decision-outcome", "status") and s.heading.level == top for s in document.sections):
         return
-    if not named and (document.find("status") or re.match(r"\d", document.stem)):
+    rows = [row for block in document.blocks if block.kind == "table" for row in _rows(document, block, named)]
+    status = document.find("status")
+    if not named and ((status and status.line not in {row.end for row in rows}) or re.match(r"\d", document.stem)):
         return
     titled = _titled(document)
     if len(titled) > 1 and _have_fields(document, titled):
         yield _under(document, titled)
-    if named or not _is_index(document):
-        yield _loose(document, titled if named else [], named)
+    if named:
+        yield _loose(document, titled, rows)
+    elif not _is_index(document):
+        yield rows
 
 
 def _is_index(document: Document) -> bool:
@@ -187,11 +191,9 @@ def _repeated(document: Document, headings: list[Block]) -> list[_Part]:
     return parts
 
 
-def _loose(document: Document, titled: list[tuple[Block, str]], named: bool) -> list[_Part]:
-    """Rows of decision tables; in a file that calls itself a log also bare points, and sections of prose."""
-    parts = [row for block in document.blocks if block.kind == "table" for row in _rows(document, block, named)]
-    if not named:
-        return parts
+def _loose(document: Document, titled: list[tuple[Block, str]], rows: list[_Part]) -> list[_Part]:
+    """In a file that calls itself a log, bare points and sections of prose are decisions, like the rows of a table."""
+    parts = list(rows)
     sections = {id(section.heading): section for section in document.sections}
     lists = [] if document.sections else [block for block in document.blocks if block.kind in ("list", "steps")]
     for (heading, _), whole in zip(titled, _under(document, titled), strict=True):
@@ -256,7 +258,9 @@ def _report_rest(harvest: Harvest, document: Document, parts: list[_Part]) -> No
     runs: list[list[int]] = []
     joins = False
     for block in document.blocks:
-        lines = range(block.start + 2 * (block.kind == "table"), min(block.end, len(document.lines)))
+        lines = range(block.start, min(block.end, len(document.lines)))
+        # The head of a table is in each of its rows' records.
+        lines = lines[2:] if block.kind == "table" and covered.intersection(lines) else lines
         for line in () if block.kind in ("heading", "hr") else lines:
             if line in covered:
                 joins = False

@@ -7,9 +7,11 @@ import re
 from strata.core.readers import blocks
 from strata.core.readers.blocks import Block
 from strata.core.readers.decisions import CONTEXT, PROPOSAL, decision_section
-from strata.core.readers.documents import Document, Section, own_blocks
+from strata.core.readers.documents import Document, Field, Section, own_blocks
 from strata.core.readers.headers import text_of
 from strata.core.readers.inline import plain
+from strata.core.readers.prose import words
+from strata.core.readers.references import references_in
 
 _CONSEQUENCES = r"consequences|implications"
 _OPTIONS = re.compile(
@@ -21,8 +23,8 @@ _FORM = re.compile(
     r"status|state|tags|topics|keywords|id|adr|number|title|authors?|deciders|decision-makers|consulted|informed"
     r"|reviewers?|owners?|(\w+-)?date(-\w+)?|created|(last-)?updated|super[sc]ee?de(s|d-by)|replace(s|d-by)"
 )
-# A field that says more than this explains something.
-_FORM_WORDS = 12
+# A status with more words than this, beside names and numbers, explains something. Other fields list people.
+_STATUS_WORDS, _FORM_WORDS = 4, 20
 _LATER = r"(?:amendments?|amended|addend(?:um|a)|updates?|revisions?|revised|corrections?|errat(?:um|a)|postscript)"
 _AMENDMENT_HEADING = re.compile(
     rf"\W*(?:[\d./-]+\W+)?(?:(?:later|status) )?{_LATER}(?: #?\d+| [A-Z]\b)?(?:\W*$|\s*[(:—–-]| (?:on|of|in) \d| \d)"
@@ -71,6 +73,13 @@ def body_of(document: Document) -> str:
     return "\n\n".join(body.parts)
 
 
+def _explains(field: Field) -> bool:
+    text = text_of(field.value)
+    for reference in reversed(references_in(text)):
+        text = text[: reference.start] + text[reference.end :]
+    return len(words(text)) > (_STATUS_WORDS if field.key in ("status", "state") else _FORM_WORDS)
+
+
 class _Body:
     def __init__(self, document: Document) -> None:
         self.document = document
@@ -78,12 +87,12 @@ class _Body:
         self.taken = {id(document.heading)}
         by_line: dict[int, list[bool]] = {}
         for field in document.fields:
-            is_form = _FORM.fullmatch(field.key) and len(plain(text_of(field.value)).split()) <= _FORM_WORDS
+            is_form = _FORM.fullmatch(field.key) and not _explains(field)
             by_line.setdefault((field.line or 0) - 1, []).append(bool(is_form))
         self.form_lines = {line for line, fields in by_line.items() if all(fields)}
         for section in document.sections:
             if section.heading.start in self.form_lines and _FORM.fullmatch(section.name):
-                self.taken |= {id(block) for block in own_blocks(section) if block.kind != "code"}
+                self.taken |= {id(block) for block in own_blocks(section)[:1] if block.kind != "code"}
 
     def add(self, found: list[Block], label: str = "", heading: Section | None = None) -> None:
         """Adds the blocks that are not in yet. Headings become labels, which survive on one line."""

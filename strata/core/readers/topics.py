@@ -21,7 +21,9 @@ _FILLER = word_set("""
     guidance guide guidelines important key main mandatory note notes optional other our overview practices principles
     quick reference required requirements rule rules standards summary the tips useful
 """)
-_NUMBERING = re.compile(r"^\W*(?:(?:step|phase|part|rule|section|stage|appendix) )?(?:\d+(?:\.\d+)*[a-z]?|[A-Z])[.:)] ")
+_NUMBERING = re.compile(
+    r"^\W*(?:(?i:step|phase|part|rule|section|stage|appendix) )?(?:\d+(?:\.\d+)*[a-z]?|[A-Z])[.:)] "
+)
 _ASIDE = re.compile(r"\(.*?\)|\[.*?\]|\s[—–-]\s.*|\.mdc?\b")
 # A heading with one of these is a clause or a verdict.
 _CLAUSE = (SMALL_WORDS - {"the", "our", "and"}) | word_set("""

@@ -1,0 +1,63 @@
+import pytest
+
+from strata.core.readers.adr import read_adrs
+from strata.core.readers.succession import settle
+
+FIRST, SECOND = "Orders are kept in Postgres", "Receipts are printed by CUPS"
+LOGS = {
+    "dated": "## 2025-01-02 — Orders\n\nDecision: {0}\n\n## Receipts (2025-03-04)\n\nDecision: {1}",
+    "topical": "## Orders\n\n### Decision\n\n{0}\n\n## Receipts\n\n### Decision\n\n{1}",
+    "plainly numbered": "## 1. Orders\n\n- **Verdict**: {0}\n- **Why**: Joins\n\n## 2. Receipts\n\n- **Verdict**: {1}",
+    "grouped": "## Back office\n\n### Orders\n\n{0}.\n\n## Till\n\n### Receipts\n\n{1}.",
+    "repeated": "## Context\n\nA.\n\n## Decision\n\n{0}\n\n## Context\n\nB.\n\n## Decision\n\n{1}",
+    "table": "| Date | Choice | Why |\n|-|-|-|\n| 2025-01-02 | {0} | Joins |\n| 2025-03-04 | {1} | It is there |",
+    "points": "- 2025-01-02: {0}\n- [2025-03-04 10:00] - {1}",
+    "points under topics": "## Orders\n\n- {0}\n\n## Receipts\n\n- {1}",
+}
+
+
+def read(source, text, name="DECISIONS.md"):
+    harvest = read_adrs(source({name: text}) / name)
+    settle(harvest)
+    return harvest
+
+
+@pytest.mark.parametrize("layout", LOGS)
+def test_a_log_gives_a_record_for_each_decision(source, layout):
+    text = "# Shop\n\nNewest last.\n\n" + LOGS[layout].format(FIRST, SECOND)
+    harvest = read(source, text)
+    assert [item.claim.rstrip(".") for item in harvest.items] == [FIRST, SECOND]
+    for item in harvest.items:
+        assert item.claim in "\n".join(text.split("\n")[item.line - 1 : item.end_line])
+    assert len({item.id for item in harvest.items}) == 2
+    assert [(notice.kind, notice.line) for notice in harvest.notices] == [("skipped", 3)]
+    if "2025" in text:
+        assert [item.valid_from for item in harvest.items] == ["2025-01-02", "2025-03-04"]
+
+
+def test_a_record_keeps_its_origin_when_another_is_put_above_it(source):
+    text = LOGS["dated"].format(FIRST, SECOND)
+    before = [item.origin for item in read(source, text).items]
+    after = [item.origin for item in read(source, f"## 2025-06-01: Tips\n\nDecision: None taken\n\n{text}").items]
+    assert after[1:] == before == ["DECISIONS.md#2025-01-02-orders", "DECISIONS.md#2025-03-04-receipts"]
+
+
+def test_each_row_has_its_own_status(source):
+    rows = f"| 1 | {FIRST} | Superseded by 3 |\n| 2 | {SECOND} | Declined |\n| 3 | Orders go to Kafka | Accepted |"
+    items = read(source, f"| # | Decision | Status |\n|-|-|-|\n{rows}", "choices.md").items
+    assert [(item.origin, item.status) for item in items] == [
+        ("choices.md#1", "superseded"),
+        ("choices.md#2", "rejected"),
+        ("choices.md#3", "settled"),
+    ]
+
+
+def test_a_heading_above_records_may_give_their_status(source):
+    items = read(source, f"## Accepted\n\n- {FIRST}\n\n## Rejected\n\n- {SECOND}").items
+    assert [item.status for item in items] == ["settled", "rejected"]
+
+
+def test_one_record_with_a_verdict_on_each_option_is_no_log(source):
+    options = "## Redis\n\nVerdict: too volatile\n\n## Postgres\n\nVerdict: fits"
+    (item,) = read(source, f"# Orders\n\nStatus: Accepted\n\n{options}\n\n## Decision\n\n{FIRST}.", "orders.md").items
+    assert (item.origin, item.claim) == ("orders.md", f"{FIRST}.")
