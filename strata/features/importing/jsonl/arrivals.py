@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 from strata.acts.draft import Draft
 from strata.acts.given import refuse_unfit_text
-from strata.acts.ids import checked_id
 from strata.core.format.dates import second_after
 from strata.core.format.document import plain_key
 from strata.core.format.editor import edit
@@ -20,6 +19,7 @@ from strata.core.model.entry import RECORD_FOLDERS, Entry, Event, Record, Unread
 from strata.core.model.errors import StrataError
 from strata.core.rules.history import earliest, last_stamp
 from strata.core.storage.files import is_confined, is_ignored
+from strata.core.storage.ids import checked_id
 from strata.core.text import secrets
 from strata.core.text.display import one_line
 from strata.features.exporting.jsonl_lines import File, edits_of, is_same, unpacked, value_of

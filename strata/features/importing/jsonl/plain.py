@@ -8,7 +8,6 @@ from typing import Any
 
 from strata.acts.draft import Draft
 from strata.acts.given import checked_category, converted
-from strata.acts.ids import stem_of
 from strata.acts.linking import link, refuse_cycle
 from strata.core.format.dates import parse_day
 from strata.core.format.document import plain_key
@@ -21,6 +20,7 @@ from strata.core.readers.harvest import ALTERNATIVE, LINKS, Folder, Harvest, Ite
 from strata.core.readers.pairing import Wording, pair
 from strata.core.readers.prose import clip
 from strata.core.readers.vocabulary import status_of
+from strata.core.storage.ids import stem_of
 from strata.features.importing.engine import import_harvests
 from strata.features.importing.jsonl.parsing import Line
 
