@@ -16,10 +16,12 @@ from strata.features.failures.record import (
     CATEGORY,
     DIAGNOSIS,
     OBSERVATION,
+    SIGNS,
     VOCABULARIES,
     fields_of,
     is_deep,
     routes_of,
+    short_form,
     text_of,
     to_json,
 )
@@ -76,6 +78,8 @@ def bank(view: View, topics: Sequence[str] = (), task: str | None = None, budget
             "source": entry.source,
             "standing": view.standing(entry),
             **to_json(fields),
+            **short_form(fields),
+            **{key: entry.extra[key] for key in SIGNS if key in entry.extra},
         }
         for entry, fields in chosen[:kept]
     ]

@@ -16,11 +16,27 @@ failure = group("failure", "Record what was tried and failed, so that it is paid
 
 
 @command("add", writes=True, under=failure)
-@click.argument("file")
-def add(session: Session, file: str, **options: Any) -> None:
-    """File a finished attempt, from JSON (- for standard input).
+@click.argument("file", required=False)
+@click.option("--tried", metavar="TEXT", help="What was tried.")
+@click.option("--because", metavar="TEXT", help="Why it failed.")
+@click.option("--instead", metavar="TEXT", help="What to do instead.")
+@click.option("--command", metavar="LINE", help="The command that failed. Hooks warn when it fails again.")
+@click.option("--error", metavar="TEXT", help="The telling line of its error. Hooks warn when it shows again.")
+@click.option("--applies-to", multiple=True, metavar="GLOB", help="Paths that it concerns.")
+@click.option("-t", "--topic", "topics", multiple=True, shell_complete=completion.topics, help="A topic; repeat it.")
+@click.option("-s", "--source", help="Where it was tried.")
+@click.option("--id", help="The file's name. By default made from what was tried.")
+@click.option("--layer", metavar="WORD", help="Optional, as are the next four. The words are above.")
+@click.option("--scope", metavar="WORD", help="How far it holds.")
+@click.option("--degree", metavar="WORD", help="How it failed.")
+@click.option("--recommended-action", metavar="WORD", help="What kind of step comes next.")
+@click.option("--risk", metavar="WORD", help="What repeating it would cost.")
+def add(session: Session, file: str | None, dry_run: bool, commit: bool | None, **options: Any) -> None:
+    """File a failed attempt, in one line or from JSON (- for standard input).
 
     \b
+    strata failure add --tried "Parallel tests" --because "They share one database" \\
+        --instead "Run pytest without -n" --command "pytest -n auto" --error "database is locked"
     strata failure add attempt.json
 
     \b
@@ -42,7 +58,12 @@ def add(session: Session, file: str, **options: Any) -> None:
     recommended_action  retry, change_method, narrow_claim, abandon_route
     risk    low_risk_omission, medium_risk_drift, high_risk_false_progress
     """
-    report(session, session.store.failure_add(file, **options))
+    fields = {name: value for name, value in options.items() if value not in (None, ())}
+    if file is None and not fields:
+        raise click.UsageError("Give --tried, --because and --instead, or a FILE.", click.get_current_context())
+    if "topics" in fields:
+        fields["topics"] = ",".join(fields["topics"])
+    report(session, session.store.failure_add(file, dry_run=dry_run, commit=commit, **fields))
 
 
 @command("distill", writes=True, under=failure)

@@ -2,13 +2,24 @@
 
 from __future__ import annotations
 
-from strata.features.failures.record import VOCABULARIES
+from collections.abc import Mapping
+from typing import Any
+
 from strata.features.failures.verbs import FailureVerbs
 from strata.interface.mcp_arguments import Shape
-from strata.interface.mcp_tool import CLOCKS, MOST_TOKENS, Command, Tool, document
+from strata.interface.mcp_tool import CLOCKS, MOST_TOKENS, Command, Run, Tool, refuse_programs
 
-_KINDS = ",".join(f"{key.replace('-', '_')}:{'|'.join(words)}" for key, words in VOCABULARIES.items())
-_ADD = f"failure add {{task_id,attempted_route,observation,rationale,recommended_alternative,failure:{{{_KINDS}}}}}"
+_ADD = "failure add {tried,because,instead,command?,error?}"
+
+
+def failure_document(act: Run) -> Run:
+    """As `document`, but a record's own `command` is taken: it is text to recognise a failure by, and is never run."""
+
+    def run(store: FailureVerbs, given: Mapping[str, Any]) -> Any:
+        refuse_programs({key: value for key, value in given.items() if key != "command" or not isinstance(value, str)})
+        return act(store, given)
+
+    return run
 
 
 def _review(store: FailureVerbs, plan: str) -> str:
@@ -30,4 +41,4 @@ READS = {
         lambda store, **given: store.failure_bank(budget=MOST_TOKENS // 2, **given)["text"],
     ),
 }
-RECORDS = {"failure add": Command(None, document(FailureVerbs.failure_add), help=_ADD)}
+RECORDS = {"failure add": Command(None, failure_document(FailureVerbs.failure_add), help=_ADD)}

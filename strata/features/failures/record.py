@@ -30,6 +30,10 @@ KEYS = (
     *("task-id", "round", "depth", ROUTE, OBSERVATION, ROUNDS, RULED_OUT, DIAGNOSIS, "rationale", ALTERNATIVE),
     *VOCABULARIES,
 )
+# The one-line form has these three in place of the long names, and needs nothing else.
+SHORT: Mapping[str, str] = {"tried": ROUTE, "because": "rationale", "instead": ALTERNATIVE}
+# What a failed command is recognised by, in any negative knowledge.
+SIGNS: Mapping[str, int] = {"command": 500, "error": 500}
 _SPELLINGS = {"synthesized-diagnosis": DIAGNOSIS}
 _VERDICTS = {
     "partial": "Fell short",
@@ -59,17 +63,24 @@ def validate(raw: Mapping[str, Any]) -> Failure:
     """Raises `bad-failure`, naming every field at fault."""
     failure = split(raw)
     found = list(faults(failure.fields))
+    names = {key: json_name(key) for key in KEYS}
+    if any(plain_key(name) in SHORT for name, _ in _pairs(raw)):
+        names |= {key: name for name, key in SHORT.items()}
+        found = [fault for fault in found if not fault.missing or fault.key in SHORT.values()]
+        for key in SIGNS.keys() & failure.more.keys():
+            failure.more[key] = _tidied(key, as_text(failure.more[key])) or None
+        found += [Fault(k, what) for k, most in SIGNS.items() if (what := _misfit(failure.more.get(k) or "", most))]
     if not found:
         return failure
     hints = [
-        f"Is `{name[:60]}` meant to be `{json_name(fault.key)}`?"
+        f"Is `{name[:60]}` meant to be `{names[fault.key]}`?"
         for fault in found
         for name in failure.more
-        if fault.missing and nearest(plain_key(name), [fault.key])
+        if fault.missing and nearest(plain_key(name), [plain_key(names[fault.key].removeprefix("failure."))])
     ]
     hint = "The bounds keep a whole bank small enough for a prompt; longer detail goes in `body`."
     hint = hint if any("the limit" in fault.what for fault in found) else "`strata failure add --help` has an example."
-    message = " ".join(f"`{json_name(fault.key)}` {fault.what}" for fault in found)
+    message = " ".join(f"`{names.get(fault.key, fault.key)}` {fault.what}" for fault in found)
     raise StrataError("bad-failure", message, " ".join([*hints, hint]))
 
 
@@ -79,7 +90,7 @@ def split(raw: Mapping[str, Any]) -> Failure:
     more: dict[str, Any] = {}
     for name, value in _pairs(raw):
         key = plain_key(name).removeprefix("failure.")
-        key = _SPELLINGS.get(key, key)
+        key = SHORT.get(key) or _SPELLINGS.get(key, key)
         if key not in KEYS:
             more[name] = value
         elif (held := _tidied(key, as_text(value))) and fields.setdefault(key, held) != held:
@@ -199,8 +210,14 @@ def to_json(fields: Mapping[str, Any]) -> dict[str, Any]:
     return dict(spelled("", {**rest, "failure": words} if words else rest))
 
 
+def short_form(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """The names under which `failure add` takes a record that has too few fields for the long form."""
+    is_short = not is_deep(fields) and any(fault.missing for fault in faults(fields))
+    return {name: fields[key] for name, key in SHORT.items() if is_short and key in fields}
+
+
 def claim_of(fields: Mapping[str, Any]) -> str:
-    """What was seen is part of the claim, so that two rounds on one route are not taken for duplicates."""
+    """It has what was seen, or else the cause, so that two rounds on one route are not taken for duplicates."""
     if is_deep(fields) and (routes := [route.rstrip(".") for route in routes_of(fields)]):
         room = MAX_CLAIM
         while len(claim := f"Ruled out: {'; '.join(one_line(route, room) for route in routes)}") > MAX_CLAIM:
@@ -208,9 +225,13 @@ def claim_of(fields: Mapping[str, Any]) -> str:
         return claim
     verdict = _VERDICTS.get(text_of(fields, "degree"), "Failed")
     route, seen = text_of(fields, ROUTE) or text_of(fields, DIAGNOSIS), text_of(fields, OBSERVATION)
-    return one_line(f"{verdict}: {route.rstrip('.')}" + f". Seen: {seen}" * bool(seen), MAX_CLAIM)
+    cause = "" if "task-id" in fields else text_of(fields, "rationale")
+    outcome = f". Seen: {seen}" if seen else f". Cause: {cause}" if cause else ""
+    return one_line(f"{verdict}: {route.rstrip('.')}{outcome}", MAX_CLAIM)
 
 
 def source_of(fields: Mapping[str, Any]) -> str:
+    if "task-id" not in fields:
+        return "Tried in this project"
     rounds = f", {fields['depth']} rounds" if "depth" in fields else ""
     return f"Task {fields['task-id']}" + (f", round {fields['round']}" if "round" in fields else rounds)

@@ -18,11 +18,23 @@ if TYPE_CHECKING:
 
 
 class FailureVerbs(Base):
-    def failure_add(self, records: Objects, *, dry_run: bool = False, commit: bool | None = None) -> WriteResult:
-        """Files finished attempts, all or nothing: a mapping, several, or a JSON file (`-` for standard input)."""
-        from strata.core.format.json_input import objects_in
-        from strata.features.failures.add import file_failures
+    def failure_add(
+        self, records: Objects | None = None, *, dry_run: bool = False, commit: bool | None = None, **fields: Any
+    ) -> WriteResult:
+        """Files one failure from `tried=`, `because=` and `instead=`, with `command=` and `error=` if a command failed.
 
+        Or files `records`, all or nothing: a mapping, several, or a JSON file (`-` for standard input).
+        """
+        from strata.core.format.json_input import objects_in
+        from strata.features.failures.add import file_failure, file_failures
+
+        if (records is None) != bool(fields):
+            hint = "Give --tried, --because and --instead, or else a JSON file."
+            raise StrataError("bad-request", "A failure is filed from either its fields or a file.", hint)
+        if records is None:
+            # Even an empty `tried` marks the one-line form, so that an error names that form's fields.
+            record = {**fields, "tried": fields.get("tried") or ""}
+            return self._write(lambda draft: file_failure(draft, record), dry_run, commit)
         given = objects_in(records)
         return self._write(lambda draft: file_failures(draft, given), dry_run, commit)
 

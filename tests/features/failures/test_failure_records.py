@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from strata import Store, StrataError
+from strata.features.failures.mcp import RECORDS
 from strata.features.failures.wording import repeats
 
 
@@ -110,10 +111,11 @@ def test_what_repeats_a_route(advice, route, same):
 def scripted(repo, *replies):
     (repo / "replies.json").write_text(json.dumps(replies))
     code = (
-        "import json,sys,pathlib; open('prompts','a').write(sys.stdin.read()); p=pathlib.Path('replies.json');"
+        "import json,os,sys,pathlib; os.chdir(sys.argv[1]);"
+        "open('prompts','a').write(sys.stdin.read()); p=pathlib.Path('replies.json');"
         "r=json.loads(p.read_text()); print(r[0]); p.write_text(json.dumps(r[1:]))"
     )
-    return {"command": [sys.executable, "-c", code]}
+    return {"command": [sys.executable, "-c", code, str(repo)]}
 
 
 def test_a_model_is_corrected_once_and_writes_only_the_record(store, rounds, answer, repo):
@@ -170,3 +172,57 @@ def test_import_adjusts_and_loses_nothing(store, attempt, answer, repo, cli):
     assert cli("check").status == 0
     file.write_text(json.dumps(lines[::-1], indent=2))
     assert not store.import_failures(file).paths
+
+
+LINE = ("--tried", "Parallel tests", "--because", "They share one database", "--instead", "Leave -n out")
+
+
+def test_one_line_is_a_whole_record(store, cli, repo):
+    more = (
+        "--command",
+        "pytest -n auto",
+        "--error",
+        "database\n  is locked",
+        "-t",
+        "ci,db",
+        "--applies-to",
+        "tests/**",
+    )
+    (entry,) = cli("failure", "add", *LINE, *more, "--risk", "medium-risk-drift", "--json").json["entries"]
+    assert (entry["claim"], entry["topics"]) == ("Failed: Parallel tests. Cause: They share one database", ["ci", "db"])
+    text = (store.root / entry["path"]).read_text()
+    assert "\ncommand: pytest -n auto\n" in text
+    assert "\nerror: database is locked\n" in text
+    assert "instead: Leave -n out" in store.brief("parallel tests").text
+    assert store.check() == []
+    assert "already filed" in cli("failure", "add", *LINE).out
+    other = Store.init(repo / "other")
+    other.failure_add(store.failure_bank()["records"])
+    assert other.failure_bank() == store.failure_bank()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (LINE[2:], "`tried` is missing."),
+        (("--command", "make"), "`tried` is missing. `because` is missing. `instead` is missing."),
+        ((*LINE, "--layer", "cosmic"), "must be one of"),
+        ((*LINE, "--error", "x" * 501), "`error` has 501 characters"),
+        ((*LINE, "attempt.json"), "either its fields or a file"),
+        ((), "Give --tried"),
+    ],
+)
+def test_a_faulty_line_is_refused_in_its_own_words(arguments, said, store, cli):
+    ran = cli("failure", "add", *arguments)
+    assert ran.status
+    assert said in ran.err
+    assert store.list() == []
+
+
+def test_over_mcp_a_failure_may_name_its_command_but_has_no_probe_that_runs_one(store):
+    add = RECORDS["failure add"].run
+    record = {"tried": "Parallel tests", "because": "One database", "instead": "No -n", "command": "pytest -n 2"}
+    with pytest.raises(StrataError, match="runs a command"):
+        add(store, {**record, "probes": [{"command": "true"}]})
+    add(store, record)
+    assert [each["command"] for each in store.failure_bank()["records"]] == ["pytest -n 2"]
