@@ -65,7 +65,10 @@ class _Composer:
         self.opening = opening(snapshot, view, self._is_hidden) if has_map else Opening()
         core = [entry for entry in core if not self._is_hidden(entry)]
         self.core = sorted(core, key=lambda entry: (bool(entry.mount), entry.status != "settled", entry.key))
-        self.goals = goals_and_note.open_goals(view) if "goals" in parts else []
+        goals = goals_and_note.open_goals(view) if "goals" in parts else []
+        self.met = goals_and_note.met_goals(snapshot, view, goals)
+        # A goal that is met needs no more work, so it is told at the start only, and not beside every topic.
+        self.goals = [goal for goal in goals if not (goal.key in self.met and request.is_topical)]
         self.notes = shown_notes(view, thread_name(snapshot, request.thread)) if "note" in parts else []
         self.dead_in_note = repeated_in(snapshot, view, self.notes)[:_MOST_DEAD_IN_NOTE]
         self.lessons = self._lessons()
@@ -83,7 +86,10 @@ class _Composer:
         keys = [*request.lead, *request.keys]
         if request.paths:
             from strata.core.rules.globs import covers
+            from strata.services.relevance.lookup import about
 
+            keys += about(self.snapshot, view, request.paths, request.topic)
+            # The scan also serves a view of the past, and a folder that a glob reaches into.
             scoped = view.having("applies-to")
             keys += [e.key for e in scoped if any(covers(e.applies_to, path) for path in request.paths)]
         if request.topic.strip():
@@ -168,7 +174,7 @@ class _Composer:
         budget, topical = self.budget, self.request.is_topical
         selection = Selection(self.view, self.measure, room, {"core": budget // 3} if topical else {}, self.rivals)
         self._take(selection, self.request.lead)
-        goals_and_note.take_goals(selection, self.goals, budget // 10 if topical else budget // 3)
+        goals_and_note.take_goals(selection, self.goals, budget // 10 if topical else budget // 3, self.met)
         if self.notes:
             allowance = budget // 10 if topical else budget // 4
             self.note_lines = goals_and_note.note_lines(selection, self.notes, allowance, self.dead_in_note)
@@ -187,7 +193,7 @@ class _Composer:
             if misses > _PATIENCE:
                 break
         self._take(selection, self.matches)
-        goals_and_note.take_goals(selection, self.goals, budget)
+        goals_and_note.take_goals(selection, self.goals, budget, self.met)
         self._take_opening(selection)
         self._spend_the_rest(selection)
         return selection

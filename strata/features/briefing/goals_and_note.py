@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
+
 from strata.core.model.entry import Entry, Record
 from strata.core.rules.view import View
-from strata.core.text.display import counted, one_line
+from strata.core.snapshot import Snapshot
+from strata.core.text.display import command, counted, one_line
 from strata.features.briefing.cards import step_remarks
 from strata.features.briefing.selection import Selection
 from strata.features.briefing.units import with_fork
@@ -12,8 +15,20 @@ from strata.features.notes.thread import is_summary
 
 
 def open_goals(view: View) -> list[Entry]:
-    goals = [goal for goal in view.of_category("commitment") if goal.status == "open" and view.phase(goal) == "current"]
-    return sorted(goals, key=lambda goal: (goal.recorded_at or "", goal.key))
+    """The open goals that have begun, oldest first."""
+    if not view.catalog.backlinks("commitment", "category"):
+        return []
+    from strata.features.goals import shape
+
+    return [goal for goal in shape.open_goals(view) if view.phase(goal) == "current"]
+
+
+def met_goals(snapshot: Snapshot, view: View, goals: list[Entry]) -> set[str]:
+    if not goals:
+        return set()
+    from strata.features.goals import met
+
+    return met.met_goals(snapshot, view, goals)
 
 
 def next_step(view: View, goal: Entry) -> str | None:
@@ -22,10 +37,15 @@ def next_step(view: View, goal: Entry) -> str | None:
     return shape.next_step(view, goal) if goal.status == "open" else None
 
 
-def take_goals(selection: Selection, goals: list[Entry], allowance: int) -> None:
+def take_goals(selection: Selection, goals: list[Entry], allowance: int, met: Container[str]) -> None:
     for goal in goals:
         if goal.key not in selection.slots:
             unit, step = with_fork(selection.view, goal), next_step(selection.view, goal)
+            step = (
+                f"its test passes now; complete it with `{command('goal', 'check', goal.id)}`"
+                if goal.key in met
+                else step
+            )
             if not selection.take(
                 unit, "goals", within=allowance - selection.spent["goals"], remarks=step_remarks(step)
             ):

@@ -10,10 +10,10 @@ from typing import Any
 import click
 
 from strata.core.text.display import counted, one_line
+from strata.features.consolidate.proposal import WHY, Item
 from strata.interface.output import report
 from strata.interface.session import Session, command
 
-Item = dict[str, Any]
 _MOST_CLAIMS = 4
 
 
@@ -28,7 +28,8 @@ def consolidate(
 ) -> None:
     """List what needs review, each with its reason and command.
 
-    Doubt, rivals, duplicates, reviews that are due, idle goals, the core and old assumptions, in one ranked queue.
+    Doubt, rivals, duplicates, reviews that are due, goals, the core, missing reasons and old assumptions, in one ranked
+    queue. Like items are one item, with one command.
 
     \b
     strata consolidate
@@ -48,7 +49,7 @@ def consolidate(
         report(session, result, [f"{counted(left, 'item')} left for you: `strata consolidate`."] if left else [])
     else:
         found = session.store.consolidate(**clocks)
-        session.emit(found, lambda: _queue_lines(found["proposals"], limit), found["warnings"])
+        session.emit(found, lambda: _queue_lines(found["groups"], limit), found["warnings"])
 
 
 def _queue_lines(items: Sequence[Item], limit: int) -> Iterator[str]:
@@ -82,7 +83,7 @@ def _choice_lines(item: Item) -> list[str]:
 def _walk(session: Session, write_flags: list[str]) -> None:
     """The queue is read anew after each command, since one answer often settles other items."""
     seen: set[tuple[str, ...]] = set()
-    items = session.store.consolidate()["proposals"]
+    items = session.store.consolidate()["groups"]
     if not items:
         click.echo("Nothing needs review.")
     while items := [item for item in items if (item["kind"], *item["ids"]) not in seen]:
@@ -95,7 +96,7 @@ def _walk(session: Session, write_flags: list[str]) -> None:
             return
         if answer != "s":
             _run(session, item["choices"][int(answer) - 1]["command"], write_flags)
-            items = session.store.consolidate()["proposals"]
+            items = session.store.consolidate()["groups"]
 
 
 def _ask(choices: int) -> str:
@@ -109,9 +110,13 @@ def _ask(choices: int) -> str:
 
 def _run(session: Session, line: str, write_flags: list[str]) -> None:
     """In this process and with no shell. A refusal is printed, and the walk goes on."""
-    words = shlex.split(line)[1:]
+    words = [_fill_in(word) for word in shlex.split(line)[1:]]
     assert session.run is not None
     session.run(["--store", str(session.store.root), *words, *(write_flags if _writes(words) else ())])
+
+
+def _fill_in(word: str) -> str:
+    return str(click.prompt(word.capitalize())) if word in (WHY, "NEW CLAIM") else word
 
 
 def _writes(words: Sequence[str]) -> bool:
@@ -139,7 +144,7 @@ def scan(session: Session, files: tuple[str, ...], **clocks: Any) -> int:
     return 1 if found["matches"] else 0
 
 
-def _scan_lines(matches: Sequence[Item]) -> Iterator[str]:
+def _scan_lines(matches: Sequence[dict[str, Any]]) -> Iterator[str]:
     for match in matches:
         yield f"{click.style(one_line(match['path']), bold=True)}:{match['line']}: {one_line(match['text'], 300)}"
         yield f"  restates {one_line(match['headstone'])}"

@@ -85,7 +85,8 @@ def _duplicates(view: View, group: list[Entry], weakest: Pair, returned: set[str
 def _merge(kept: Entry, folded: list[Entry], why: str, score: float, *, safe: bool) -> Proposal:
     names = [entry.id for entry in folded]
     choice = (command("merge", *names, "--into", kept.id), "if they are one fact")
-    return Proposal("duplicate", (kept.id, *names), why, (choice,), _DUPLICATE_RANK + 5 * score, safe)
+    likeness = "have exact copies among them" if safe else ""
+    return Proposal("duplicate", (kept.id, *names), why, (choice,), _DUPLICATE_RANK + 5 * score, safe, likeness)
 
 
 def _keeper(group: Sequence[Entry]) -> Entry:

@@ -2,15 +2,37 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
+
+from strata.core.rules.view import View
 
 SAFE_PART = "strata consolidate --apply"
+# In a command, the word that stands for what only the reader can say.
+WHY = "WHY"
+
+
+class Choice(TypedDict):
+    command: str
+    when: str
+
+
+class Item(TypedDict):
+    """A proposal as the public sees it. `command` is that of the first choice, and `claims` go with `ids`."""
+
+    kind: str
+    ids: list[str]
+    why: str
+    command: str
+    claims: list[str]
+    choices: list[Choice]
+    safe: bool
 
 
 class Proposal(NamedTuple):
     """`choices` are commands, the likeliest first, each with the case in which it is right.
 
-    The higher `rank` comes first. `safe` says that `--apply` does it.
+    The higher `rank` comes first. `safe` says that `--apply` does it. Proposals with one `likeness` are shown as one
+    item, for which it is the reason.
     """
 
     kind: str
@@ -19,14 +41,15 @@ class Proposal(NamedTuple):
     choices: tuple[tuple[str, str], ...]
     rank: float
     safe: bool = False
+    likeness: str = ""
 
-    def to_dict(self, claims: list[str]) -> dict[str, Any]:
-        return {
-            "kind": self.kind,
-            "ids": list(self.ids),
-            "why": self.why,
-            "command": self.choices[0][0],
-            "claims": claims,
-            "choices": [{"command": command, "when": when} for command, when in self.choices],
-            "safe": self.safe,
-        }
+    def to_item(self, view: View) -> Item:
+        return Item(
+            kind=self.kind,
+            ids=list(self.ids),
+            why=self.why,
+            command=self.choices[0][0],
+            claims=[view.require(name).claim for name in self.ids],
+            choices=[Choice(command=command, when=when) for command, when in self.choices],
+            safe=self.safe,
+        )

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import TYPE_CHECKING
 
 from strata.core.model.entry import Entry
 from strata.core.rules.view import View
@@ -21,23 +22,28 @@ ASSUMPTION_DAYS = 90
 GOAL_DAYS = 14
 
 
-def queue(snapshot: Snapshot, view: View, core_cost: Callable[[Entry], int]) -> list[dict[str, Any]]:
+def queue(snapshot: Snapshot, view: View, core_cost: Callable[[Entry], int]) -> list[Proposal]:
     """What may mislead a reader comes first, and what is merely untidy last."""
     config, semantic = snapshot.config, semantic_of(snapshot)
+    days = config.number("consolidate", "assumption-days", ASSUMPTION_DAYS)
     proposals = [
         *single_entries.doubts(view),
         *overlaps(view, semantic.similar_pairs if semantic else None),
         *single_entries.reviews(view),
-        *single_entries.goals(view, config.number("consolidate", "goal-days", GOAL_DAYS)),
+        *single_entries.goals(snapshot, view, config.number("consolidate", "goal-days", GOAL_DAYS)),
         *single_entries.crowded_core(view, config.budget, core_cost),
         *single_entries.dead_core(view),
-        *single_entries.assumptions(view, config.number("consolidate", "assumption-days", ASSUMPTION_DAYS)),
+        *single_entries.missing_reasons(view),
+        *single_entries.assumptions(view, days, partial(_held_by_code, snapshot, view)),
     ]
-    return [_as_json(view, each) for each in sorted(proposals, key=lambda each: (-each.rank, each.ids))]
+    return sorted(proposals, key=lambda each: (-each.rank, each.ids))
 
 
-def _as_json(view: View, proposal: Proposal) -> dict[str, Any]:
-    return proposal.to_dict([view.require(name).claim for name in proposal.ids])
+def _held_by_code(snapshot: Snapshot, view: View, entries: list[Entry]) -> set[str]:
+    """The entries that assert something of the code, and so fall into doubt by themselves when it changes."""
+    if view.known_at or view.day != snapshot.moment.today:
+        return set()
+    return {key for key, ties in snapshot.code.ties(entries).items() if any(tie.asserted for tie in ties)}
 
 
 def apply_safe_part(draft: Draft) -> None:
@@ -51,7 +57,7 @@ def apply_safe_part(draft: Draft) -> None:
     for each in marked:
         draft.update(draft.require(each.ids[0]), "consolidate", {"core": None})
         draft.details.append(f"no longer core: {each.ids[0]}")
-    draft.extra["applied"] = [_as_json(draft.before, each) for each in (*merges, *marked)]
+    draft.extra["applied"] = [each.to_item(draft.before) for each in (*merges, *marked)]
     folded = sum(len(each.ids) - 1 for each in merges)
     done = [f"merge {counted(folded, 'duplicate')}"] if merges else []
     done += [f"take {counted(len(marked), 'dead entry', 'dead entries')} out of the core"] if marked else []

@@ -1,17 +1,23 @@
-"""Single entries that need a look: in doubt, due, long assumed, neglected, or wrongly in the core."""
+"""Single entries that need a look: in doubt, due, long assumed, neglected, wrongly core, or dead for no reason."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from strata.core.format.dates import days_between
 from strata.core.model.entry import Entry
+from strata.core.model.results import Doubt
+from strata.core.rules import headstones
 from strata.core.rules.explain import describe, remedies
 from strata.core.rules.view import View
+from strata.core.snapshot import Snapshot
 from strata.core.text.display import command, counted
-from strata.features.consolidate.proposal import SAFE_PART, Proposal
+from strata.features.consolidate.groups import origin_of
+from strata.features.consolidate.proposal import SAFE_PART, WHY, Proposal
+from strata.features.goals.met import met_goals
 
 _DOUBT_RANK, _REVIEW_RANK, _GOAL_RANK, _CORE_RANK, _FAR_DOUBT_RANK, _ASSUMPTION_RANK = 90, 60, 55, 45, 35, 20
+_REASON_RANK = 32
 
 
 def _own(view: View) -> Iterator[Entry]:
@@ -28,10 +34,22 @@ def doubts(view: View) -> Iterator[Proposal]:
             if key not in found:
                 rank = _DOUBT_RANK + 2 * shared + entry.core if doubt.depth <= 1 else _FAR_DOUBT_RANK + 1 / doubt.depth
                 why, choices = describe(view, entry, doubt), tuple(remedies(view, entry, doubt))
-                found[key] = Proposal("doubt", (entry.id,), why, choices, rank)
+                found[key] = Proposal("doubt", (entry.id,), why, choices, rank, likeness=_cause(doubt))
             elif entry.id != found[key].ids[-1]:
                 found[key] = found[key]._replace(ids=(*found[key].ids, entry.id))
     yield from found.values()
+
+
+def _cause(doubt: Doubt) -> str:
+    """What the doubts have in common that one decision settles."""
+    if doubt.kind == "premise":
+        return f"rest on {doubt.chain[-1]}" + (" by way of others" if doubt.depth > 1 else ", which does not hold")
+    if doubt.kind == "code":
+        change = {"gone": "is gone", "moved": f"has moved to {doubt.now}"}.get(
+            doubt.change or "", f"is now {doubt.now}"
+        )
+        return f"name `{doubt.anchor}`, which {change}"
+    return ""
 
 
 def reviews(view: View) -> Iterator[Proposal]:
@@ -40,42 +58,79 @@ def reviews(view: View) -> Iterator[Proposal]:
             late = days_between(entry.review_by, view.day)
             why = f"its review was due on {entry.review_by}" if late else "its review is due today"
             choices = ((command("confirm", entry.id), "if it still holds"), _retire(entry))
-            yield Proposal("review", (entry.id,), why, choices, _REVIEW_RANK + _share(late))
-
-
-def assumptions(view: View, days: int) -> Iterator[Proposal]:
-    """The more rests on an assumption, the higher it ranks."""
-    for entry in _own(view):
-        # An entry with a date for its review comes up on that date.
-        if entry.status != "assumed" or entry.review_by or entry.category == "commitment":
-            continue
-        since = max(entry.recorded_at or entry.valid_from or "", entry.verified_at or "")
-        if since and (age := days_between(since, view.day)) >= days and not view.doubts(entry):
-            resting = sum(view.phase(each) != "dead" for each in view.dependents(entry))
-            why = f"assumed and unchecked for {counted(age, 'day')}"
-            why += f", and a premise of {counted(resting, 'entry', 'entries')}" if resting else ""
-            choices = (
-                (command("confirm", entry.id, "--status", "settled"), "if you have checked it"),
-                (command("confirm", entry.id), "to go on assuming it"),
-                _retire(entry),
+            yield Proposal(
+                "review", (entry.id,), why, choices, _REVIEW_RANK + _share(late), likeness="are due for review"
             )
-            rank = _ASSUMPTION_RANK + min(resting, 10) + 2 * entry.core + _share(age)
-            yield Proposal("assumption", (entry.id,), why, choices, rank)
 
 
-def goals(view: View, days: int) -> Iterator[Proposal]:
-    for entry in _own(view):
-        if entry.category != "commitment" or entry.status != "open":
-            continue
+def assumptions(view: View, days: int, held_by_code: Callable[[list[Entry]], Collection[str]]) -> Iterator[Proposal]:
+    """The more rests on an assumption, the higher it ranks. One that is followed or anchored is left alone."""
+    ages = {entry.key: age for entry in _own(view) if (age := _days_unchecked(view, entry)) is not None and age >= days}
+    old = [view.require(key) for key in ages]
+    watched = held_by_code(old) if old else ()
+    for entry in (entry for entry in old if entry.key not in watched):
+        resting = sum(view.phase(each) != "dead" for each in view.dependents(entry))
+        why = f"assumed and unchecked for {counted(ages[entry.key], 'day')}"
+        why += f", and a premise of {counted(resting, 'entry', 'entries')}" if resting else ""
+        choices = (
+            (command("confirm", entry.id, "--status", "settled"), "if you have checked it"),
+            (command("confirm", entry.id), "to go on assuming it"),
+            _retire(entry),
+            (command("drop", entry.id, "--reason", "Not worth keeping"), "if it is noise"),
+        )
+        rank = _ASSUMPTION_RANK + min(resting, 10) + 2 * entry.core + _share(ages[entry.key])
+        source = f"from {origin_of(entry)} " if origin_of(entry) else ""
+        likeness = "" if resting or entry.core else f"{source}are assumed, and unchecked for {days:,} days or more"
+        yield Proposal("assumption", (entry.id,), why, choices, rank, likeness=likeness)
+
+
+def _days_unchecked(view: View, entry: Entry) -> int | None:
+    # An entry with a date for its review comes up on that date.
+    if entry.status != "assumed" or entry.review_by or entry.followed or entry.category == "commitment":
+        return None
+    since = max(entry.recorded_at or entry.valid_from or "", entry.verified_at or "")
+    return days_between(since, view.day) if since and not view.doubts(entry) else None
+
+
+def goals(snapshot: Snapshot, view: View, days: int) -> Iterator[Proposal]:
+    own = [entry for entry in _own(view) if entry.category == "commitment" and entry.status == "open"]
+    met = met_goals(snapshot, view, own)
+    for entry in own:
+        check = command("goal", "check", entry.id)
         touches = [*(event.at for event in entry.history), *(r.recorded_at for r in view.records(about=entry))]
         since = max([entry.recorded_at or "", entry.valid_from or "", entry.verified_at or "", *touches])
-        if since and (idle := days_between(since, view.day)) >= days:
+        if entry.key in met:
+            why = "an open goal whose test passes now"
+            yield Proposal("goal", (entry.id,), why, ((check, "to complete it"),), _GOAL_RANK + 1)
+        elif since and (idle := days_between(since, view.day)) >= days:
             choices = (
-                (command("goal", "check", entry.id), "to see whether it is done"),
+                (check, "to see whether it is done"),
                 (command("confirm", entry.id), "if it is still the plan"),
+                (command("goal", "abandon", entry.id, "--learnt", WHY), "if it is given up"),
             )
             why = f"an open goal that nobody has touched for {counted(idle, 'day')}"
             yield Proposal("goal", (entry.id,), why, choices, _GOAL_RANK + _share(idle))
+
+
+def missing_reasons(view: View) -> Iterator[Proposal]:
+    """A headstone with no reason does not keep anyone from trying the same again. The latest death comes first."""
+    for entry in view.entries():
+        if entry.mount or entry.merged_into or not headstones.has_headstone(view, entry) or view.reason(entry):
+            continue
+        if entry.history and not entry.origin:
+            continue  # Whoever ended it with a command was free to say why.
+        fate, successors = view.fate(entry), view.successors(entry.key)
+        if fate == "expired" or (fate == "superseded" and not successors):
+            continue  # Its period is reason enough; `check` reports a successor that is missing.
+        if fate == "superseded":
+            words = ["supersede", entry.id, *(word for each in successors for word in ("--by", each.id))]
+        else:
+            words = ["bury", entry.id, "--as", fate]
+        choices = ((command(*words, "--reason", WHY), "to say what was wrong with it"),)
+        ended = headstones.days(view, entry)[1]
+        rank = _REASON_RANK + (1 - _share(max(days_between(ended, view.day), 0)) if ended else 0)
+        why = f"{fate}, and its headstone gives no reason"
+        yield Proposal("reason", (entry.id,), why, choices, rank, likeness="have a headstone that gives no reason")
 
 
 def crowded_core(view: View, budget: int, cost: Callable[[Entry], int]) -> Iterator[Proposal]:
@@ -99,7 +154,9 @@ def dead_core(view: View) -> Iterator[Proposal]:
                 why += f", while {ends[0].id}, which replaces it, is not"
             safe = not (entry.reworded or entry.twin)
             choice = (SAFE_PART, "to take the mark off") if safe else (command("check"), "to mend the file first")
-            yield Proposal("dead-core", (entry.id,), why, (choice,), _CORE_RANK, safe)
+            yield Proposal(
+                "dead-core", (entry.id,), why, (choice,), _CORE_RANK, safe, "are dead, but marked core" * safe
+            )
 
 
 def _retire(entry: Entry) -> tuple[str, str]:

@@ -5,20 +5,27 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any, Literal, overload
+from typing import Any, Literal, TypedDict, overload
 
 from strata.core.model.errors import StrataError
 from strata.core.model.results import WriteResult
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot, When
+from strata.features.consolidate.proposal import Item
 from strata.interface.verbs import Base, StrPath
+
+
+class Queue(TypedDict):
+    """`groups` is the same queue as `proposals`, with like items joined."""
+
+    proposals: list[Item]
+    groups: list[Item]
+    warnings: list[str]
 
 
 class ConsolidateVerbs(Base):
     @overload
-    def consolidate(
-        self, *, apply: Literal[False] = False, as_of: When = None, known_at: When = None
-    ) -> dict[str, Any]: ...
+    def consolidate(self, *, apply: Literal[False] = False, as_of: When = None, known_at: When = None) -> Queue: ...
 
     @overload
     def consolidate(
@@ -33,8 +40,8 @@ class ConsolidateVerbs(Base):
         known_at: When = None,
         dry_run: bool = False,
         commit: bool | None = None,
-    ) -> dict[str, Any] | WriteResult:
-        """The review queue, the most pressing first: `{"proposals": [{kind, ids, why, command, ...}], "warnings"}`.
+    ) -> Queue | WriteResult:
+        """The review queue, the most pressing first: `proposals` and `groups` of `{kind, ids, why, command, ...}`.
 
         `apply` does what loses nothing, as one act. The result's `details` hold `applied` and the `proposals` left.
         """
@@ -67,10 +74,15 @@ class ConsolidateVerbs(Base):
         return {"matches": self._read(lambda _, view: scan(view, texts), as_of, known_at)}
 
 
-def _queue(snapshot: Snapshot, view: View) -> dict[str, Any]:
+def _queue(snapshot: Snapshot, view: View) -> Queue:
     from strata.core.text.tokens import estimate
     from strata.features.briefing.cards import card
+    from strata.features.consolidate.groups import grouped
     from strata.features.consolidate.queue import queue
 
     proposals = queue(snapshot, view, lambda entry: estimate(card(view, entry, 0).text))
-    return {"proposals": proposals, "warnings": list(snapshot.notices)}
+    return Queue(
+        proposals=[each.to_item(view) for each in proposals],
+        groups=[each.to_item(view) for each in grouped(snapshot, view, proposals)],
+        warnings=list(snapshot.notices),
+    )

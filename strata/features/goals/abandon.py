@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from strata.acts.draft import Draft
+from strata.acts.filing import admit, already_filed, complete_links, filing
 from strata.acts.given import checked_reason
+from strata.acts.guard import Company
 from strata.acts.linking import fix_predecessors
 from strata.core.format.fields import link_name
 from strata.core.model.entry import Entry, key_of
@@ -18,7 +20,7 @@ from strata.features.goals.shape import CATEGORY, admissions, has_passed, probes
 ACT = "goal-abandon"
 _MOST_CONTEMPORARIES = 200
 _TOO_MANY = "too many"
-_FILE_IT = 'File what you learnt, as in `strata file "..." -c observation -s "..."`, and give its ID with --evidence.'
+_FILE_IT = 'Say what you learnt with --learnt "...", or give the ID of an entry that says it with --evidence.'
 
 
 def require_goal(view: View, name: str, *, by_prefix: bool = False) -> Entry:
@@ -40,9 +42,10 @@ def is_abandoned(goal: Entry) -> bool:
     return bool(changes) and changes[-1].act == ACT and changes[-1].set["status"] == goal.status
 
 
-def abandon(draft: Draft, name: str, reason: str | None, evidence: Sequence[str]) -> Entry:
+def abandon(draft: Draft, name: str, reason: str | None, evidence: Sequence[str], learnt: str | None = None) -> Entry:
+    """What was `learnt` is filed in the same act, as the evidence, and is the reason unless one is given."""
     view = draft.view
-    goal, reason = draft.require(require_goal(view, name).id), checked_reason(reason)
+    goal, reason = draft.require(require_goal(view, name).id), checked_reason(reason or learnt)
     draft.shown.append(goal.id)
     if is_abandoned(goal) and goal.reason == reason:
         draft.describe(ACT, f"{goal.id} is already abandoned; nothing changed")
@@ -54,11 +57,12 @@ def abandon(draft: Draft, name: str, reason: str | None, evidence: Sequence[str]
     if goal.status != "open" and (has_passed(goal, receipts) or not (probes_of(goal) or receipts)):
         hint = "`strata bury --as retired` ends a commitment that no longer holds."
         raise StrataError("goal-not-open", f"{goal.id} is {goal.status}, not an open goal.", hint)
-    if not evidence:
+    if not (evidence or learnt):
         raise StrataError(
             "no-evidence", f"{goal.id} is not abandoned without evidence that is newer than it.", _FILE_IT
         )
     named = [_evidence(view, goal, link_name(each)) for each in evidence]
+    named += [_file_lesson(draft, goal, learnt)] if learnt else []
     if not any(is_newer for _, is_newer in named):
         message = f"Nothing given is newer than {goal.id}: it was set knowing {', '.join(each for each, _ in named)}."
         raise StrataError("old-evidence", message, _FILE_IT)
@@ -72,6 +76,19 @@ def abandon(draft: Draft, name: str, reason: str | None, evidence: Sequence[str]
     details = (f"was: {goal.claim}", f"reason: {reason}", f"evidence: {', '.join(each for each, _ in named)}")
     draft.describe(ACT, f"abandon goal {goal.id}", *details)
     return draft.update(goal, ACT, values)
+
+
+def _file_lesson(draft: Draft, goal: Entry, claim: str) -> tuple[str, bool]:
+    """What the store has already is not filed twice, and is held to the same test as any other evidence."""
+    company = Company(draft)
+    if known := already_filed(draft, filing(claim, {}), company):
+        return _evidence(draft.view, goal, known.id)
+    fields = {"category": "finding", "source": f"Work on {goal.id}", "topics": goal.topics, "related": [goal.id]}
+    lesson = complete_links(draft, admit(draft, filing(claim, fields), company))
+    company.advise(lesson, premises=False)
+    draft.shown.append(lesson.id)
+    draft.details.append(f"learnt: {lesson.claim}")
+    return lesson.id, True
 
 
 def _evidence(view: View, goal: Entry, name: str) -> tuple[str, bool]:

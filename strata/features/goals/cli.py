@@ -175,12 +175,16 @@ def drift(session: Session, id: str | None, **options: Any) -> None:
 
 @command("abandon", writes=True, under=goal)
 @click.argument("id", **_IDS)
-@click.option("--reason", required=True, help="Why it is given up.")
+@click.option("--reason", help="Why it is given up. By default what was learnt.")
+@click.option("--learnt", "--learned", "learnt", metavar="CLAIM", help="File this as a finding, and as the evidence.")
 @click.option("--evidence", multiple=True, help="An entry or a receipt that is newer than the goal.", **_IDS)
 def abandon(session: Session, id: str, **options: Any) -> None:
     """Give a goal up, for something learnt since it was set.
 
     \b
     strata goal abandon COM-NET-30 --reason "The contract fixes net 14" --evidence FIN-CONTRACT
+    strata goal abandon COM-NET-30 --learnt "The contract fixes net 14"
     """
+    if options["reason"] is None and options["learnt"] is None:
+        raise click.UsageError("Missing option '--reason' (or --learnt).", click.get_current_context())
     report(session, session.store.goal_abandon(id, **options))

@@ -37,8 +37,8 @@ RECORDS = {
     ),
     "goal check": Command(Shape(optional={"id": str}), _check, help="goal check {id}, the only way to complete one"),
     "goal abandon": Command(
-        Shape({"id": str, "reason": str}, {"evidence": list}),
+        Shape({"id": str}, {"reason": str, "evidence": list, "learnt": str}),
         GoalVerbs.goal_abandon,
-        help="goal abandon {id,reason,evidence}",
+        help="goal abandon {id,reason,evidence|learnt}",
     ),
 }

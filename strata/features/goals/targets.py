@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import posixpath
 import re
-from pathlib import Path
 
+from strata.core.checkout import relative_path
 from strata.core.format.fields import tidy
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
@@ -29,8 +29,7 @@ def resolved(snapshot: Snapshot, view: View, target: str, *, typed: bool = False
     path = text.replace("\\", "/")
     from_here = typed and os.path.exists(path) and not os.path.exists(snapshot.top / path)
     if os.path.isabs(path) or from_here:
-        full = Path(os.path.realpath(path))
-        return full.relative_to(snapshot.top).as_posix() if full.is_relative_to(snapshot.top) else text
+        return relative_path(snapshot.top, path) or text
     return posixpath.normpath(path) if "/" in path else text
 
 

@@ -60,10 +60,20 @@ class GoalVerbs(Base):
         return self._read(lambda _, view: drift(view, id), as_of, known_at)
 
     def goal_abandon(
-        self, id: str, reason: str, *, evidence: Texts | None = None, dry_run: bool = False, commit: bool | None = None
+        self,
+        id: str,
+        reason: str | None = None,
+        *,
+        evidence: Texts | None = None,
+        learnt: str | None = None,
+        dry_run: bool = False,
+        commit: bool | None = None,
     ) -> WriteResult:
-        """Gives a goal up. `evidence` names entries or receipts, at least one of them newer than the goal."""
+        """Gives a goal up. `evidence` names entries or receipts, at least one of them newer than the goal.
+
+        `learnt` is a claim to file as that evidence, in the same act. It is also the reason, unless one is given.
+        """
         from strata.features.goals.abandon import abandon
 
         named = listed(evidence)
-        return self._write(lambda draft: abandon(draft, id, reason, named), dry_run, commit)
+        return self._write(lambda draft: abandon(draft, id, reason, named, learnt), dry_run, commit)

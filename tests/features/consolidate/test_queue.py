@@ -78,7 +78,7 @@ def test_a_fork_is_one_item(store, write):
     write("finding/OLD.md", "# The quota is 1 GB")
     for n in (2, 3):
         write(f"finding/N{n}.md", f"---\nsupersedes: OLD\nvalid-from: 2026-05-0{n}\n---\n# The quota is {n} GB")
-    assert items(store) == [("doubt", "N2", "N3")]
+    assert items(store) == [("doubt", "N2", "N3"), ("reason", "OLD")]
 
 
 def test_every_kind_is_ranked_and_every_command_runs(store, file, write, clock, cli):

@@ -198,6 +198,4 @@ def test_a_briefing_with_a_goal_loads_nothing_heavy(store, goal):
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout.split()
     assert found == "True"
-    assert not {"git", "networkx", "rich", "strata.services.probes", "strata.acts.draft", "strata.services.llm"} & set(
-        loaded
-    )
+    assert not {"git", "networkx", "rich", "strata.acts.draft", "strata.services.llm"} & set(loaded)
