@@ -12,13 +12,13 @@ from typing import Any
 from strata.acts.draft import Draft
 from strata.acts.filing import Filing
 from strata.acts.given import refuse_unfit_text
-from strata.acts.ids import checked_id
 from strata.acts.linking import already_superseded
 from strata.acts.model_runs import Attempt, calls_so_far, record_run
 from strata.acts.superseding import supersede
 from strata.core.model.errors import StrataError
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
+from strata.core.storage.ids import checked_id
 from strata.core.text.display import counted, one_line
 from strata.features.procedures.add import body_of, warn_of_loose_nodes
 from strata.features.procedures.edits import Edits, applied, edits_of
