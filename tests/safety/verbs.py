@@ -73,7 +73,7 @@ INPUTS = {
     "session.txt": "user: Where are the payment terms?\nagent: In terms.py\n",
     "adr/0001-use-mysql.md": "# Use MySQL\n\n## Status\n\nSuperseded by [2](0002-use-postgres.md)\n",
     "adr/0002-use-postgres.md": "# Use Postgres\n\n## Status\n\nAccepted\n",
-    "AGENTS.md": "# Rules\n\n- Run the linter before every commit.\n- Never edit generated files by hand.\n",
+    "AGENTS.md": "# Linting\n\n- Run the linter before every commit.\n- Never edit generated files by hand.\n",
     "wiki/Refunds.md": "# Refunds take five days\n\nThe bank needs them.\n",
     "bundle/orders.md": "---\ntype: Table\ntitle: Orders holds one row for each order\n---\nDetail.\n",
     "bank.jsonl": json.dumps(failure("Join refunds on the postal code")) + "\n",
