@@ -58,14 +58,14 @@ class Version(NamedTuple):
 
 def united(held: Any, ours: Any, theirs: Any) -> tuple[Any, ...]:
     """What either added, without what either removed, in an order that does not depend on which side is ours."""
-    held, ours, theirs = held or (), ours or (), theirs or ()
+    held, ours, theirs = ((each,) if isinstance(each, str) else each or () for each in (held, ours, theirs))
     kept = [item for item in held if item in ours and item in theirs]
     added = [item for item in ours if item not in held] + [item for item in theirs if item not in (*held, *ours)]
     return (*kept, *sorted(added, key=str))
 
 
 def is_list(key: str) -> bool:
-    return key in (*LIST_KEYS, "probes")
+    return key in (*LIST_KEYS, "probes", "despite")
 
 
 def combine(ours: Version, theirs: Version, values: Mapping[str, Any], open_keys: list[str], prose: list[str]) -> str:

@@ -101,8 +101,10 @@ def _apply(root: Path, change: Change, settings: GitSettings, recorder: Recorder
 def _kept_from_abort(root: Path, change: Change) -> tuple[str, ...]:
     """What `resolve` writes is part of the merge, and rightly goes with it."""
     repository = Repository.around(root) if change.files and change.act != "resolve" else None
-    operation = repository.operation() if repository else None
-    if repository is None or operation is None:
+    if repository is None:
+        return ()
+    if (operation := repository.operation()) is None:
+        kept_acts.forget_those_in_place(root)
         return ()
     kept_acts.keep(root, change, operation, repository.branch())
     return (f"`git {operation} --abort` would undo this act. If you abort, run `strata commit` to bring it back.",)

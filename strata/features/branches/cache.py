@@ -19,6 +19,7 @@ from strata.features.branches import stamps
 
 Result = TypeVar("Result")
 NAME = "branches.sqlite"
+SETTINGS = ("lessons", "days")
 RECENT_DAYS = 30
 _BUSY_SECONDS = 2
 _MEMO = "lessons of other branches"

@@ -11,6 +11,10 @@ from strata.core.snapshot import Snapshot
 
 
 def feature_findings(snapshot: Snapshot, view: View) -> Iterator[Finding | Problem]:
+    if snapshot.config.tables.get("follow"):
+        from strata.features.following.checks import source_problems
+
+        yield from source_problems(snapshot, view)
     if view.having("probes"):
         from strata.features.verify.checks import probe_findings
 

@@ -18,7 +18,8 @@ from strata.core.storage.files import is_ignored, read_bytes
 from strata.core.text import secrets
 from strata.core.text.decoding import plain_lines
 from strata.core.text.display import command, first_hidden
-from strata.features.history.commit import baseline
+from strata.features.check.git_checks import git_problems
+from strata.features.history.commit import baseline, follows_its_source
 from strata.features.history.edit_acts import hold_against_the_dead
 from strata.features.history.edits import edit_findings
 
@@ -28,7 +29,8 @@ _MOST_GUARDED = 200
 
 def problems(snapshot: Snapshot, view: View, base: str | None, more: Iterable[Finding | Problem]) -> list[Problem]:
     """Errors first. `more` are the findings of the features above this layer."""
-    own = [entry for entry in view.entries() if not entry.mount]
+    own = [entry for entry in view.entries() if snapshot.has_file(entry)]
+    followed = {entry.path for entry in own if follows_its_source(entry)}
     found = [
         *(
             Problem(each.code, "warning" if each.mount else "error", each.path, each.line, each.message, each.hint)
@@ -37,7 +39,12 @@ def problems(snapshot: Snapshot, view: View, base: str | None, more: Iterable[Fi
         *snapshot.problems,
         *_strays(snapshot),
         *_hidden_in_records(snapshot),
-        *findings(view, own, snapshot.config.categories),
+        *(
+            each
+            for each in findings(view, own, snapshot.config.categories)
+            if each.code != "unrecorded-edit" or each.path not in followed
+        ),
+        *git_problems(snapshot),
         *_edits(snapshot, base),
         *more,
     ]

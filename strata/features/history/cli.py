@@ -23,7 +23,8 @@ def commit(session: Session, ids: tuple[str, ...], reason: str | None, amend: bo
     """Record hand edits as acts, one commit each.
 
     A new file is completed, a changed status gets its dates, a link its other side. A deleted entry comes back,
-    retired. A changed claim becomes a supersession. It also finishes acts that were saved, not committed.
+    retired. A changed claim becomes a supersession. It also finishes acts that were saved, not committed, and
+    exits 1 if Git refuses one.
 
     \b
     strata commit --dry-run
@@ -39,10 +40,10 @@ def commit(session: Session, ids: tuple[str, ...], reason: str | None, amend: bo
     def lines() -> Iterator[str]:
         yield from (line for act in acts for line in write_lines(act))
         yield from ["Not recorded:", *problem_lines(session, skipped)] if skipped else []
-        yield from [] if acts or skipped else ["Nothing to record."]
+        yield from [] if acts or skipped or result.details["uncommitted"] else ["Nothing to record."]
 
     session.emit(result, lines, result.warnings)
-    return 1 if skipped else 0
+    return 1 if skipped or result.details["uncommitted"] else 0
 
 
 def _asked(preview: WriteResult, amend: bool) -> dict[str, Any]:
@@ -63,7 +64,8 @@ def _asked(preview: WriteResult, amend: bool) -> dict[str, Any]:
 def resolve(session: Session, **options: Any) -> int:
     """Settle Git conflicts in entries. Exits 1 if any is left to you.
 
-    Lists and history are united, and dead beats live. Conflicting prose keeps its markers.
+    Lists and history are united, and dead beats live. Conflicting prose keeps its markers. Two different facts
+    under one ID are both kept.
 
     \b
     git merge topic || strata resolve && git commit
@@ -83,24 +85,38 @@ def resolve(session: Session, **options: Any) -> int:
 
 @command(clocks=True)
 @click.argument("revisions", metavar="[REV[..REV]]", required=False)
-def diff(session: Session, revisions: str | None, **clocks: Any) -> None:
+@click.option("--strict", is_flag=True, help="Exit 1 if the change puts anything in doubt.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "github"]),
+    default="text",
+    help="With github, print annotations for a pull request.",
+)
+def diff(session: Session, revisions: str | None, strict: bool, form: str, **clocks: Any) -> int:
     """Print the change in beliefs between two revisions, as Markdown.
 
+    It shows whatever changes what an agent is told, and the facts that the change to the code breaks or touches.
     With one revision or none, it is held against the files as they are.
 
     \b
     strata diff main..new-terms
     strata diff HEAD~5
+    strata diff main..HEAD --strict --format github
     """
+    from strata.features.history.diff import annotation_lines
+
     changes = session.store.diff(revisions, **clocks)
-    session.emit(changes, lambda: [changes["text"].rstrip("\n")])
+    text = changes["text"].rstrip("\n")
+    session.emit(changes, lambda: annotation_lines(changes, strict) if form == "github" else [text])
+    return int(strict and bool(changes["doubted"]))
 
 
 @command(clocks=True)
 @click.argument("id", required=False, shell_complete=completion.ids)
 @click.option("-n", "--limit", type=click.IntRange(0), metavar="N", help="At most this many.")
 def log(session: Session, id: str | None, **options: Any) -> None:
-    """Show the acts in Git, newest first.
+    """Show the acts, newest first, also those committed with code or squashed.
 
     \b
     strata log -n 20
@@ -110,8 +126,9 @@ def log(session: Session, id: str | None, **options: Any) -> None:
 
     def lines() -> Iterator[str]:
         for act in acts:
-            commit = click.style(act["commit"][:7], fg="yellow")
-            yield f"{commit} {act['at'][:10]} {one_line(act['author'])}: {one_line(act['subject'])}"
+            commit = click.style(act["commit"][:7] or "pending", fg="yellow")
+            within = f' (in "{one_line(act["within"], 50)}")' if act["within"] else ""
+            yield f"{commit} {act['at'][:10]} {one_line(act['author'])}: {one_line(act['subject'])}{within}"
             yield from capped(f"    {one_line(line)}" for line in act["body"].split("\n") if line.strip())
 
     session.emit({"acts": acts}, lines)

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import TypedDict
 
 from strata.acts.draft import Draft
-from strata.acts.perform import conclude
+from strata.acts.perform import Writer, conclude
 from strata.core.format.reader import claim_hash, read_file
 from strata.core.model.change import Change, FileChange
 from strata.core.model.entry import LINK_KEYS, Entry, key_of
@@ -16,9 +17,14 @@ from strata.core.model.results import WriteResult
 from strata.core.rules.history import last_stamp, unheeded_status
 from strata.core.rules.view import View, id_in
 from strata.core.snapshot import Snapshot
+from strata.core.storage.config import load
+from strata.core.storage.git.settings import git_settings
+from strata.core.storage.repository import Repository
 from strata.core.text.display import counted
+from strata.features.history.aborted_acts import bring_back
 from strata.features.history.edit_acts import Answers, is_one_sided, record_edits
 from strata.features.history.edits import Edit, Edits, Version, edits_since
+from strata.features.history.moved_store import record_move
 from strata.features.history.overwritten_files import as_new, with_its_record
 from strata.features.history.revisions import Revisions, repository_of
 
@@ -26,6 +32,40 @@ Plan = list[tuple[Change, WriteResult]]
 # More files than this that were stamped in one second are one batch; as many more hand-written ones are one arrival.
 _BATCH = 20
 _ARRIVAL = 100
+
+
+class CommitDetails(TypedDict):
+    """`skipped` is what a person must decide. `uncommitted` says why Git did not take everything, if it did not."""
+
+    acts: list[WriteResult]
+    skipped: list[Problem]
+    uncommitted: str | None
+
+
+def record_all(writer: Writer, answers: Answers, base: str | None, only: Sequence[str]) -> WriteResult:
+    """Acts that an abort undid come back first, and a move of the store goes before the edits made with it."""
+    settings = git_settings(load(writer.root)).overridden(writer.commit)
+    not_brought_back: list[Problem] = []
+    notes = [] if only else bring_back(replace(writer, commit=False), not_brought_back)
+    results = [move] if (move := record_move(writer, settings)) else []
+    skipped: list[Problem] = []
+    if not (move and move.details.get("uncommitted")):
+        recorded, more = replace(writer, patient=settings.mode == "commit").perform_all(
+            lambda snapshot: _plan(snapshot, writer.author, answers, base, only, skipped, settings.mode)
+        )
+        results, notes = [*results, *recorded], [*notes, *more]
+    refusal = next(filter(None, (result.details.get("uncommitted") for result in results)), None)
+    if not refusal and settings.mode != "none" and (refusal := _lack_of_git(writer)):
+        notes.append(f'Nothing can be committed. {refusal} To do without Git, set mode = "none" under [git].')
+    details = CommitDetails(acts=results, skipped=[*not_brought_back, *skipped], uncommitted=refusal)
+    return _summary(details, notes, writer.dry_run)
+
+
+def _lack_of_git(writer: Writer) -> str | None:
+    repository = Repository.around(writer.root)
+    if repository is None:
+        return "The store is in no Git repository (run `git init`)."
+    return None if repository.text("version") else "Git is not installed."
 
 
 def baseline(snapshot: Snapshot, base: str | None, *, strict: bool = False) -> tuple[Revisions | None, Edits]:
@@ -44,21 +84,22 @@ def baseline(snapshot: Snapshot, base: str | None, *, strict: bool = False) -> t
     return revisions, edits_since(snapshot, revisions, start)
 
 
-def plan_commits(
+def _plan(
     snapshot: Snapshot,
     author: str | None,
     answers: Answers,
     base: str | None,
     only: Sequence[str],
     skipped: list[Problem],
-    commit: bool | None = None,
+    mode: str,
 ) -> Plan:
     """An edit that cannot be recorded holds back no other: it is added to `skipped`."""
     view = snapshot.view()
     revisions, edits = baseline(snapshot, base, strict=True)
     pending = set(revisions.changed_since(revisions.repository.sure_head())) if revisions and base else None
+    unreadable = () if only else snapshot.index.unreadable_files()
     skipped[:] = [
-        Problem(f.code, "error", f.path, f.line, f.message, f.hint) for f in snapshot.index.unreadable() if not only
+        Problem(f.code, "error", f.path, f.line, f.message, f.hint) for f in unreadable if f.code != "stray-file"
     ]
     every = {edit.entry.key: edit for edit in (*_unfinished(snapshot, view), *edits.entries)}
     originals = {entry.claim_hash: entry for entry in view.entries() if not entry.reworded}
@@ -81,9 +122,11 @@ def plan_commits(
             plan.append((change, result))
     others = [path for path in edits.others if pending is None or path in pending]
     plan = plan if only else [*_other_files(others, edits.lost), *plan]
-    # Where people commit for themselves, an act that is complete on disk leaves nothing to do.
-    committing = snapshot.config.commit if commit is None else commit
-    return [(change, result) for change, result in plan if committing or change.files]
+    if mode == "commit":
+        return plan
+    # Where people commit for themselves, an act that is complete on disk needs staging at most.
+    unstaged = set(revisions.unstaged()) if revisions and mode == "stage" else set()
+    return [(change, result) for change, result in plan if change.files or unstaged.intersection(change.paths)]
 
 
 def _other_files(paths: list[str], lost: dict[str, bytes]) -> Iterator[tuple[Change, WriteResult]]:
@@ -107,9 +150,15 @@ def _unfinished(snapshot: Snapshot, view: View) -> Iterator[Edit]:
         if entry.mount:
             continue
         half_linked = any(is_one_sided(view, entry, new) for new in view.successors(entry.key))
-        if entry.reworded or not entry.recorded_at or half_linked or unheeded_status(entry):
+        is_unheeded = unheeded_status(entry) and not follows_its_source(entry)
+        if snapshot.has_file(entry) and (entry.reworded or not entry.recorded_at or half_linked or is_unheeded):
             now = Version(entry, snapshot.read(entry.path) or b"")
             yield Edit(now if entry.recorded_at else None, now)
+
+
+def follows_its_source(entry: Entry) -> bool:
+    """Whether its status may differ from its history because its source changed, and not by anyone's hand."""
+    return bool(entry.followed or (entry.dropped and entry.origin))
 
 
 def _with_origin(originals: dict[str | None, Entry], revisions: Revisions | None, edit: Edit) -> Edit:
@@ -165,15 +214,14 @@ def _neighbours(view: View, edit: Edit) -> Iterator[str]:
             yield from (holder.key for key in LINK_KEYS for holder in view.linking(view.resolve(entry.id), key))
 
 
-def summarise(
-    results: Sequence[WriteResult], skipped: Sequence[Problem], notes: Sequence[str], dry_run: bool
-) -> WriteResult:
-    """One result for all the acts: `details` has each of the `acts`, and what was `skipped`."""
+def _summary(details: CommitDetails, notes: Sequence[str], dry_run: bool) -> WriteResult:
+    """One result for all the acts."""
+    results = details["acts"]
     subjects = [result.summary for result in results]
     summary = (
         subjects[0] if len(subjects) == 1 else f"record {len(subjects):,} acts" if subjects else "nothing to record"
     )
-    joined = WriteResult(
+    return WriteResult(
         summary=summary,
         entries=tuple(entry for result in results for entry in result.entries),
         commit=next((result.commit for result in reversed(results) if result.commit), None),
@@ -181,5 +229,5 @@ def summarise(
         doubted=tuple({entry.id: entry for result in results for entry in result.doubted}.values()),
         paths=tuple(path for result in results for path in result.paths),
         dry_run=dry_run,
+        details=details,
     )
-    return replace(joined, details={"acts": list(results), "skipped": list(skipped)})

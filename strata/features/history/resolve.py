@@ -3,111 +3,192 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
 from strata.acts.perform import Writer
-from strata.core.format.conflicts import Sides, Version, combine, is_list, marked, sides_of, united
-from strata.core.format.editor import edit
-from strata.core.format.reader import claim_hash, read_entry, read_file
+from strata.core.format.reader import read_file
 from strata.core.model.change import Change, FileChange, digest
-from strata.core.model.entry import DEAD_STATUSES, Entry, Unreadable
+from strata.core.model.entry import Entry, Unreadable
 from strata.core.model.errors import FormatError, Problem, StrataError
 from strata.core.model.results import WriteResult
 from strata.core.rules.catalog import MemoryCatalog
-from strata.core.rules.history import graver
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.storage.files import read_bytes
 from strata.core.storage.repository import Repository
 from strata.core.text.decoding import decode
-from strata.core.text.display import counted
+from strata.core.text.display import counted, one_line
+from strata.features.history import shared_ids
+from strata.features.history.merging import marked_sides, merge_files, settle_markers
 from strata.features.history.revisions import Revisions
-
-_EARLIER = ("valid-from", "valid-until", "recorded-at", "review-by")
-_GREATER = ("verified-at", "core", "split")
-_UNSETTLED = object()
+from strata.features.history.shared_ids import Renaming
 
 
-class Resolution(NamedTuple):
-    """`settled` are the paths with no conflict left, which Git should be told of if it has them as `unmerged`."""
+class Renamed(TypedDict):
+    was: str
+    now: str
 
-    change: Change
-    result: WriteResult
-    settled: list[str]
-    unmerged: list[str]
+
+class ResolveDetails(TypedDict):
+    """`resolved` and `staged` are paths. `renamed` are the facts that gave up an ID which another fact has too."""
+
+    resolved: list[str]
+    unresolved: list[Problem]
+    renamed: list[Renamed]
+    staged: list[str]
+
+
+class Conflict(NamedTuple):
+    """A file as the work tree has it, and Git's three versions of it while it is unmerged."""
+
+    path: str
+    data: bytes | None
+    base: bytes | None = None
+    ours: bytes | None = None
+    theirs: bytes | None = None
 
 
 def resolve_conflicts(writer: Writer) -> WriteResult:
     """While Git has the files as unmerged they are staged, not committed: the merge is the user's to finish."""
     repository = Repository.around(writer.root)
-    found: list[Resolution] = []
+    to_stage: list[str] = []
 
     def plan(snapshot: Snapshot) -> list[tuple[Change, WriteResult]]:
-        found[:] = [_resolution(snapshot)]
-        return [(found[0].change, found[0].result)]
+        resolution = _Resolution(snapshot, writer.author)
+        planned = resolution.planned()
+        to_stage[:] = resolution.to_stage
+        return [planned]
 
     merging = repository is not None and bool(repository.operation() or repository.text("ls-files", "--unmerged"))
     (result,), notes = (replace(writer, commit=False) if merging else writer).perform_all(plan)
-    staged = [path for path in found[0].settled if path in found[0].unmerged] if not writer.dry_run else []
+    staged = to_stage if merging and not writer.dry_run else []
     if repository and staged:
         listed = b"".join(os.fsencode(repository.prefix + path) + b"\0" for path in staged)
         try:
             repository.change("update-index", "--add", "--remove", "-z", "--stdin", given=listed)
         except StrataError as error:
-            staged, notes = (
-                [],
-                (*notes, f"The files are settled, not staged. {error.message} Stage them with `git add`."),
-            )
+            staged = []
+            notes = (*notes, f"The files are settled, not staged. {error.message} Stage them with `git add`.")
     return replace(result, warnings=(*notes, *result.warnings), details={**result.details, "staged": staged})
 
 
-def _resolution(snapshot: Snapshot) -> Resolution:
-    revisions = Revisions(snapshot, snapshot.repository) if snapshot.repository else None
-    unmerged: list[str] = []
-    with suppress(StrataError):
-        unmerged = [path for path in (revisions.unmerged() if revisions else ()) if path.lower().endswith(".md")]
-    paths = sorted({*unmerged, *(file.path for file in snapshot.index.unreadable() if file.code == "conflict")})
-    files, settled, left, entries = [], [], [], []
-    for path in paths:
-        stages = (
-            revisions.contents([(f":{n}", path) for n in (1, 2, 3)]) if revisions and path in unmerged else [None] * 3
-        )
-        data = read_bytes(snapshot.root, path)
+class _Resolution:
+    def __init__(self, snapshot: Snapshot, author: str | None) -> None:
+        self.snapshot, self.author = snapshot, author
+        self.revisions = Revisions(snapshot, snapshot.repository) if snapshot.repository else None
+        self.unmerged: list[str] = []
+        with suppress(StrataError):
+            found = self.revisions.unmerged() if self.revisions else ()
+            self.unmerged = [path for path in found if path.lower().endswith(".md")]
+        # What each file is to hold; None removes it.
+        self.contents: dict[str, bytes | None] = {}
+        self.left: list[Problem] = []
+        self.warnings: list[str] = []
+        self.to_stage: list[str] = []
+
+    def planned(self) -> tuple[Change, WriteResult]:
+        conflicts = self._conflicts()
+        splits = {each.path: found for each in conflicts if (found := self._two_facts(each))}
+        renamings = [*(each for _, each in splits.values()), *shared_ids.twins(self.snapshot, self.revisions)]
+        new_ids = {each.entry.key: each.new_id for each in renamings}
+        for conflict in conflicts:
+            if conflict.path in splits:
+                self.contents[conflict.path] = splits[conflict.path][0]
+            else:
+                self._settle(conflict, new_ids)
+        for renaming in renamings:
+            self._rename(renaming, new_ids)
+        return self._concluded([each.path for each in conflicts], renamings)
+
+    def _conflicts(self) -> list[Conflict]:
+        marked = (file.path for file in self.snapshot.index.unreadable_files() if file.code == "conflict")
+        found = []
+        for path in sorted({*self.unmerged, *marked}):
+            stages = [(f":{number}", path) for number in (1, 2, 3)]
+            versions = self.revisions.contents(stages) if self.revisions and path in self.unmerged else ()
+            found.append(Conflict(path, read_bytes(self.snapshot.root, path), *versions))
+        return found
+
+    def _two_facts(self, conflict: Conflict) -> tuple[bytes, Renaming] | None:
+        """Our file, and the renaming of theirs, if each side filed a fact of its own under this ID."""
+        path, data, base, ours, theirs = conflict
+        with suppress(FormatError, UnicodeError):
+            if data is None or base is not None or not _is_untouched(conflict):
+                return None
+            is_staged = bool(ours and theirs)
+            if not is_staged and (sides := marked_sides(data)):
+                ours, theirs = (decode(data).encode(side) for side in sides)
+            first, second = read_file(path, ours or b""), read_file(path, theirs or b"")
+            if not (ours and theirs and isinstance(first, Entry) and isinstance(second, Entry)):
+                return None
+            # Markers alone do not show that there was no common version. Two hashes do.
+            if (is_staged or (first.claim_hash and second.claim_hash)) and shared_ids.are_different_facts(
+                first, second
+            ):
+                return ours, shared_ids.renaming_of(self.snapshot, second, theirs, "HEAD" if is_staged else None)
+        return None
+
+    def _settle(self, conflict: Conflict, new_ids: dict[str, str]) -> None:
+        path, data, base, ours, theirs = conflict
         try:
-            new = _resolved(data, *stages)
+            relinked = shared_ids.with_new_ids(theirs, new_ids) if theirs and new_ids else theirs
+            if ours and relinked and relinked != theirs and _is_untouched(conflict):
+                self.contents[path] = merge_files(base, ours, relinked)
+            else:
+                self.contents[path] = settle_markers(data, base, ours, theirs)
         except FormatError as error:
-            left.append(Problem(error.code, "error", path, error.line, error.message, "Settle this file by hand."))
-            continue
-        if new is not None and new != data:
-            files.append(FileChange(path, None if data is None else digest(data), new))
-        file = read_file(path, new) if new is not None else None
-        if isinstance(file, Unreadable):
-            left.append(_left_to_people(path, new or b""))
-        else:
-            settled.append(path)
+            self.left.append(Problem(error.code, "error", path, error.line, error.message, "Settle this file by hand."))
+
+    def _rename(self, renaming: Renaming, new_ids: dict[str, str]) -> None:
+        snapshot, old = self.snapshot, renaming.entry
+        linking, unsure = shared_ids.holders(snapshot, self.revisions, renaming)
+        for path in linking:
+            if path not in self.unmerged and (data := self.contents.get(path) or snapshot.read(path)):
+                self.contents[path] = shared_ids.with_new_ids(data, {old.key: renaming.new_id})
+        self.contents.setdefault(old.path, None)
+        relinked = renaming._replace(data=shared_ids.with_new_ids(renaming.data, new_ids))
+        self.contents[renaming.new_path] = shared_ids.renamed_file(relinked, snapshot.moment.now, self.author)
+        said = f'Two different facts had the ID {old.id}. "{one_line(old.claim, 100)}" is now {renaming.new_id}.'
+        if unsure:
+            said += f" These name {old.id}, and may mean that fact: {one_line(', '.join(unsure), 300)}."
+        self.warnings.append(said)
+
+    def _concluded(self, conflicted: list[str], renamings: list[Renaming]) -> tuple[Change, WriteResult]:
+        files, settled, entries = [], [], []
+        for path, new in sorted(self.contents.items()):
+            data = read_bytes(self.snapshot.root, path)
+            if new != data:
+                files.append(FileChange(path, None if data is None else digest(data), new))
+            file = read_file(path, new) if new is not None else None
+            if isinstance(file, Unreadable):
+                self.left.append(_left_to_people(path, new or b""))
+                continue
+            settled += [path] if path in conflicted else []
             entries += [file] if isinstance(file, Entry) else []
-    view = View(MemoryCatalog(entries, base=snapshot.catalog), snapshot.moment.today)
-    subject = f"resolve {counted(len(settled), 'conflict')}" if paths else "no conflicts in the store"
-    change = Change("resolve", subject, tuple(settled), tuple(entry.id for entry in entries), tuple(files))
-    result = WriteResult(
-        summary=subject,
-        entries=tuple(view.fact(entry) for entry in entries),
-        doubted=tuple(
-            view.fact(side, why=f"one side of a fork of {entry.id}")
-            for entry in entries
-            for side in _forked(view, entry)
-        ),
-        paths=tuple(change.paths),
-        details={"resolved": settled, "unresolved": left},
-    )
-    return Resolution(change, result, settled, unmerged)
+            self.to_stage += [path] if path in self.unmerged or path not in conflicted else []
+        number = len({*settled, *(each.entry.path for each in renamings)})
+        subject = f"resolve {counted(number, 'conflict')}" if conflicted or renamings else "no conflicts in the store"
+        renamed = [Renamed(was=each.entry.id, now=each.new_id) for each in renamings]
+        lines = (*settled, *(f"rename {each['was']} -> {each['now']}" for each in renamed))
+        change = Change("resolve", subject, lines, tuple(entry.id for entry in entries), tuple(files))
+        view = View(MemoryCatalog(entries, base=self.snapshot.catalog), self.snapshot.moment.today)
+        forks = ((entry, side) for entry in entries for side in view.chain_ends(entry) if view.fork_sides(side))
+        return change, WriteResult(
+            summary=subject,
+            entries=tuple(view.fact(entry) for entry in entries),
+            doubted=tuple(view.fact(side, why=f"one side of a fork of {entry.id}") for entry, side in forks),
+            warnings=tuple(self.warnings),
+            paths=tuple(change.paths),
+            details=ResolveDetails(resolved=settled, unresolved=self.left, renamed=renamed, staged=[]),
+        )
 
 
-def _forked(view: View, entry: Entry) -> list[Entry]:
-    return [end for end in view.chain_ends(entry) if view.fork_sides(end)]
+def _is_untouched(conflict: Conflict) -> bool:
+    """Whether the conflict is still to be settled. Git writes no markers into UTF-16, and leaves our side in place."""
+    data = conflict.data
+    return data is not None and (marked_sides(data) is not None or (b"\0" in data and data == conflict.ours))
 
 
 def _left_to_people(path: str, data: bytes) -> Problem:
@@ -115,76 +196,3 @@ def _left_to_people(path: str, data: bytes) -> Problem:
     line = next((number for number, text in enumerate(lines, 1) if text.startswith("<<<<<<<")), 1)
     hint = "Keep one side, or write a text that holds both; then run `strata resolve` again."
     return Problem("conflict", "error", path, line, "Both sides changed this text, and only a person can choose.", hint)
-
-
-def _resolved(data: bytes | None, base: bytes | None, ours: bytes | None, theirs: bytes | None) -> bytes | None:
-    """The markers in the work tree come first, so that whatever a person has settled already stays settled."""
-    if data is None:
-        return ours if ours and not theirs else None
-    decoded = decode(data)
-    staged = Sides(decode(ours).text, decode(theirs).text) if ours and theirs else None
-    # Git writes no markers into UTF-16, which it takes for binary, and leaves our side in place.
-    sides = sides_of(decoded.text.replace("\n\ufeff", "\n")) or (staged if b"\0" in data and data == ours else None)
-    if sides is None:
-        return _with_chosen_claim(data, Version.of(decoded.text), staged)
-    try:
-        versions = Version.of(sides.ours), Version.of(sides.theirs)
-    except FormatError:
-        if staged is None:
-            raise
-        versions = Version.of(staged.ours), Version.of(staged.theirs)
-    before = None
-    with suppress(FormatError):
-        before = Version.of(decode(base).text) if base else None
-    text = _merged(before, *versions)
-    try:
-        return decoded.encode(text)
-    except UnicodeEncodeError:
-        return text.encode()
-
-
-def _with_chosen_claim(data: bytes, settled: Version, staged: Sides | None) -> bytes:
-    """Where the sides had different claims, the one that a person kept or wrote is no rewording, and gets its hash."""
-    with suppress(FormatError):
-        hashes = {Version.of(side).fields.get("claim-hash") for side in staged or ()}
-        entry = read_entry("entry/entry.md", data)
-        if entry.reworded and len(hashes) > 1 and settled.fields.get("claim-hash") in hashes:
-            return edit(data, {"claim-hash": claim_hash(entry.claim)})
-    return data
-
-
-def _merged(base: Version | None, ours: Version, theirs: Version) -> str:
-    settled = dict(_fields(base, ours, theirs))
-    values = {key: value for key, value in settled.items() if value is not _UNSETTLED and value != ours.fields.get(key)}
-    open_keys = [key for key, value in settled.items() if value is _UNSETTLED]
-
-    def words(version: Version) -> list[str]:
-        return "".join(version.prose).split()
-
-    if words(ours) == words(theirs) or (base and words(theirs) == words(base)):
-        prose = ours.prose
-    else:
-        prose = theirs.prose if base and words(ours) == words(base) else marked(ours.prose, theirs.prose)
-    return combine(ours, theirs, values, open_keys, prose)
-
-
-def _fields(base: Version | None, ours: Version, theirs: Version) -> Iterator[tuple[str, Any]]:
-    statuses = [version.fields.get("status") or "assumed" for version in (ours, theirs)]
-    for key in dict.fromkeys((*ours.fields, *theirs.fields)):
-        mine, other, held = ours.fields.get(key), theirs.fields.get(key), base.fields.get(key) if base else None
-        if key == "history" or mine == other:
-            continue
-        if is_list(key):
-            yield key, united(held, mine, other) or None
-        elif held in (mine, other) and (base or key != "status"):
-            yield key, other if mine == held else mine
-        elif key == "status":
-            yield key, graver(*statuses)
-        elif key == "reason":
-            status = graver(*statuses)
-            reasons = {reason for reason, own in zip((mine, other), statuses, strict=True) if reason and own == status}
-            yield key, "; ".join(sorted(reasons)) or (mine or other if status in DEAD_STATUSES else None)
-        elif key in _EARLIER or key in _GREATER or key in ("claim-hash", "recorded-by"):
-            yield key, (max if key in _GREATER else min)(filter(None, (mine, other)))
-        else:
-            yield key, _UNSETTLED

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import builtins
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from strata.core.model.entry import key_of
-from strata.core.model.errors import Problem
 from strata.core.model.results import WriteResult
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot, When
 from strata.interface.verbs import Base, Texts, listed
+
+if TYPE_CHECKING:
+    from strata.features.history.log import LoggedAct
 
 
 class HistoryVerbs(Base):
@@ -28,9 +30,9 @@ class HistoryVerbs(Base):
         """Records hand edits, of all entries or of `ids`, as acts with one commit each.
 
         `reason` and `amend` (the rewording was a typo) hold for all, or are given by ID. `details` has each of the
-        `acts`, and what was `skipped` because a person must decide.
+        `acts`, what was `skipped` because a person must decide, and why Git left any `uncommitted`.
         """
-        from strata.features.history.commit import plan_commits, summarise
+        from strata.features.history.commit import record_all
         from strata.features.history.edit_acts import Answers
 
         typos = amend if isinstance(amend, bool) else set(map(key_of, listed(amend)))
@@ -39,12 +41,7 @@ class HistoryVerbs(Base):
             lambda name: (reasons.get(key_of(name)) if reasons is not None else str(reason or "")) or None,
             lambda name: typos if isinstance(typos, bool) else key_of(name) in typos,
         )
-        writer, only = self._writer(dry_run, commit), listed(ids)
-        skipped: list[Problem] = []
-        results, notes = writer.perform_all(
-            lambda snapshot: plan_commits(snapshot, writer.author, answers, base, only, skipped, commit)
-        )
-        return summarise(results, skipped, notes, dry_run)
+        return record_all(self._writer(dry_run, commit), answers, base, listed(ids))
 
     def resolve(self, *, dry_run: bool = False, commit: bool | None = None) -> WriteResult:
         """Settles Git conflicts in entries and stages them. `details["unresolved"]` is what is left to people."""
@@ -60,11 +57,11 @@ class HistoryVerbs(Base):
 
     def log(
         self, id: str | None = None, *, limit: int | None = None, as_of: When = None, known_at: When = None
-    ) -> builtins.list[dict[str, Any]]:
-        """The acts in Git, newest first. Either clock leaves out the acts after it."""
+    ) -> builtins.list[LoggedAct]:
+        """The acts, newest first, each with the commit that holds it. Either clock leaves out the acts after it."""
         from strata.features.history.log import acts
 
-        def use(snapshot: Snapshot, view: View) -> builtins.list[dict[str, Any]]:
+        def use(snapshot: Snapshot, view: View) -> builtins.list[LoggedAct]:
             until = view.known_at or (f"{view.day}T23:59:59Z" if as_of else None)
             return acts(snapshot, view.require(id, by_prefix=True) if id else None, until, limit)
 

@@ -177,12 +177,13 @@ def test_entries_merged_both_ways_are_still_briefed_and_check_names_the_way_out(
 
 
 @pytest.mark.parametrize("kept", ["5", "6"])
-def test_whichever_claim_is_kept_of_two_under_one_id_has_its_hash(store, git, clock, kept):
-    def filing(value):
-        return lambda: store.file(f"The limit is {value}", "finding", "Docs", id="LIMIT")
+def test_whichever_claim_is_kept_of_two_amendments_has_its_hash(store, git, clock, kept):
+    def amending(value):
+        return lambda: (path.write_text(path.read_text().replace("is S", f"is {value}")), store.commit(amend=True))
 
-    assert on_two_branches(store, git, clock, filing(5), filing(6)).details["unresolved"]
+    store.file("The limit is S", "finding", "Docs", id="LIMIT")
     path = store.root / "finding/LIMIT.md"
+    assert on_two_branches(store, git, clock, amending(5), amending(6)).details["unresolved"]
     path.write_text(path.read_text().partition("<<<<<<<")[0] + f"# The limit is {kept}\n")
     assert store.resolve().details["staged"] == ["finding/LIMIT.md"]
     git("commit", "-q", "--no-edit")

@@ -77,21 +77,25 @@ def commit(repository: Repository, paths: Sequence[str], message: str, *, signof
     return made
 
 
+def stage_blobs(repository: Repository, blobs: Mapping[str, Blob | None], env: Mapping[str, str] | None = None) -> None:
+    """Stages files that Git has already, whatever the work tree holds. Paths start at the top; None removes one."""
+    gone = Blob("0", "0" * max(len(blob.id) for blob in blobs.values() if blob))
+    rows = _listed([f"{' '.join(blob or gone)}\t{path}" for path, blob in blobs.items()])
+    repository.change("update-index", "-z", "--index-info", given=rows, env=env)
+
+
 def commit_blobs(repository: Repository, blobs: Mapping[str, Blob | None], message: str, *, signoff: bool) -> str:
-    """Commits files that Git has already, whatever the work tree holds. Paths start at the top; None removes one."""
+    """Commits what `stage_blobs` would stage, and nothing else."""
     import tempfile
 
     _refuse_during_operation(repository)
     _refuse_held_index(repository)
-    head = repository.sure_head() or ""
-    gone = Blob("0", "0" * len(head))
-    rows = _listed([f"{' '.join(blob or gone)}\t{path}" for path, blob in blobs.items()])
     with tempfile.TemporaryDirectory() as scratch:
         env = {"GIT_INDEX_FILE": os.path.join(scratch, "index")}
-        repository.change("read-tree", head, env=env)
-        repository.change("update-index", "-z", "--index-info", given=rows, env=env)
+        repository.change("read-tree", "HEAD", env=env)
+        stage_blobs(repository, blobs, env)
         _git_commit(repository, message, signoff, env=env)
-    repository.change("update-index", "-z", "--index-info", given=rows)
+    stage_blobs(repository, blobs)
     return repository.head() or ""
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from strata.core.model.change import Change
+from strata.core.model.errors import FormatError
 from strata.core.storage.files import STATE, is_confined, read_bytes
 
 _PREFIX = "act-during-"
@@ -49,7 +50,7 @@ def kept_acts(root: Path) -> list[KeptAct]:
             operation, branch, (act, subject, details, entries, _, _, at), rows = json.loads(copy.read_bytes())
             change = Change(str(act), str(subject), tuple(map(str, details)), tuple(map(str, entries)), at=str(at))
             files = [KeptFile(path, before and b64decode(before), b64decode(after)) for path, before, after in rows]
-            if all(is_confined(root, file.path) for file in files):
+            if files and all(is_confined(root, file.path) for file in files):
                 found.append(KeptAct(copy, str(operation), branch, change, files))
     return found
 
@@ -57,6 +58,14 @@ def kept_acts(root: Path) -> list[KeptAct]:
 def forget(act: KeptAct) -> None:
     with suppress(OSError):
         os.unlink(act.copy)
+
+
+def forget_those_in_place(root: Path) -> None:
+    """Call it when no merge or rebase is under way: an act whose files are as it left them has outlived its own."""
+    for act in kept_acts(root):
+        with suppress(FormatError):
+            if all(read_bytes(root, file.path) == file.after for file in act.files):
+                forget(act)
 
 
 def _copies(root: Path) -> list[Path]:
