@@ -86,7 +86,7 @@ class LookupVerbs(Base):
         )
 
         def use(_: Snapshot, view: View) -> Fact:
-            entry = view.require(id, by_prefix=True)
+            entry = view.whole(view.require(id, by_prefix=True))
             return view.fact(
                 entry, fields={**{key: entry.field(key) for key in rest if entry.field(key)}, **entry.extra}
             )
