@@ -12,12 +12,13 @@ from functools import lru_cache
 
 from strata.core.anchors import roles
 from strata.core.anchors.history import History, Version
-from strata.core.anchors.trees import Unavailable
 from strata.core.model.errors import FormatError
 from strata.core.text.decoding import decode
 
 # How many times a sentence is followed into a file that it was moved from.
 _MAX_MOVES = 3
+_MAX_SOURCES = 20
+_MOVED_WORDS = 12
 
 
 def wording(text: str) -> str:
@@ -27,6 +28,7 @@ def wording(text: str) -> str:
 class Baselines:
     def __init__(self, history: History) -> None:
         self._history = history
+        self._replaced: dict[str, list[tuple[str, str]]] = {}
         self._wording = lru_cache(maxsize=64)(self._read)
 
     def of(self, path: str, sentences: Collection[str], stamp: str = "") -> dict[str, str]:
@@ -47,24 +49,28 @@ class Baselines:
             found |= dict.fromkeys(texts, version.commit)
             oldest = version
         if oldest and moves:
-            for source in self._sources(oldest):
-                earlier = self._wording(source[1])
+            for path, content in self._sources(oldest):
+                earlier = self._wording(content)
                 moved = {sentence: parts for sentence, parts in texts.items() if all(part in earlier for part in parts)}
-                if moved:
-                    found |= self._trace(moved, self._history.until(source[0], oldest.commit), moves - 1)
+                # Two documents share a few short lines by chance.
+                if sum(parts[0].count(" ") for parts in moved.values()) >= _MOVED_WORDS or content == oldest.content:
+                    found |= self._trace(moved, self._history.until(path, oldest.commit), moves - 1)
         return found
 
     def _sources(self, first: Version) -> list[tuple[str, str]]:
-        """The documents that the commit which made a file deleted or changed, with what they held before."""
+        """What a new file may have been made from, with its earlier content: a deleted document, or a rule file."""
         if first.parent is None:
             return []
-        code = self._history.code
-        try:
-            before, after = code.revision(first.parent).files, code.revision(first.commit).files
-        except Unavailable:
-            return []
-        changed = sorted(each for each in before.items() - after.items() if roles.is_prose(each[0]))
-        return [each for each in changed if each[1] == first.content] or changed[:30]
+        if first.commit not in self._replaced:
+            options = ("-r", "-z", "--no-renames", "--diff-filter=DMT")
+            fields = self._history.code.git.fields("diff-tree", *options, first.parent, first.commit) or []
+            self._replaced[first.commit] = [
+                (path, change.split()[2])
+                for change, path in zip(fields[::2], fields[1::2], strict=True)
+                if roles.is_prose(path) and (change.endswith("D") or roles.base_name(path).partition(".")[0].isupper())
+            ]
+        found = self._replaced[first.commit]
+        return [each for each in found if each[1] == first.content] or found[:_MAX_SOURCES]
 
     def _read(self, content: str) -> str:
         try:

@@ -70,7 +70,8 @@ def _breakage(
     if history:
         with suppress(Unavailable):
             cause = cause_of(held, history, statement.folder)
-            if anchor.kind == "path" and (moved := destination(held.witnesses[0], history, tree)):
+            is_one = anchor.kind == "path" and "*" not in anchor.text
+            if is_one and (moved := destination(held.witnesses[0], history, tree)):
                 outcome = Outcome("moved", moved)
     quoted = quote(statement, held, outcome)
     if quoted is None:

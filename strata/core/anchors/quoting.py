@@ -48,7 +48,7 @@ def _stated(line: str, value: str) -> str | None:
 
 def _moved(statement: Statement, written: str, held: Held, outcome: Outcome) -> str | None:
     """The new path, from the folder from which the old one was given."""
-    if outcome.change != "moved" or not outcome.now or "*" in written:
+    if outcome.change != "moved" or not outcome.now:
         return None
     new, old = outcome.now.rstrip("/"), held.witnesses[0].rstrip("/")
     is_relative = statement.folder and posixpath.normpath(f"{statement.folder}/{written}") == old

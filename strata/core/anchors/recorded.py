@@ -21,7 +21,7 @@ NONE_HELD = "none held"
 _LINE = re.compile(
     r"path (?P<path>\S+)(?: in (?P<at>.+))?"
     r"|(?P<kind>name|command|dependency) (?:(?P<place>\S+)::)?(?P<text>\S.*?) in (?P<files>.+)"
-    r"|value (?P<name>\S+(?: version)?) = (?P<value>.*) in (?P<sources>.+)"
+    r"|value (?P<name>\S+(?: version)?|.*….*) = (?P<value>.*) in (?P<sources>.+)"
 )
 
 

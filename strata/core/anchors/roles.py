@@ -26,6 +26,7 @@ _TEST = re.compile(
     r"(^|/)(_*tests?_*|tests?[-_]\w+|\w+[-_]tests?|e2e|spec|test-?_?data|_*fixtures?_*)/"
     r"|(^|/)(test_[^/]*|conftest\.py|tests?\.rs)$|[._](tests?|spec)\.\w+$|[a-z]Tests?\.\w+$"
 )
+_TEST_CASE = re.compile(r"(^|/)test_[^/]*$|[._](tests?|spec)\.\w+$|[a-z]Tests?\.\w+$")
 _LOCKS = word_set("""
     package-lock.json npm-shrinkwrap.json yarn.lock pnpm-lock.yaml bun.lock uv.lock poetry.lock pdm.lock pipfile.lock
     cargo.lock go.sum gradle.lockfile gemfile.lock composer.lock
@@ -80,6 +81,12 @@ def is_foreign(path: str) -> bool:
 def is_sample(path: str) -> bool:
     """A fixture, example or template: a file that imitates some other project."""
     return _SAMPLE.search(path) is not None
+
+
+@cache
+def only_uses(path: str) -> bool:
+    """A test case or a sample. The helpers and fixtures of tests are neither: rules do name what those declare."""
+    return is_sample(path) or (is_test(path) and bool(_TEST_CASE.search(path) or extension(path) in ("json", "yaml")))
 
 
 @cache

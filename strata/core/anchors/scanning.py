@@ -8,7 +8,9 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 
+from strata.core.anchors.phrases import is_telling
 from strata.core.anchors.words import stems
 
 _FEW = 8
@@ -21,7 +23,7 @@ def tokens_of(text: str) -> list[str]:
 
 
 def setting_token(number: str, stem: str) -> str:
-    """Stands for a line that gives this number to a name with this word in it."""
+    """Stands for a line that has this number, and this word near it."""
     return f"{number}={stem}"
 
 
@@ -30,6 +32,8 @@ class Scanner:
 
     def __init__(self) -> None:
         self.round = 0
+        self._settings: re.Pattern[bytes] | None = None
+        self._settings_round = 0
         self._known: set[str] = set()
         self._wanted: set[bytes] = set()
         self._seen: set[str] = set()
@@ -51,8 +55,10 @@ class Scanner:
         return [content for content in contents if content not in self._seen]
 
     def scan(self, files: Iterable[tuple[str, bytes | None]]) -> None:
-        numbers = {token.partition(b"=")[0] for token in self._wanted if b"=" in token}
-        settings = _settings_pattern(numbers) if numbers else None
+        if self._settings_round != self.round:
+            numbers = {token.partition(b"=")[0] for token in self._wanted if b"=" in token}
+            self._settings, self._settings_round = _settings_pattern(numbers) if numbers else None, self.round
+        settings = self._settings
         for content, data in files:
             self._seen.add(content)
             if data is None or b"\0" in data[:8000]:
@@ -69,18 +75,23 @@ class Scanner:
 
 
 def _settings_pattern(numbers: set[bytes]) -> re.Pattern[bytes]:
-    spellings = (
-        re.escape(number) if len(number) < 4 else b"_?".join(re.findall(rb"\\?.", re.escape(number)))
-        for number in numbers
-    )
-    return re.compile(rb"""[=:] ?["']?(%b)(?:\.?0*)(?![\d.])""" % b"|".join(spellings))
+    """A telling number counts anywhere on a line, and any other only after `=` or `:`."""
+    spellings = {each: b"_?".join(re.findall(rb"\\?.", re.escape(each))) for each in sorted(numbers)}
+    telling = b"|".join(spelled for each, spelled in spellings.items() if is_telling(each.decode())) or b"(?!)"
+    given = b"|".join(spellings.values())
+    return re.compile(rb"""[=:<>"' (](?=[ "']?\d)(?:(?<=[=:]) ?["']?(%b)|(%b))(?:\.0*)?(?![\d.])""" % (given, telling))
 
 
-def _setting_tokens(pattern: re.Pattern[bytes], data: bytes) -> Iterable[bytes]:
+def _setting_tokens(pattern: re.Pattern[bytes], data: bytes) -> set[bytes]:
     lines = set()
     for found in pattern.finditer(data):
-        start = found.start()
-        lines.add((found[1], data[max(start - 80, 0) : start].rpartition(b"\n")[2]))
-    for number, before in lines:
-        for stem in stems(before.decode("ascii", "replace")):
-            yield setting_token(number.decode().replace("_", ""), stem).encode()
+        start, end = found.span()
+        before, after = data[max(start - 60, 0) : start].rpartition(b"\n")[2], data[end : end + 25].partition(b"\n")[0]
+        lines.add((found[1] or found[2], b"%b %b" % (before, after)))
+    return {token for line in lines for token in _line_tokens(*line)}
+
+
+@lru_cache(maxsize=50_000)
+def _line_tokens(number: bytes, around: bytes) -> list[bytes]:
+    digits = number.decode().replace("_", "")
+    return [setting_token(digits, stem).encode() for stem in stems(around.decode("ascii", "replace"))]

@@ -26,7 +26,8 @@ _DEFAULT = re.compile(rf"""\bdefault(?:_value(?:_t)?)?\s*[=:(]\s*{_EXPRESSION}""
 _CALL_DEFAULT = re.compile(
     rf"""[\w.]*(?:(?:Field|Option)\(|(?i:getenv|environ\.get)\(\s*["']\w+["'],)\s*{_EXPRESSION}"""
 )
-_NUMBER_GIVEN = re.compile(r"""([A-Za-z_][\w-]*)["']?[ \t]*(?::[ \t]*[\w\[\]| ]+?[ \t]*=|:?[:?]?=|:)[ \t]*["']?-?\d""")
+_NUMBER_GIVEN = re.compile(r"""[=:][ \t]*["']?-?\d""")
+_LAST_NAME = re.compile(r"""(?<![\w-])([A-Za-z_][\w-]*)["']?(?::[ \t]*[\w\[\]| ]+)?[ \t:?]*$""")
 
 
 class Setting(NamedTuple):
@@ -120,9 +121,11 @@ def _value_at(source: Source, at: int) -> str | None:
     return None
 
 
-def numbers(source: Source) -> list[Setting]:
+def numbered(source: Source) -> list[str]:
     """The names to which a file gives a number."""
     if is_structured(source.path):
-        return [each for each in keys(source) or () if each.value and each.value[0].isdigit()]
-    names = dict.fromkeys(found[1] for found in _NUMBER_GIVEN.finditer(source.code))
-    return [Setting(name, value) for name in islice(names, 2000) for value in assigned(source, name) if value]
+        return list(dict.fromkeys(each.name for each in keys(source) or () if each.value and each.value[0].isdigit()))
+    code = source.code
+    leads = (code[max(found.start() - 120, 0) : found.start()] for found in islice(_NUMBER_GIVEN.finditer(code), 5000))
+    names = (_LAST_NAME.search(lead.rpartition("\n")[2]) for lead in leads)
+    return list(dict.fromkeys(name[1] for name in names if name))

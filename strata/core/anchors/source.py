@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 
 from strata.core.anchors import roles
 
@@ -37,16 +38,14 @@ _FAMILIES = {
 _GENERATED = re.compile(r"@generated|do not (edit|modify)|auto-?generated|generated (by|from|with|code)", re.I)
 _NOT_NEWLINE = re.compile(r"[^\n]")
 _INLINE_TESTS = re.compile(r"^#\[cfg\(test\)\]\s*mod \w+ \{", re.M)
-
-
-def is_word_character(character: str) -> bool:
-    return character.isalnum() or character == "_"
+_MAX_OCCURRENCES = 2000
 
 
 class Source:
     def __init__(self, path: str, text: str) -> None:
         self.path = path
         self.text = text
+        self._occurrences: dict[str, list[int]] = {}
         self.family = _FAMILIES.get(roles.extension(path), "hash")
 
     @cached_property
@@ -76,20 +75,23 @@ class Source:
         head = self.text[:400]
         return any(not self.code[found.start() : found.end()].strip() for found in _GENERATED.finditer(head))
 
-    def occurrences(self, word: str) -> Iterator[int]:
+    def occurrences(self, word: str) -> list[int]:
         """Where the code has this as a whole word. In a word with a hyphen, hyphens count as letters."""
-        if word not in self.text:
-            return
-        code, joins = self.code, "-" if "-" in word else ""
-        at = code.find(word)
+        if word not in self._occurrences:
+            self._occurrences[word] = list(islice(self._find(word), _MAX_OCCURRENCES)) if word in self.text else []
+        return self._occurrences[word]
+
+    def _find(self, word: str) -> Iterator[int]:
+        code, joins = self.code, "-_" if "-" in word else "_"
+        at = code.find(word) if word else -1
         while at >= 0:
-            around = code[max(at - 1, 0) : at] + code[at + len(word) : at + len(word) + 1]
-            if not any(is_word_character(each) or each in joins for each in around):
+            before, after = code[at - 1 : at] or " ", code[at + len(word) : at + len(word) + 1] or " "
+            if not (before.isalnum() or after.isalnum() or before in joins or after in joins):
                 yield at
             at = code.find(word, at + len(word))
 
     def has(self, word: str) -> bool:
-        return next(self.occurrences(word), None) is not None
+        return bool(self.occurrences(word))
 
     def line_around(self, at: int, length: int) -> tuple[str, str]:
         """The code on the same line before and after a word, cut short in a minified file."""

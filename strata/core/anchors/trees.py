@@ -77,7 +77,7 @@ class Tree(ABC):
     def __init__(self, code: Code) -> None:
         self.code = code
         self._kept: dict[Callable[..., Any], Any] = {}
-        self._scanned = -1
+        self._scanned = [-1, -1]
 
     @cached_property
     def files(self) -> dict[str, str]:
@@ -137,24 +137,27 @@ class Tree(ABC):
         return (path for path in self.files if path.startswith(folder))
 
     @cached_property
-    def _code_files(self) -> dict[str, list[str]]:
-        paths = defaultdict(list)
+    def _code_files(self) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+        """Paths by their content: those that can declare a name, and the test cases and samples that only use one."""
+        groups: tuple[dict[str, list[str]], dict[str, list[str]]] = ({}, {})
         for path, content in self.files.items():
             if content != OPAQUE and roles.is_code(path):
-                paths[content].append(path)
-        return dict(paths)
+                groups[roles.only_uses(path)].setdefault(content, []).append(path)
+        return groups
 
-    def containing(self, tokens: Iterable[str]) -> list[str]:
-        """The files of code that may have all these tokens, those of the product before tests and samples."""
+    def containing(self, tokens: Iterable[str], *, everywhere: bool = False) -> list[str]:
+        """The files that may have all these tokens, the product's first. `everywhere` adds test cases and samples."""
         scanner, tokens = self.code.scanner, list(tokens)
         scanner.want(tokens)
-        if self._scanned != scanner.round:
-            scanner.scan(self._contents(scanner.unseen(self._code_files)))
-            self._scanned = scanner.round
-        paths = [path for content in scanner.having(tokens) for path in self._code_files.get(content, ())]
-        return sorted(paths, key=lambda path: (roles.is_test(path), roles.is_sample(path), path))
+        paths = []
+        for number, group in enumerate(self._code_files[: 1 + everywhere]):
+            if self._scanned[number] != scanner.round:
+                scanner.scan(self._contents({content: group[content][0] for content in scanner.unseen(group)}))
+                self._scanned[number] = scanner.round
+            paths += sorted(path for content in scanner.having(tokens) for path in group.get(content, ()))
+        return sorted(paths, key=roles.is_test)
 
-    def _contents(self, contents: list[str]) -> Iterable[tuple[str, bytes | None]]:
+    def _contents(self, contents: dict[str, str]) -> Iterable[tuple[str, bytes | None]]:
         yield from self.code.git.read_many(each for each in contents if not each.startswith(_ON_DISK))
         for each in contents:
             if each.startswith(_ON_DISK):
@@ -182,6 +185,12 @@ class Excerpt(Tree):
 
     def ignores(self, path: str) -> bool:
         return False
+
+    def containing(self, tokens: Iterable[str], *, everywhere: bool = False) -> list[str]:
+        """One file is quicker read than searched."""
+        if len(self._files) > 1:
+            return super().containing(tokens, everywhere=everywhere)
+        return [path for path in self._files if roles.is_code(path) and (everywhere or not roles.only_uses(path))]
 
 
 class WorkTree(Tree):
@@ -259,10 +268,9 @@ class WorkTree(Tree):
         content = self._content(path) or OPAQUE
         return None if content == OPAQUE else self.code.source(path, content)
 
-    def _contents(self, contents: list[str]) -> Iterable[tuple[str, bytes | None]]:
+    def _contents(self, contents: dict[str, str]) -> Iterable[tuple[str, bytes | None]]:
         likely = self._grep()
-        for content in contents:
-            path = self._code_files[content][0]
+        for content, path in contents.items():
             if likely is not None and path not in likely:
                 yield content, None
                 continue

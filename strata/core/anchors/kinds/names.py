@@ -48,8 +48,9 @@ def _tokens(anchor: Anchor) -> Iterable[str]:
     return tokens_of(" ".join([*name.spellings, name.owner]))
 
 
-def _files_with(name: Name, tree: Tree) -> list[str]:
-    return list(dict.fromkeys(path for each in name.spellings for path in tree.containing(tokens_of(each))))
+def _files_with(name: Name, tree: Tree, everywhere: bool = False) -> list[str]:
+    found = (tree.containing(tokens_of(each), everywhere=everywhere) for each in name.spellings)
+    return list(dict.fromkeys(path for paths in found for path in paths))
 
 
 def _first(paths: Iterable[str], tree: Tree, test: Callable[[Source], object]) -> str | None:
@@ -88,20 +89,20 @@ def declarations(name: Name, source: Source) -> Iterator[int]:
 def _members(name: Name, source: Source) -> Iterator[int]:
     found = definitions(source, name.word)
     if not name.owner or name.owner in re.split(r"[/.]", source.path):
-        return found
-    if source.family == "go":
-        receiver = re.compile(rf"\b{re.escape(name.owner)}(?:\[[^\]]*\])?\) $")
-        return (at for at in found if receiver.search(source.line_around(at, 0)[0]) or _is_inside(name, source, at))
-    return (at for at in found if _is_inside(name, source, at))
+        yield from found
+        return
+    receiver = re.compile(rf"\b{re.escape(name.owner)}(?:\[[^\]]*\])?\) $") if source.family == "go" else None
+    bodies = _bodies(name.owner, source) if source.has(name.word) else []
+    for at in found if bodies or receiver else ():
+        is_method = receiver and receiver.search(source.line_around(at, 0)[0])
+        if is_method or any(source.line_number(at) in body for body in bodies):
+            yield at
 
 
-def _is_inside(name: Name, source: Source, at: int) -> bool:
-    owners = (
-        start
-        for start in source.occurrences(name.owner)
-        if start < at and (_CLASS.search(lead := source.line_around(start, 0)[0]) or re.match(r"\s*impl\b", lead))
-    )
-    return any(source.line_number(at) in source.block(start) for start in owners)
+def _bodies(owner: str, source: Source) -> list[range]:
+    """The lines of a class or type, and of each block that implements it."""
+    leads = ((start, source.line_around(start, 0)[0]) for start in source.occurrences(owner))
+    return [source.block(start) for start, lead in leads if _CLASS.search(lead) or re.match(r"\s*impl\b", lead)]
 
 
 def _is_setting(text: str, tree: Tree, path: str) -> bool:
@@ -118,10 +119,8 @@ def _establish(anchor: Anchor, tree: Tree, folder: str) -> Held | None:
         files = [path for path in files if path in owning or name.owner in path]
     if len(files) > _MAX_FILES and not (name.is_call or is_distinctive(name.word)):
         return None
-    # A test declares its own functions and fixtures. Its other names are stand-ins for those of the code under test.
-    own = [path for path in files[:_MAX_FILES] if anchor.place or not roles.is_sample(path)]
     found: list[tuple[int, str]] = []
-    for path in own:
+    for path in files[:_MAX_FILES]:
         source = tree.source(path)
         if source and (not found or not roles.is_test(path)) and (rank := _rank(name, anchor.text, source, tree)):
             found.append((rank, path))
@@ -144,6 +143,7 @@ def _rank(name: Name, text: str, source: Source, tree: Tree) -> int:
     if at is None or source.is_generated:
         return 0
     before, after = source.line_around(at, len(name.word))
+    # A test declares its own functions and fixtures. Its other names are stand-ins for those of the code under test.
     if roles.is_test(source.path) and not re.search(r"\b(?:def|class|function|fn|func|struct)\s+$", before):
         return 0
     is_declaration = bool(before.strip()) or not after.lstrip().startswith(":")
@@ -160,7 +160,7 @@ def _check(held: Held, tree: Tree, folder: str) -> Outcome:
                 return holds(witness)
     if anchor.place:
         return _check_place(name, anchor, tree, folder)
-    files = _files_with(name, tree)
+    files = _files_with(name, tree, everywhere=True)
     if found := _first(files, tree, lambda source: _keeps(name, source, False)):
         return holds(found)
     if name.owner and (found := _first(files, tree, lambda source: _may_be_inherited(name, source, tree))):

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 from strata.core.anchors import roles, settings
 from strata.core.anchors.kinds import dependencies, paths
 from strata.core.anchors.kinds.kind import Kind
-from strata.core.anchors.literals import gives, is_number, same, spellings
+from strata.core.anchors.literals import canonical, gives, is_number, same, spellings
 from strata.core.anchors.manifests import listed, normal
 from strata.core.anchors.model import Anchor, Held, Outcome, holds
+from strata.core.anchors.phrases import GAP, is_telling, numbers_in, phrases
 from strata.core.anchors.scanning import setting_token, tokens_of
 from strata.core.anchors.trees import Tree
 from strata.core.anchors.words import is_distinctive, stems
@@ -18,6 +20,7 @@ from strata.core.anchors.words import is_distinctive, stems
 # A value that more files than this give to a name is a habit, and no one setting.
 _MAX_WITNESSES = 3
 _MAX_FILES = 150
+_MAX_DESCRIBED = 12
 _VERSION = " version"
 # Words of a setting's name that a sentence about it need not have.
 _FILLERS = frozenset(stems("default max min maximum minimum num count size limit value threshold ms sec seconds total"))
@@ -27,14 +30,18 @@ def _word(text: str) -> str:
     return text.rpartition(".")[2]
 
 
+def _is_name(text: str) -> bool:
+    return not text.endswith(_VERSION) and GAP not in text
+
+
 def _numbers(anchor: Anchor) -> list[str]:
     return [each for each in spellings(anchor.value) if is_number(each)]
 
 
 def _tokens(anchor: Anchor) -> Iterable[str]:
     if anchor.words:
-        return [setting_token(number, word) for number in _numbers(anchor) for word in anchor.words]
-    return () if anchor.text.endswith(_VERSION) else tokens_of(_word(anchor.text))
+        return [setting_token(canonical(number), word) for number in _numbers(anchor) for word in anchor.words]
+    return tokens_of(_word(anchor.text)) if _is_name(anchor.text) else ()
 
 
 def _given(text: str, path: str, tree: Tree) -> list[str | None]:
@@ -43,6 +50,8 @@ def _given(text: str, path: str, tree: Tree) -> list[str | None]:
         found = tree.parsed(path, listed)
         return [None] if found is None else list(found.get(normal(text.removesuffix(_VERSION)), ()))
     source = tree.source(path)
+    if source and GAP in text:
+        return list(numbers_in(source, text))
     if source is None or not settings.is_structured(path):
         return settings.assigned(source, _word(text)) if source else [None]
     keys = tree.parsed(path, settings.keys)
@@ -63,11 +72,15 @@ def _is_product(path: str) -> bool:
 def _establish(anchor: Anchor, tree: Tree, folder: str) -> Held | None:
     places = paths.resolve(anchor.place, tree, folder)[:5] if anchor.place else []
     if anchor.words:
-        return _establish_described(anchor, tree, places)
+        hits = Counter(path for token in _tokens(anchor) for path in tree.containing([token]) if _is_product(path))
+        files = list(dict.fromkeys([*places, *(path for path, _ in hits.most_common(_MAX_DESCRIBED))]))
+        return _establish_described(anchor, tree, files, places) or _establish_phrase(anchor, tree, files)
     if anchor.text.endswith(_VERSION):
         files = tree.kept(dependencies.listings).get(normal(anchor.text.removesuffix(_VERSION)), [])
         found = [path for path in files if _has(anchor, path, tree)]
         return Held(anchor._replace(place=""), tuple(found[:_MAX_WITNESSES])) if found else None
+    if GAP in anchor.text:
+        return _establish_named(anchor, tree, list(tree.files))
     if not (held := _establish_named(anchor, tree, places)):
         files = list(filter(_is_product, tree.containing(_tokens(anchor))))
         held = _establish_named(anchor, tree, files) if len(files) <= _MAX_FILES else None
@@ -91,23 +104,35 @@ def _establish_named(anchor: Anchor, tree: Tree, files: list[str]) -> Held | Non
     return Held(Anchor("value", anchor.text, value), tuple(path for path in found if found[path] == value))
 
 
-def _establish_described(anchor: Anchor, tree: Tree, places: list[str]) -> Held | None:
+def _establish_described(anchor: Anchor, tree: Tree, files: list[str], places: list[str]) -> Held | None:
     """The one setting that has this number, and whose name is made of the words around it."""
-    files = {path for token in _tokens(anchor) for path in tree.containing([token]) if _is_product(path)}
     scored: dict[tuple[str, str], list[str]] = {}
-    best = 0
-    for path in sorted({*places, *files})[:_MAX_FILES]:
-        for name, value in tree.parsed(path, settings.numbers) or ():
-            score = _fit(anchor, name, path in places) if value and gives(anchor.value, value) else 0
-            if score > best:
-                best, scored = score, {}
-            if value and score and score == best:
-                scored.setdefault((name, value), []).append(path)
+    best = 1
+    for path in files:
+        for name in tree.parsed(path, settings.numbered) or ():
+            score = _fit(anchor, name, path in places)
+            for value in _given(name, path, tree) if score >= best else ():
+                if value and gives(anchor.value, value):
+                    best, scored = score, scored if score == best else {}
+                    scored.setdefault((name, value), []).append(path)
     if len(scored) != 1:
         return None
     (name, value), witnesses = scored.popitem()
     witnesses = list(dict.fromkeys(witnesses))
     return Held(Anchor("value", name, value), tuple(witnesses)) if len(witnesses) <= _MAX_WITNESSES else None
+
+
+def _establish_phrase(anchor: Anchor, tree: Tree, files: list[str]) -> Held | None:
+    """The line that has this number among the most of the same words."""
+    number = re.sub(r"[^\d.]", "", anchor.value)
+    best, found = 1, None
+    for path in files if is_telling(number) else ():
+        source = tree.source(path)
+        for phrase in phrases(source, number) if source else ():
+            shared = len(set(stems(phrase)).intersection(anchor.words) - _FILLERS)
+            if shared > best and source and not source.is_generated:
+                best, found = shared, Held(Anchor("value", phrase, canonical(number)), (path,))
+    return found
 
 
 def _fit(anchor: Anchor, name: str, is_placed: bool) -> int:
@@ -127,7 +152,7 @@ def _check(held: Held, tree: Tree, folder: str) -> Outcome:
     anchor = held.anchor
     given = {path: _given(anchor.text, path, tree) for path in held.witnesses if tree.exists(path)}
     decided = held.witnesses
-    if not any(given.values()) and is_distinctive(_word(anchor.text)) and not anchor.text.endswith(_VERSION):
+    if not any(given.values()) and is_distinctive(_word(anchor.text)) and _is_name(anchor.text):
         files = list(filter(_is_product, tree.containing(tokens_of(_word(anchor.text)))))[:_MAX_FILES]
         given, decided = {path: _given(anchor.text, path, tree) for path in files}, (*decided, *files)
     values = [value for found in given.values() for value in found]

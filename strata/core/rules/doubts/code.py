@@ -50,7 +50,14 @@ def what_changed(broken: Breakage) -> str:
     """Such as: `make test-fast` is gone from Makefile (a1b2c3d, "Merge the test targets")."""
     anchor, witness, now = (one_line(text or "", 160) for text in (broken.anchor, broken.witness, broken.now))
     if broken.change == "value":
-        text = f"says `{anchor}` is {one_line(broken.was or '', 80)}; {witness} has {now}"
+        was = one_line(broken.was or "", 80)
+        # A number with no name of its own is known by the words around it, with a gap in its place.
+        if "…" in broken.anchor:
+            text = f"says {one_line(broken.written or was)}; {witness} has `{anchor.replace('…', now, 1)}`"
+        elif broken.anchor.endswith(" version"):
+            text = f"says {anchor.removesuffix(' version')} {was}; {witness} has {now}"
+        else:
+            text = f"says `{anchor}` is {was}; {witness} has {now}"
     elif broken.change == "moved":
         text = f"`{anchor}` has moved {'' if broken.kind == 'path' else f'from {witness} '}to {now}"
     else:
