@@ -134,12 +134,20 @@ class _Resolution:
         path, data, base, ours, theirs = conflict
         try:
             relinked = shared_ids.with_new_ids(theirs, new_ids) if theirs and new_ids else theirs
-            if ours and relinked and relinked != theirs and _is_untouched(conflict):
-                self.contents[path] = merge_files(base, ours, relinked)
+            shared = self._last_shared(conflict)
+            if ours and relinked and (relinked, shared) != (theirs, base) and _is_untouched(conflict):
+                self.contents[path] = merge_files(shared, ours, relinked)
             else:
                 self.contents[path] = settle_markers(data, base, ours, theirs)
         except FormatError as error:
             self.left.append(Problem(error.code, "error", path, error.line, error.message, "Settle this file by hand."))
+
+    def _last_shared(self, conflict: Conflict) -> bytes | None:
+        """Git's base is too old where one side has taken the other's acts already, by `adopt` or a squash."""
+        path, _, base, ours, theirs = conflict
+        if not (self.revisions and ours and theirs) or self.revisions.repository.operation() != "merge":
+            return base
+        return self.revisions.last_shared(path, "MERGE_HEAD", ours, theirs) or base
 
     def _rename(self, renaming: Renaming, new_ids: dict[str, str]) -> None:
         snapshot, old = self.snapshot, renaming.entry
@@ -149,7 +157,10 @@ class _Resolution:
                 self.contents[path] = shared_ids.with_new_ids(data, {old.key: renaming.new_id})
         self.contents.setdefault(old.path, None)
         relinked = renaming._replace(data=shared_ids.with_new_ids(renaming.data, new_ids))
-        self.contents[renaming.new_path] = shared_ids.renamed_file(relinked, snapshot.moment.now, self.author)
+        if adopted := read_bytes(snapshot.root, renaming.new_path):
+            self.contents[renaming.new_path] = merge_files(None, adopted, relinked.data)
+        else:
+            self.contents[renaming.new_path] = shared_ids.renamed_file(relinked, snapshot.moment.now, self.author)
         said = f'Two different facts had the ID {old.id}. "{one_line(old.claim, 100)}" is now {renaming.new_id}.'
         if unsure:
             said += f" These name {old.id}, and may mean that fact: {one_line(', '.join(unsure), 300)}."
@@ -186,9 +197,14 @@ class _Resolution:
 
 
 def _is_untouched(conflict: Conflict) -> bool:
-    """Whether the conflict is still to be settled. Git writes no markers into UTF-16, and leaves our side in place."""
-    data = conflict.data
-    return data is not None and (marked_sides(data) is not None or (b"\0" in data and data == conflict.ours))
+    """Whether nobody has begun to settle it. Git writes no markers into UTF-16, and leaves our side in place."""
+    _, data, _, ours, theirs = conflict
+    if data is None or (sides := marked_sides(data)) is None:
+        return data is not None and b"\0" in data and data == ours
+    if not (ours and theirs):
+        return True
+    staged = {line for side in (ours, theirs) for line in decode(side).text.splitlines()}
+    return all(line in staged for side in sides for line in side.splitlines())
 
 
 def _left_to_people(path: str, data: bytes) -> Problem:

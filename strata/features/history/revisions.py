@@ -122,8 +122,17 @@ class Revisions:
 
     def earlier(self, path: str) -> Iterator[bytes]:
         """The staged and the committed versions of a file, newest first."""
+        yield from self._versions(path, "HEAD", ":0")
+
+    def last_shared(self, path: str, tip: str, ours: bytes, theirs: bytes) -> bytes | None:
+        """The newest version of a file that both this branch and `tip` have had. `ours` and `theirs` are the latest.
+
+        After `adopt`, a squash or a cherry-pick, it is newer than the one at the fork point.
+        """
+        had = {tuple(data.splitlines()) for data in (ours, *self.earlier(path))}
+        return next((data for data in (theirs, *self._versions(path, tip)) if tuple(data.splitlines()) in had), None)
+
+    def _versions(self, path: str, tip: str, *stages: str) -> list[bytes]:
         spec = literal(self.repository.prefix + path)
-        commits = (
-            self.repository.text("rev-list", "--max-count=200", "--full-history", "HEAD", "--", spec) or ""
-        ).split()
-        yield from filter(None, self.contents([(commit, path) for commit in (":0", *commits)]))
+        listed = self.repository.text("rev-list", "--max-count=200", "--full-history", "--topo-order", tip, "--", spec)
+        return list(filter(None, self.contents([(commit, path) for commit in (*stages, *(listed or "").split())])))

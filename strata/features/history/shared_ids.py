@@ -51,11 +51,18 @@ def _claims(entry: Entry) -> set[str]:
 
 
 def renaming_of(snapshot: Snapshot, entry: Entry, data: bytes, reference: str | None) -> Renaming:
-    """The new ID comes from the claim, so that two people who resolve the same merge agree."""
-    name = f"{entry.id}-{claim_hash(entry.claim)[:4]}"
-    while snapshot.catalog.get(key_of(name)):
+    """The new ID comes from the claim, so that two people who resolve the same merge agree, and so does `adopt`."""
+    name = second_id(entry)
+    while (taken := snapshot.catalog.get(key_of(name))) and (
+        not isinstance(taken, Entry) or are_different_facts(taken, entry)
+    ):
         name += "x"
     return Renaming(entry, data, name, reference)
+
+
+def second_id(entry: Entry) -> str:
+    """What an entry is called where its own ID means another fact."""
+    return f"{entry.id}-{claim_hash(entry.claim)[:4]}"
 
 
 def renamed_file(renaming: Renaming, now: str, author: str | None) -> bytes:

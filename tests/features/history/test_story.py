@@ -1,0 +1,92 @@
+"""The story of the acts survives code commits, squashes, a moved store and an aborted rebase."""
+
+import pytest
+
+from strata import Store
+
+
+def acts(store, *arguments):
+    return [(act["subject"], act["within"]) for act in store.log(*arguments) if act["act"] not in (None, "init")]
+
+
+def three_acts(store, clock, **options):
+    clock("2026-06-02T09:00:00Z")
+    store.file("Webhooks retry 3 times", "finding", "Docs", id="OLD", **options)
+    clock("2026-06-03T09:00:00Z")
+    store.supersede("OLD", "Webhooks retry 5 times", "Docs", id="NEW", reason="Raised", **options)
+    clock("2026-06-04T09:00:00Z")
+    store.bury("NEW", "They never retry", **options)
+
+
+@pytest.mark.parametrize("how", ["with code", "squashed"])
+def test_log_why_and_diff_read_the_entries_own_history(store, repo, git, clock, cli, how):
+    git("switch", "-qc", "topic")
+    three_acts(store, clock, commit=how == "squashed")
+    (repo / "hooks.py").write_text("RETRIES = 0\n")
+    git("add", ".")
+    git("commit", "-qm", "Retry less")
+    if how == "squashed":
+        git("switch", "-q", "main")
+        git("merge", "--squash", "topic")
+        git("commit", "-qm", "Retry less")
+    told = ["bury NEW (disproven)", "supersede OLD -> NEW", "file OLD"]
+    assert acts(store) == [(subject, "Retry less") for subject in told]
+    assert [subject for subject, _ in acts(store, "OLD")] == told[1:]
+    assert store.log(known_at="2026-06-02")[0]["subject"] == "file OLD"
+    assert "reason: Raised" in cli("log").out
+    assert [(each["id"], each["reason"]) for each in store.why("NEW")["chain"]] == [
+        ("OLD", "Raised"),
+        ("NEW", "They never retry"),
+    ]
+    changes = store.diff("HEAD~1..HEAD")
+    assert [each["id"] for kind in ("replaced", "buried") for each in changes[kind]] == ["OLD", "NEW"]
+
+
+def test_acts_that_wait_for_a_commit_are_told(store, clock):
+    three_acts(store, clock, commit=False)
+    assert [act["commit"] for act in store.log(limit=3)] == [""] * 3
+
+
+def test_a_moved_store_is_one_commit_and_keeps_its_story(store, repo, git, clock):
+    three_acts(store, clock)
+    told = acts(store)
+    git("mv", "store", "memory")
+    moved = Store(repo / "memory")
+    assert moved.commit().summary == "move the store from store/ to memory/"
+    assert git("status", "--porcelain") == ""
+    assert acts(moved)[1:] == told
+    assert "No belief changed." in moved.diff("HEAD~1..HEAD")["text"]
+
+
+def test_an_act_that_an_abort_undid_is_named_and_brought_back(store, repo, git):
+    store.file("Webhooks retry 3 times", "finding", "Docs", id="OLD")
+    for branch in ("topic", "main"):
+        git("switch", "-qC", branch, "main")
+        (repo / "code").write_text(branch)
+        git("add", ".")
+        git("commit", "-qm", branch)
+    git("rebase", "topic", check=False)
+    assert "--abort" in store.bury("OLD", "Wrong").warnings[-1]
+    git("rebase", "--abort")
+    assert [problem.code for problem in store.check()] == ["undone-act"]
+    assert store.commit().commit
+    assert (store.show("OLD").standing, store.check()) == ("dead", [])
+
+
+@pytest.mark.parametrize("category", ["finding", "decision"])
+def test_two_facts_under_one_id_are_both_kept_with_their_own_fate_and_links(store, git, category):
+    git("switch", "-qc", "topic")
+    store.file("The queue is Redis", category, "Ops", id="X")
+    store.file("Workers need a Redis client", "context", "Ops", id="CLIENT", depends_on="X")
+    store.bury("X", "It is RabbitMQ")
+    git("switch", "-q", "main")
+    store.file("Prices are in euros", "finding", "Sales", id="X")
+    git("merge", "--no-commit", "topic", check=False)
+    (renamed,) = store.resolve().details["renamed"]
+    git("commit", "-q", "--no-edit")
+    assert {fact.id: (fact.claim, fact.standing) for fact in store.list()} == {
+        "X": ("Prices are in euros", "live"),
+        renamed["now"]: ("The queue is Redis", "dead"),
+        "CLIENT": ("Workers need a Redis client", "doubt"),
+    }
+    assert store.show("CLIENT").depends_on == (renamed["now"],)
