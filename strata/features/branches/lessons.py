@@ -135,7 +135,9 @@ def _is_news(view: View, there: Entry) -> bool:
     """Told from the entries and not from Git, since a squash or `adopt` leaves the branch unmerged."""
     here = view.entry(there.id)
     if here and here.claim_hash != there.claim_hash and here.recorded_at != there.recorded_at and not here.followed:
-        here = None  # Another fact under the same ID.
+        from strata.features.history.shared_ids import second_id
+
+        here = view.entry(second_id(there))  # The ID means another fact here.
     if there.status not in DEAD_STATUSES:
         return here is None and view.phase(there) != "dead"
     if here is None:
