@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from strata.core.model.entry import Entry
@@ -11,7 +11,7 @@ from strata.core.storage.fulltext import detail_of
 from strata.core.text.terms import terms
 from strata.services.relevance import failed_commands
 from strata.services.relevance.names import paths_in, record_label
-from strata.services.relevance.ties import ANCHOR, FAILURE, LABEL, MENTION, SCOPE, SOURCE, WORD
+from strata.services.relevance.ties import FAILURE, LABEL, MENTION, SCOPE, SOURCE, WORD
 
 # Kind, name, detail and weight.
 Row = tuple[str, str, str, float]
@@ -32,15 +32,6 @@ def ties_of(entry: Entry, store_folder: str) -> Iterator[Row]:
         yield SOURCE, entry.followed.path, "", 1.0
     if failure := failure_of(entry):
         yield from ((FAILURE, word, "", 1.0) for word in set(failed_commands.words(" ".join(failure))))
-
-
-def anchor_ties(entry: Entry, anchors: Sequence[tuple[str, str, str]]) -> Iterator[Row]:
-    """From each anchor's kind, text and file. `detail` is the kind."""
-    share = _IN_DETAIL / len({path for _, _, path in anchors} or [""]) ** 0.5
-    for kind, text, path in anchors:
-        weight = _IN_CLAIM if text in entry.claim else share
-        # Every file of a folder, and the manifest of every library that an entry names, is not what it is about.
-        yield ANCHOR, path, kind, weight * (_FOLDER if path.endswith("/") or kind in ("dependency", "command") else 1)
 
 
 def failure_of(entry: Entry) -> tuple[str, str, str] | None:

@@ -15,7 +15,7 @@ from strata.services.relevance.cache_file import CacheFile
 # The kinds of tie, each with what its `name` is.
 SCOPE = "scope"  # The folder in which an `applies-to` glob starts. `detail` is all the globs, one a line.
 MENTION = "mention"  # The last part of a path in the entry's text. `detail` is the path.
-ANCHOR = "anchor"  # The file or folder in which an anchor holds, or held.
+ANCHOR = "anchor"  # The file or folder in which an anchor holds, or held. `detail` is the kind of anchor.
 SOURCE = "source"  # The file in which a followed entry stands.
 LABEL = "label"  # A name by which code and commit messages cite the entry, or `file:` and the file that holds it.
 WORD = "word"  # A term of its claim, title or topics.
@@ -26,13 +26,22 @@ _SCHEMA = (
     "CREATE TABLE entries(key TEXT PRIMARY KEY, digest TEXT) WITHOUT ROWID",
     "CREATE TABLE ties(kind TEXT, name TEXT, key TEXT, detail TEXT, weight REAL, "
     "PRIMARY KEY(kind, name, key, detail)) WITHOUT ROWID",
+    "CREATE TABLE anchored(key TEXT PRIMARY KEY, mark INTEGER) WITHOUT ROWID",
     "CREATE INDEX ties_by_key ON ties(key)",
     "CREATE TABLE failures(key TEXT PRIMARY KEY, command TEXT, error TEXT, text TEXT) WITHOUT ROWID",
     # `age` counts commits back from HEAD. `names` is a JSON object of labels and their weights.
     "CREATE TABLE commits(id TEXT PRIMARY KEY, age INTEGER, names TEXT, files INTEGER) WITHOUT ROWID",
     "CREATE TABLE changes(path TEXT, id TEXT, PRIMARY KEY(path, id)) WITHOUT ROWID",
 )
-_ROW_MAKERS = ("ties.py", "names.py", "entry_ties.py", "commits.py", "failed_commands.py", "../../core/text/terms.py")
+_ROW_MAKERS = (
+    "ties.py",
+    "names.py",
+    "entry_ties.py",
+    "anchor_ties.py",
+    "commits.py",
+    "failed_commands.py",
+    "../../core/text/terms.py",
+)
 
 
 class Tie(NamedTuple):

@@ -14,6 +14,7 @@ from strata.core.snapshot import Snapshot
 from strata.core.storage import database
 from strata.core.storage.config import NAME
 from strata.core.storage.files import STATE
+from strata.services.relevance.anchor_ties import update_anchors
 from strata.services.relevance.commits import activity, update_commits
 from strata.services.relevance.entry_ties import failure_of, ties_of
 from strata.services.relevance.ties import LABEL, SOURCE, Ties, stamp
@@ -28,12 +29,15 @@ _TICK_NANOSECONDS = 10_000_000
 def update(ties: Ties, snapshot: Snapshot, started: int = 0) -> None:
     """`started` is the time, in nanoseconds, from before the snapshot was taken. By default, a second ago."""
     started = started or time.time_ns() - 1_000_000_000
+    snapshot.code.look()  # It may take long, and other hooks wait for the lock.
     with ties.writing():
         if _update_entries(ties, snapshot):
             ties.note("version", time.time_ns())
             ties.note("size", sum(index.size for index in snapshot.indexes.values()))
             ties.note("heads", _heads(ties))
             ties.note("history", None)
+            ties.note("anchors", None)
+        update_anchors(ties, snapshot)
         _update_history(ties, snapshot)
         ties.note("top", str(snapshot.top))
         ties.note("settings", {key: value is not False for key, value in snapshot.config.table("hooks").items()})
@@ -49,7 +53,7 @@ def _update_entries(ties: Ties, snapshot: Snapshot) -> bool:
             now[key] = now.get(key, "") + digest[:16]
     known = dict(ties.rows("SELECT key, digest FROM entries"))
     outdated = [(key,) for key, digest in known.items() if now.get(key) != digest]
-    for table in ("entries", "ties", "failures"):
+    for table in ("entries", "ties", "failures", "anchored"):
         ties.many(f"DELETE FROM {table} WHERE key = ?", outdated)
     new = [key for key, digest in now.items() if known.get(key) != digest]
     if len(new) > len(now) // 2:

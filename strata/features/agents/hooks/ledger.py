@@ -38,6 +38,9 @@ class Session:
         self.closeness: dict[str, float] = {}
         # The anchored files that have changed since the last end of a turn.
         self.changed: list[str] = []
+        # The breakages that were there, uncommitted, when the turn began; and those that the agent has made.
+        self.broken_before: list[str] = []
+        self.broken: list[str] = []
         # By command: how often it has failed, when last, the line itself, and whether a record matched it.
         self.failing: dict[str, tuple[int, int, str, bool]] = {}
         self.last_calls: list[str] = []

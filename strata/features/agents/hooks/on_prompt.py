@@ -11,6 +11,7 @@ from strata.core.snapshot import Snapshot
 from strata.core.text.display import one_line
 from strata.features.agents.contracts import CURSOR
 from strata.features.agents.hooks import lessons
+from strata.features.agents.hooks.breakage import note_earlier
 from strata.features.agents.hooks.briefings import MOST_BYTES, grown_to_fit, keys_in
 from strata.features.agents.hooks.event import Event
 from strata.features.agents.hooks.ledger import Memory, remembering
@@ -38,10 +39,12 @@ def respond(event: Event) -> str:
         return ""  # No person wrote it, so it starts no turn.
 
     def use(snapshot: Snapshot, view: View) -> str:
+        snapshot.code.look()  # It may take long, and other hooks wait for the ledger.
         with remembering(event) as memory:
             if memory.is_double():
                 return ""
             subject = subject_of(prompt)
+            note_earlier(snapshot, memory.session)
             _begin_turn(memory, prompt, subject)
             text, keys = _Prompt(event, snapshot, view, memory).news(prompt, subject)
             memory.count(text, tokens_by_key(text, keys))

@@ -9,6 +9,7 @@ from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.text.display import counted
 from strata.core.text.tokens import estimate
+from strata.features.agents.hooks.breakage import note_earlier
 from strata.features.agents.hooks.briefings import MOST_BYTES, keys_in, within_limits
 from strata.features.agents.hooks.event import Event
 from strata.features.agents.hooks.ledger import Conversation, remembering
@@ -26,6 +27,7 @@ _RULE_BYTES = 3000
 
 def respond(event: Event) -> str:
     def use(snapshot: Snapshot, view: View) -> str:
+        snapshot.code.look()  # It may take long, and other hooks wait for the ledger.
         with remembering(event) as memory:
             if event.payload.event == "BeforeTool":
                 memory.session.subagent = str(event.started)
@@ -33,6 +35,7 @@ def respond(event: Event) -> str:
             if memory.is_double():
                 return ""
             if not memory.session.turn_started:
+                note_earlier(snapshot, memory.session)
                 memory.session.turn_started = memory.session.looked = time.time_ns()
             text, keys = opening(event, snapshot, view, memory.conversation, Request())
             return memory.count(text, tokens_by_key(text, keys))

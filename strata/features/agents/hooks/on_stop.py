@@ -58,7 +58,8 @@ def _lessons(event: Event, session: Session) -> Iterator[tuple[str, str]]:
 
 
 def _end_turn(session: Session) -> None:
-    session.changed, session.lessons, session.subagent = [], [], ""
+    session.broken_before += session.broken
+    session.changed, session.broken, session.lessons, session.subagent = [], [], [], ""
     session.turn_started, session.has_worked = time.time_ns(), True
     session.asked = session.asked[-_MOST_ASKED:]
 
@@ -69,8 +70,7 @@ def _request(event: Event, ties: Ties, snapshot: Snapshot, view: View) -> str:
     from strata.features.agents.hooks.stop_request import stop_request
     from strata.services.relevance.updating import update
 
-    if not ties.is_fresh():
-        update(ties, snapshot, event.started)
+    update(ties, snapshot, event.started)
     with remembering(event) as memory:
         session, text, keys = memory.session, "", list[str]()
         if is_on(snapshot.config, "stop"):

@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,8 +15,13 @@ from strata.core.model.errors import StrataError
 from strata.core.rules import headstones
 from strata.core.rules.explain import describe, remedies
 from strata.core.rules.view import View
-from strata.core.text.display import one_line
+from strata.core.snapshot import Snapshot
+from strata.core.text.display import counted, one_line
 from strata.features.agents.hooks.event import Event
+from strata.features.agents.hooks.message import Message
+
+OVER_MCP = "Over MCP: supersede {old, claim}, bury {id, reason, as}, or record {command: confirm, input: {id}}."
+_MOST_BROKEN = 4
 
 
 def invocation(event: Event, top: Path) -> str:
@@ -47,7 +53,18 @@ def with_remedies(view: View, entry: Entry, program: str) -> str:
     doubts = sorted(view.doubts(entry), key=lambda doubt: doubt.kind != "code")
     lines = [statement(view, entry), *(f"doubt: {one_line(describe(view, entry, each))}" for each in doubts[:3])]
     lines += [f"{case}: {spelt(text, program)}" for text, case in remedies(view, entry, doubts[0])]
+    if resting := [each.id for each in view.dependents(entry) if view.standing(each) == "doubt"]:
+        lines.append(f"in doubt with it: {headstones.named(resting)}")
     return "\n  ".join(lines)
+
+
+def tell_broken(message: Message, event: Event, snapshot: Snapshot, view: View, entries: Sequence[Entry]) -> None:
+    """The first few with their commands, and a count of the rest."""
+    program = invocation(event, snapshot.top)
+    shown = sum(message.add(with_remedies(view, entry, program), [entry.key]) for entry in entries[:_MOST_BROKEN])
+    if rest := len(entries) - shown:
+        message.add(f"{counted(rest, 'more entry', 'more entries')}: `{program} sweep`.")
+    message.add(OVER_MCP)
 
 
 def spelt(command: str, program: str) -> str:

@@ -33,16 +33,21 @@ def tool_news(event: Event, call: ToolCall) -> str:
                 update(ties, snapshot, event.started)
             if not is_on(snapshot.config, "tool"):
                 return ""
+            snapshot.code.look()  # It may take long, and other hooks wait for the ledger.
             with remembering(event) as memory:
                 leads = leads_of(ties, call, memory)
                 news = _News(event, snapshot, view, memory, ties.fact("version", 0))
+                news.tell_broken(ties, leads.changed)
                 news.tell_failures(leads.failures)
                 news.tell_stated(leads.stated)
                 news.tell_about_files(leads)
                 text, keys = news.message.framed(), news.message.keys
                 news.told.add(keys)
                 memory.count(text, tokens_by_key(text, keys))
-                return _joined(note_call(event, call, leads, memory), text, memory)
+                text = _joined(note_call(event, call, leads, memory), text, memory)
+            if leads.changed:
+                update(ties, snapshot, event.started)  # An anchor may have moved to another file.
+            return text
 
     return event.read(use)
 
@@ -72,6 +77,18 @@ class _News:
         if entry is None or is_noise(self.view, entry) or self.rules.repeats(self.view, entry):
             return None
         return None if entry.key in self.message.keys or self.told.knows(entry.key) else entry
+
+    def tell_broken(self, ties: Ties, changed: list[str]) -> None:
+        if not changed:
+            return
+        from strata.features.agents.hooks.breakage import broken_by
+        from strata.features.agents.hooks.outdated import tell_broken
+
+        found = broken_by(ties, self.snapshot, self.view, self.session, changed)
+        if new := [each.entry for each in found if not self.told.knows(each.entry.key)]:
+            self.message.heading("Your change made this false. Settle it once the change is final")
+            tell_broken(self.message, self.event, self.snapshot, self.view, new)
+            self.told.add(entry.key for entry in new)
 
     def tell_failures(self, keys: list[str]) -> None:
         """Also one that was told before: the agent has just done it anyway. But each only once for that reason."""
