@@ -13,7 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from strata.core.model.errors import StrataError
-from strata.services.search.semantic import Semantic
+from strata.services.search.semantic import ModelFiles, Semantic
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 PUBLISHERS = ("BAAI", "intfloat", "sentence-transformers", "Xenova")
@@ -23,8 +23,6 @@ _HUB_NAME = r"[A-Za-z0-9][\w.-]*/[A-Za-z0-9][\w.-]*"
 _GRAPHS = ("onnx/model.onnx", "model.onnx")
 _TOKENIZER = "tokenizer.json"
 _POOLING = "1_Pooling/config.json"
-
-_Files = tuple[Path, Path, Path | None]
 
 
 def open_semantic(settings: Mapping[str, object], cache_dir: Path | None) -> tuple[Semantic | None, str | None]:
@@ -41,8 +39,11 @@ def open_semantic(settings: Mapping[str, object], cache_dir: Path | None) -> tup
         model = _choose(settings, cache_dir)
         from strata.services.search.encoder import shared_encoder
 
-        files = _in_folder(model) if isinstance(model, Path) else _from_hub(model)
-        return Semantic(shared_encoder(*files), cache_dir), None
+        if isinstance(model, Path):
+            encoder = shared_encoder(os.path.abspath(model), lambda: _in_folder(model.absolute()))
+        else:
+            encoder = shared_encoder(model, lambda: _from_hub(model))
+        return Semantic(encoder, cache_dir), None
     except ImportError:
         why = "the semantic extra is not installed. Install strata-md[semantic] from Strata's clone or Git URL."
     except StrataError as error:
@@ -81,16 +82,16 @@ def _choose(settings: Mapping[str, object], cache_dir: Path | None) -> Path | st
     return folder
 
 
-def _in_folder(folder: Path) -> _Files:
+def _in_folder(folder: Path) -> ModelFiles:
     graph = next((folder / name for name in _GRAPHS if (folder / name).is_file()), None)
     if graph is None or not (folder / _TOKENIZER).is_file():
         raise _refusal(
             f"there is no model in {str(folder)[:200]!r}.", f"It needs {_TOKENIZER} and {' or '.join(_GRAPHS)}."
         )
-    return graph, folder / _TOKENIZER, folder / _POOLING if (folder / _POOLING).is_file() else None
+    return ModelFiles(graph, folder / _TOKENIZER, folder / _POOLING if (folder / _POOLING).is_file() else None)
 
 
-def _from_hub(name: str) -> _Files:
+def _from_hub(name: str) -> ModelFiles:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     # A model that is here already costs no request.

@@ -1,17 +1,21 @@
-"""Likeness of meaning between claims, by a sentence-embedding model. NumPy loads only when one is in use."""
+"""Likeness of meaning, by a sentence-embedding model. NumPy loads only when one is in use."""
 
 from __future__ import annotations
 
+import hashlib
+import zlib
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias
 
 from strata.services.search.results import Searchable
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
+
+    from strata.services.search.entry_vectors import EntryVectors
 
 Matrix: TypeAlias = "NDArray[np.float32]"
 
@@ -20,6 +24,8 @@ _BATCH = 256
 _BLOCK = 512
 # The mean of a few claims is those very claims, so it is taken as if among this many more that share nothing.
 _UNSEEN = 10
+# A passage counts a little less than a claim, since a long body has more chances to be near any query.
+_BODY_WEIGHT = 0.9
 # Some models call any two texts 0.7 alike. What a model gives these is taken as its zero.
 _UNRELATED = (
     "The kettle switches off when the water boils",
@@ -36,6 +42,10 @@ class Encoder(Protocol):
     def fingerprint(self) -> str:
         """Differs between any two models whose vectors differ."""
 
+    @property
+    def width(self) -> int:
+        """The length of a vector."""
+
     def encode(self, texts: Sequence[str]) -> Matrix:
         """One row for each text, which does not depend on the other texts."""
 
@@ -49,6 +59,8 @@ class Semantic:
         self._encoder = encoder
         self._file = VectorFile(cache_dir)
         self._memory: dict[str, bytes] = {}
+        self._folder = cache_dir
+        self._indexes: dict[Searchable, EntryVectors] = {}
 
     def similarity(self, a: str, b: str) -> float:
         first, second = self._vectors([a, b], keep=False)
@@ -70,43 +82,50 @@ class Semantic:
 
     def closeness(self, index: Searchable, text: str) -> dict[str, float]:
         """How like `text` each entry's claim is, by key."""
-        return self.compare(index, text)[0]
+        if not index.size:
+            return {}
+        entries, asked = self._entries(index), self._vectors([text], keep=False)[0]
+        return _by_key(entries.keys, entries.best(self._scaled(entries.products(asked)), body_weight=0))
 
     def compare(self, index: Searchable, text: str) -> tuple[dict[str, float], dict[str, float]]:
-        """The closeness, and the contrast: likeness once what all of the store's claims share is taken away.
+        """By key, the closeness of each entry's claim or best passage, and its contrast.
 
-        Closeness says whether a claim is on the subject at all. Contrast is better at telling such claims apart.
+        Closeness says whether an entry is on the subject at all. Contrast is the likeness once what all of the store's
+        claims share is taken away, and is better at telling such entries apart.
         """
-        rows = index.db.execute("SELECT n, key FROM entries").fetchall()
-        entries = index.by_rowid(rowid for rowid, _ in rows)
-        claims = sorted((key, entries[rowid].claim) for rowid, key in rows if rowid in entries)
-        if not claims:
+        if not index.size:
             return {}, {}
         # A query may be a private prompt, and leaves no trace on disk.
-        vectors, asked = self._vectors([claim for _, claim in claims]), self._vectors([text], keep=False)
-        common = vectors.sum(axis=0) / (len(claims) + _UNSEEN)
-        contrast = (_unit(vectors - common) @ _unit(asked - common)[0]).round(4)
+        entries, asked = self._entries(index), self._vectors([text], keep=False)[0]
+        common = entries.sum_of_claims() / (index.size + _UNSEEN)
+        to_asked, to_common = entries.products(asked), entries.products(common)
+        # The cosine of (vector - common) and (asked - common), multiplied out so that the matrix need not be copied.
+        lengths = (1 - 2 * to_common + common @ common).clip(min=1e-9) ** 0.5
+        apart = asked - common
+        contrast = (to_asked - to_common - common @ apart) / (lengths * max(float(apart @ apart), 1e-18) ** 0.5)
+        closeness = entries.best(self._scaled(to_asked), _BODY_WEIGHT)
+        return _by_key(entries.keys, closeness), _by_key(entries.keys, entries.best(contrast, _BODY_WEIGHT))
 
-        def by_key(values: Matrix) -> dict[str, float]:
-            # In rising order, so that of two files with one ID the closer stays.
-            return dict(sorted(zip((key for key, _ in claims), values.tolist(), strict=True)))
+    def _entries(self, index: Searchable) -> EntryVectors:
+        from strata.services.search.entry_vectors import EntryVectors
 
-        return by_key(self._scaled(vectors @ asked[0])), by_key(contrast)
+        if index not in self._indexes:
+            # A mount's index, and one in memory, each have a file of their own.
+            database = index.db.execute("PRAGMA database_list").fetchone()[2]
+            name = f"matrix-{self._encoder.fingerprint[:16]}-{zlib.crc32(database.encode('utf-8', 'replace')):x}"
+            path = self._folder / name if self._folder else None
+            self._indexes[index] = EntryVectors(index, self._vectors, self._encoder.width, path)
+        return self._indexes[index]
 
     @cached_property
     def _zero(self) -> float:
         vectors, count = self._vectors(_UNRELATED), len(_UNRELATED)
         return min(0.95, max(0.0, (float((vectors @ vectors.T).sum()) - count) / (count * (count - 1))))
 
-    @cached_property
-    def _width(self) -> int:
-        return int(self._encoder.encode(_UNRELATED[:1]).shape[1])
-
     def _scaled(self, cosines: Matrix) -> Matrix:
         return ((cosines - self._zero) / (1 - self._zero)).clip(0, 1).round(4)
 
     def _vectors(self, texts: Sequence[str], keep: bool = True) -> Matrix:
-        import hashlib
 
         import numpy as np
 
@@ -116,7 +135,7 @@ class Semantic:
             for text in texts
             if text not in self._memory
         }
-        for digest, vector in self._file.read(list(wanted), size=2 * self._width).items():
+        for digest, vector in self._file.read(list(wanted), size=2 * self._encoder.width).items():
             self._memory[wanted.pop(digest)] = vector
         missing = sorted(wanted, key=lambda digest: len(wanted[digest]))
         for start in range(0, len(missing), _BATCH):
@@ -128,7 +147,13 @@ class Semantic:
             if keep:
                 self._file.write(fresh)
         flat = np.frombuffer(b"".join(self._memory[text] for text in texts), dtype="<f2")
-        return _unit(flat.astype(np.float32).reshape(len(texts), self._width))
+        return _unit(flat.astype(np.float32).reshape(len(texts), self._encoder.width))
+
+
+def _by_key(keys: Sequence[str], values: Matrix) -> dict[str, float]:
+    """In rising order, so that of two files with one ID the closer stays."""
+    order = values.argsort()
+    return dict(zip(map(keys.__getitem__, order.tolist()), values[order].round(4).tolist(), strict=True))
 
 
 def _unit(rows: Matrix) -> Matrix:
@@ -137,3 +162,9 @@ def _unit(rows: Matrix) -> Matrix:
     rows = np.nan_to_num(rows, posinf=0.0, neginf=0.0)
     unit: Matrix = rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(min=1e-9)
     return unit
+
+
+class ModelFiles(NamedTuple):
+    graph: Path
+    tokenizer: Path
+    pooling: Path | None

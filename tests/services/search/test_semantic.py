@@ -1,9 +1,11 @@
 import json
+import shutil
 import sqlite3
 import struct
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -70,6 +72,22 @@ def load(tmp_path, cache):
         return semantic
 
     return load
+
+
+@pytest.fixture
+def index_of(index_of):
+    """Vectors are found by the content of the `files` table, which the small index lacks."""
+
+    def with_files(*claims):
+        index = index_of(*claims)
+        index.db.execute("CREATE TABLE files(n INTEGER PRIMARY KEY, data TEXT)")
+        numbers = [n for (n,) in index.db.execute("SELECT n FROM entries")]
+        index.db.executemany(
+            "INSERT INTO files VALUES (?, ?)", ((n, repr(e)) for n, e in index.by_rowid(numbers).items())
+        )
+        return index
+
+    return with_files
 
 
 def rows(cache):
@@ -189,3 +207,48 @@ def test_switched_off_it_loads_nothing_heavy():
         "print(open_semantic({}, None), {'numpy', 'onnxruntime', 'tokenizers', 'huggingface_hub'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "(None, None) set()"
+
+
+@pytest.fixture
+def semantic_store(store, tmp_path):
+    with (store.root / "strata.toml").open("a") as config:
+        config.write(f"\n[semantic]\nenabled = true\nmodel = {json.dumps(write_model(tmp_path / 'model'))}\n")
+    return store
+
+
+def test_a_body_is_found_by_its_meaning(semantic_store, write):
+    write("finding/A.md", "# Incident one\n\n" + "word " * 130 + "The car is broken.\n")
+    write("finding/B.md", "# Incident two\n\nThe soup is hot.\n")
+    assert [each.id for each in semantic_store.search("faulty automobile")] == ["A"]
+
+
+def test_the_stored_matrix_gives_the_answers_of_a_fresh_one_after_any_edit(semantic_store, write):
+    def answers():
+        return [[each.id for each in semantic_store.search(word, limit=None)] for word in ("automobile", "broth")]
+
+    for number in range(70):
+        write(f"finding/F{number}.md", f"# Crate {number}\n\n{'soup' if number % 2 else 'geese'}\n")
+    assert answers()[0] == []
+    (matrix,) = semantic_store.root.glob(".strata/matrix-*")
+    write("finding/F1.md", "# Crate 1\n\ncar\n")
+    (semantic_store.root / "finding/F3.md").unlink()
+    patched = answers()
+    assert (patched[0], len(patched[1])) == (["F1"], 33)
+    for damage in (b"", b"cut off"):
+        matrix.write_bytes(damage)
+        assert answers() == patched
+
+
+def test_a_changed_model_is_prepared_again_and_a_damaged_copy_is_replaced(cache, tmp_path):
+    def likeness():
+        return open_semantic({"enabled": True, "model": str(tmp_path / "model")}, cache)[0].similarity("car", "soup")
+
+    write_model(tmp_path / "model")
+    assert likeness() == 0
+    shutil.rmtree(tmp_path / "model")
+    write_model(tmp_path / "model", [["car", "soup"], ["kettle"], ["geese"]])
+    assert likeness() == 1
+    (copy,) = Path.home().glob(".cache/strata/models/*/model.onnx")
+    copy.write_bytes(b"cut off")
+    assert likeness() == 1
+    assert copy.read_bytes() != b"cut off"
