@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from strata.features.agents.setup.verbs import SetupVerbs
+from strata.features.branches.verbs import BranchVerbs
 from strata.features.briefing.verbs import BriefingVerbs
 from strata.features.check.verbs import CheckVerbs
 from strata.features.consolidate.verbs import ConsolidateVerbs
@@ -32,6 +33,7 @@ class Store(
     CheckVerbs,
     LookupVerbs,
     HistoryVerbs,
+    BranchVerbs,
     SiteVerbs,
     NoteVerbs,
     MountVerbs,

@@ -40,6 +40,7 @@ GROUPS = {
         "revive": "facts.revive",
         "merge": "facts.merge",
         "resolve": "history.resolve",
+        "adopt": "branches.adopt",
         "scan": "consolidate.scan",
     },
     "Bringing in and taking away": {

@@ -110,6 +110,12 @@ def _conflicted(store):
     git("merge", "other", check=False)
 
 
+def _left_on_a_branch(store):
+    git("checkout", "-qb", "other")
+    store.supersede("NET", "Invoices are due in 45 days", "New terms")
+    git("checkout", "-q", "main")
+
+
 def _duplicated(store):
     save(store.root / "finding/EURO-3.md", (store.root / "finding/EURO.md").read_text("utf-8"))
     store.commit()
@@ -182,6 +188,7 @@ VERBS = {
     "commit": Verb((), {"reason": "Terms changed"}, _edited_by_hand, commits=2),
     # In a merge, the commit is the user's to make.
     "resolve": Verb(prepare=_conflicted, commits=0),
+    "adopt": Verb(("other",), prepare=_left_on_a_branch),
     "consolidate": Verb((), {"apply": True}, _duplicated),
     "verify": Verb(),
     "propose": Verb(([{**_NEW, "source": "terms.py"}],)),

@@ -119,6 +119,7 @@ STORIES = (
     ),
     (_before("commit"), "check", "diff", "commit --reason 'Terms changed'"),
     (_before("resolve"), "check", "resolve"),
+    (_before("adopt"), "adopt other"),
     (_before("consolidate"), "consolidate", "consolidate --apply"),
     (
         "propose operations.json",
