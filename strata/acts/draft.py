@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from strata.acts.given import checked_category, refuse_unfit_text
+from strata.acts.long_history import compact, shortened
 from strata.core.followed.acts import UNTOLD, LaidOver, differences, outdated_lines, outdated_warnings
 from strata.core.format.dates import second_after
 from strata.core.format.editor import edit
@@ -17,6 +18,7 @@ from strata.core.format.writer import new_file
 from strata.core.model.change import Change, FileChange, digest
 from strata.core.model.entry import RECORD_FOLDERS, Entry, Event, Record, Unreadable, key_of
 from strata.core.model.errors import FormatError, StrataError
+from strata.core.rules import older_history
 from strata.core.rules.catalog import MemoryCatalog, one_of
 from strata.core.rules.history import last_stamp, with_values
 from strata.core.rules.view import View
@@ -185,11 +187,12 @@ class Draft:
     ) -> Record:
         """Adds a file to `journal/` or `inbox/`. `follows` are the IDs of the latest records of its series."""
         refuse_unfit_text({**fields, "text": body})
+        return self._record(kind, {**fields, "about": about or None, "follows": follows or None}, body, folder)
+
+    def _record(self, kind: str, fields: Mapping[str, Any], body: str = "", folder: str = "journal") -> Record:
         name = f"{self.now.replace('-', '').replace(':', '')}-{kind}-{self._suffix()}{self._suffix()}"
         common = {"kind": kind, "recorded-at": self.now, "recorded-by": self.author}
-        data = new_file(
-            {**fields, **common, "about": about or None, "follows": follows or None}, None, plain_lines(body)
-        )
+        data = new_file({**fields, **common}, None, plain_lines(body))
         return self._put_record(f"{folder}/{name}.md", None, data)
 
     def remove(self, record: Record) -> None:
@@ -248,9 +251,10 @@ class Draft:
                 new = {key: _held(meant, key) or None for key in pending.was}
                 # A file that this act records for the first time has no past for a line to tell.
                 act = pending.act if pending.original.recorded_at or "recorded-at" not in values else None
-                events = [_event(stamp, act, self.author, pending.was, new, pending.note)] if act else []
+                event = _event(stamp, act, self.author, pending.was, new, pending.note) if act else None
                 restored = self._files.pop(meant.path, None)
-                data = edit(pending.data or (restored and restored.content) or on_disk or b"", values, events)
+                base = pending.data or (restored and restored.content) or on_disk or b""
+                data, meant = self._edited_file(base, meant, values, event)
             written = read_entry(meant.path, data)
         except FormatError as error:
             raise StrataError(error.code, f"{meant.path} would be unreadable. {error.message}", error.hint) from None
@@ -268,7 +272,8 @@ class Draft:
         new = {key: _held(meant, key) or None for key in was}
         act = pending.act or ("follow" if was else None)
         try:
-            data = edit(base.data, values, [_event(stamp, act, self.author, was, new, pending.note)] if act else [])
+            event = _event(stamp, act, self.author, was, new, pending.note) if act else None
+            data, meant = self._edited_file(base.data, meant, values, event)
             written = read_entry(meant.path, data)
         except FormatError as error:
             raise StrataError(error.code, f"{meant.path} would be unreadable. {error.message}", error.hint) from None
@@ -276,6 +281,16 @@ class Draft:
         self._catalog.put(written._replace(followed=meant.followed))
         expected = None if base.on_disk is None else digest(base.on_disk)
         return None if data == base.on_disk else FileChange(meant.path, expected, data)
+
+    def _edited_file(
+        self, data: bytes, meant: Entry, values: Mapping[str, Any], event: Event | None
+    ) -> tuple[bytes, Entry]:
+        """The file with its new keys and history line, and what it should read as once old lines have moved out."""
+        data = edit(data, values, [compact(event, meant.history)] if event else [])
+        if not (event and (short := shortened(data))):
+            return data, meant
+        self._record(older_history.KIND, {"about": [meant.id], "history": short.moved})
+        return short.data, meant._replace(evidence=short.evidence)
 
 
 def _held(entry: Entry, key: str) -> Any:

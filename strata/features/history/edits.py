@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from strata.core.format.fields import KNOWN_KEYS, as_text
 from strata.core.format.reader import claim_hash, read_file
 from strata.core.model.entry import LINK_KEYS, Entry, Event, alternatives, key_of
+from strata.core.rules import older_history
 from strata.core.rules.checks import Finding
 from strata.core.rules.history import earliest, in_order, replay, unheeded_status
 from strata.core.rules.view import View
@@ -47,8 +48,12 @@ class Edit(NamedTuple):
         known = self.was.entry.history if self.was else ()
         return in_order([event for event in self.entry.history if event not in known])
 
-    def lost_events(self) -> list[Event]:
+    def _absent_events(self) -> list[Event]:
         return [event for event in self.was.entry.history if event not in self.entry.history] if self.was else []
+
+    def lost_events(self) -> list[Event]:
+        """The history lines that were taken out, other than those that an act moved to the journal."""
+        return [event for event in self._absent_events() if not older_history.was_moved(self.entry, event)]
 
     def _expected(self) -> dict[str, Any]:
         """The keys as Strata's own acts would have left them. Of a new file, only those that its history tells."""
@@ -56,7 +61,10 @@ class Edit(NamedTuple):
         known = {key: self.was.entry.field(key) or None for key in ("claim", *_TRACKED)} if self.was else {}
         if self.was and (status := unheeded_status(self.was.entry)):
             known["status"] = status
-        return replay({**earliest(events), **known}, events)
+        expected = replay({**earliest(events), **known}, events)
+        if older_history.KEY in self.entry.extra:
+            expected["evidence"] = self.entry.evidence  # Any item may have gone to the journal with its line.
+        return expected
 
     def old_claim(self) -> str | None:
         """The claim that stood before, if no amendment accounts for the change."""
