@@ -127,8 +127,17 @@ def edits_since(snapshot: Snapshot, revisions: Revisions, commit: str | None) ->
                 (gone if was else added).extend(filter(None, (was, now)))
             else:
                 edits.others.append(path)
+    edits.entries[:] = [_without_namesake(edit, added) for edit in edits.entries]
     edits.entries.extend(_paired(snapshot, gone, added))
     return edits
+
+
+def _without_namesake(edit: Edit, added: list[Version]) -> Edit:
+    """Where `resolve` moved a fact aside for another of the same ID, the file's new claim is no rewording."""
+    if edit.was is None or edit.was.entry.claim_hash in (None, edit.entry.claim_hash):
+        return edit
+    moved = (each.entry for each in added if any(event.act == "rename" for event in each.entry.history))
+    return Edit(None, edit.now) if any(each.claim_hash == edit.was.entry.claim_hash for each in moved) else edit
 
 
 def _version(path: str, data: bytes | None) -> Version | None:
