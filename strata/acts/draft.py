@@ -16,7 +16,7 @@ from strata.core.format.fields import KNOWN_KEYS, as_text
 from strata.core.format.reader import claim_hash, read_entry, read_record
 from strata.core.format.writer import new_file
 from strata.core.model.change import Change, FileChange, digest
-from strata.core.model.entry import RECORD_FOLDERS, Entry, Event, Record, Unreadable, key_of
+from strata.core.model.entry import DEAD_STATUSES, RECORD_FOLDERS, Entry, Event, Record, Unreadable, key_of
 from strata.core.model.errors import FormatError, StrataError
 from strata.core.rules import older_history
 from strata.core.rules.catalog import MemoryCatalog, one_of
@@ -69,7 +69,9 @@ class Draft:
     @property
     def view(self) -> View:
         """Today's store with this act's changes so far. Ask for it anew after each change."""
-        self._view = self._view or View(self._catalog, self.snapshot.moment.today, code=self.before.code)
+        if self._view is None:
+            code, overwritten = self.before.code, self.before.find_overwritten
+            self._view = View(self._catalog, self.snapshot.moment.today, code=code, overwritten=overwritten)
         return self._view
 
     @property
@@ -127,6 +129,8 @@ class Draft:
         An entry made by this very act gets a line only with `at`, a moment after its own `recorded-at`.
         """
         entry = self.require(entry.id)
+        if entry.key not in self._pending and values.get("status") not in DEAD_STATUSES:
+            _refuse_overwritten(self.view, entry)
         changed = {
             key: value or None for key, value in values.items() if (value or None) != (_held(entry, key) or None)
         }
@@ -306,6 +310,14 @@ def _event(
 ) -> Event:
     keys = [key for key in was if was[key] != new.get(key)]
     return Event(at, act, by, {k: was[k] for k in keys if was[k]}, {k: new[k] for k in keys if new.get(k)}, note)
+
+
+def _refuse_overwritten(view: View, entry: Entry) -> None:
+    """An act would give the file its `claim-hash`, and so make it pass for one that was never buried."""
+    if buried := view.overwritten(entry):
+        message = f"The file of {entry.id} was written over after it was buried as {buried.status}."
+        hint = "Run `strata commit` to put the burial back, then `strata revive` if it is true again."
+        raise StrataError("dead-claim", message, hint)
 
 
 def _refuse_occupied(snapshot: Snapshot, entry: Entry) -> None:

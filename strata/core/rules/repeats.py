@@ -54,7 +54,7 @@ class Repeats:
             if other.key != entry.key
             and not _overrules(own, other)
             and self._concerns(other, entry)
-            and (other in renamed or _say_the_same(entry, other))
+            and (other in renamed or say_the_same(entry, other))
             and not any(self._vouches(each, known, other) for each, known in informed)
         }
         return sorted(found.values(), key=lambda other: (_ended_at(other), other.key), reverse=True)
@@ -101,7 +101,7 @@ class Repeats:
         outlasts = end is None or end > (self._timeline.end(ended) or "")
         if entry.key == ended.key or entry.dropped or not outlasts or not _overrules(known, ended):
             return False
-        return _say_the_same(entry, ended)
+        return say_the_same(entry, ended)
 
     def _concerns(self, ended: Entry, entry: Entry) -> bool:
         """Whether the two are about the same thing at the same time, and were not knowingly kept apart."""
@@ -138,7 +138,7 @@ def _same_subject(ended: Entry, entry: Entry) -> bool:
     return not are_documents or _ended_by_act(ended)
 
 
-def _say_the_same(one: Entry, other: Entry) -> bool:
+def say_the_same(one: Entry, other: Entry) -> bool:
     if one.claim == other.claim:
         return True
     from strata.core.claims import ClaimIndex  # Slow to load, and seldom needed.

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import Any
 
-from strata.core.model.entry import Entry, Record, Unreadable, alternatives
+from strata.core.model.entry import NEVER_TRUE, Entry, Record, Unreadable, alternatives
 from strata.core.model.errors import StrataError, nearest
 from strata.core.model.results import Doubt, Fact
 from strata.core.rules.catalog import Catalog
@@ -43,8 +43,8 @@ class View(Timeline):
 
         `overwritten` gives the buried entry that a file was written over, which only Git knows.
         """
-        self._overwritten = overwritten
         super().__init__(catalog, day, known_at, now)
+        self.find_overwritten = overwritten
         self.code = code
         self._forks = Forks(self)
         self._repeats = Repeats(self)
@@ -109,7 +109,8 @@ class View(Timeline):
 
     def overwritten(self, entry: Entry) -> Entry | None:
         """The buried version of this entry, if its file was written afresh since."""
-        return self._overwritten(entry) if self._overwritten else None
+        buried = self.find_overwritten(entry) if self.find_overwritten else None
+        return buried if buried and (buried.status in NEVER_TRUE or (buried.valid_until or "") <= self.day) else None
 
     def failed_receipts(self, entry: Entry) -> list[Record]:
         return failed_receipts(entry, self.receipts(entry)) if entry.probes else []

@@ -8,6 +8,7 @@ from strata.core.format.editor import edit as edit_lines
 from strata.core.format.end_marks import end_marks
 from strata.core.format.reader import read_document, read_entry, read_fields
 from strata.core.model.entry import DEAD_STATUSES, Entry, key_of
+from strata.core.snapshot import Snapshot
 from strata.features.history.edits import Edit, Version
 
 # What is true of one entry alone, and so not of a copy that still says the same.
@@ -18,6 +19,12 @@ _BURIAL = ("status", "valid-until", "reason", "superseded-by", "merged-into", "d
 def _edited(version: Version, values: dict[str, Any]) -> Version:
     data = edit_lines(version.data, values)
     return Version(read_entry(version.entry.path, data), data)
+
+
+def against_its_burial(snapshot: Snapshot, edit: Edit) -> Edit:
+    """An overwritten file is held against its buried version, also if it has been committed with plain Git."""
+    buried = snapshot.overwritten.buried(edit.entry) if edit.now else None
+    return Edit(Version(buried, snapshot.overwritten.data(buried) or b""), edit.now) if buried else edit
 
 
 def with_its_record(edit: Edit) -> Edit:
@@ -35,8 +42,10 @@ def with_its_burial(edit: Edit) -> Edit | None:
     """A buried entry whose file now says live, and has lost the line of its burial: its writer never saw that."""
     if edit.was is None or edit.now is None or edit.entry.status in DEAD_STATUSES:
         return None
-    was, lost = edit.was.entry, edit.lost_events()
-    if was.status not in DEAD_STATUSES or not any(event.set.get("status") == was.status for event in lost):
+    was = edit.was.entry
+    lost_burial = any(event.set.get("status") == was.status for event in edit.lost_events())
+    # An entry that was imported or filed as dead has no such line, and shows it by the hash that it lost.
+    if was.status not in DEAD_STATUSES or not (lost_burial or (was.claim_hash and not edit.entry.claim_hash)):
         return None
     return Edit(edit.was, _edited(edit.now, {key: was.field(key) or None for key in _BURIAL}))
 

@@ -174,6 +174,7 @@ const Standing = (() => {
       if (state.marked && state.marked <= day) own[node] = { kind: "marked" };
       const dead = state.repeats?.find((other) => phases[other] === "dead");
       if (dead !== undefined) own[node] = { kind: "dead-claim", cause: dead };
+      if (state.overwritten && state.overwritten <= day) own[node] = { kind: "overwritten" };
     });
     states.forEach((state, node) => {
       for (const side of state.sides && isCurrent(node) ? reach(state.sides, into) : []) {
