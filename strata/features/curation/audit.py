@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from strata.core.model.errors import StrataError, nearest
 from strata.core.text.display import one_line
+from strata.features.curation.results import Audit, AuditedRun, AuditReport
 
 if TYPE_CHECKING:
     from strata.acts.model_runs import Attempt, Run
@@ -30,7 +31,7 @@ def limits_of(config: Config) -> Limits:
     return Limits._make(config.number("audit", key.replace("_", "-"), n) for key, n in DEFAULTS._asdict().items())
 
 
-def audit(calls: Iterable[Call], operations: Iterable[Attempt] = (), limits: Limits = DEFAULTS) -> dict[str, Any]:
+def audit(calls: Iterable[Call], operations: Iterable[Attempt] = (), limits: Limits = DEFAULTS) -> Audit:
     """A refused reply counts as a refused operation of its role. So that good replies cannot dilute bad operations,
     they count only for a role that puts no operations forward: there the reply is the operation.
     """
@@ -68,7 +69,7 @@ def audit(calls: Iterable[Call], operations: Iterable[Attempt] = (), limits: Lim
     }
 
 
-def audit_runs(runs: Sequence[Run], limits: Limits, names: Sequence[str], since: str | None) -> dict[str, Any]:
+def audit_runs(runs: Sequence[Run], limits: Limits, names: Sequence[str], since: str | None) -> AuditReport:
     """The runs are judged together: one command seldom has five operations, or a canary."""
     for name in names:
         if not any(run.id.lower() == name.lower() for run in runs):
@@ -77,8 +78,12 @@ def audit_runs(runs: Sequence[Run], limits: Limits, names: Sequence[str], since:
     wanted = {name.lower() for name in names}
     chosen = [run for run in runs if run.recorded_at >= (since or "") and (not wanted or run.id.lower() in wanted)]
     listed = [
-        {"id": run.id, "command": run.command, "recorded_at": run.recorded_at}
-        | {"valid": audit(run.calls, run.operations, limits)["valid"]}
+        AuditedRun(
+            id=run.id,
+            command=run.command,
+            recorded_at=run.recorded_at,
+            valid=audit(run.calls, run.operations, limits)["valid"],
+        )
         for run in chosen
     ]
     calls, operations = (c for run in chosen for c in run.calls), (o for run in chosen for o in run.operations)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -14,10 +14,13 @@ from strata.interface.model_options import model_options, usage_line
 from strata.interface.output import entry_line, report
 from strata.interface.session import Session, command
 
+if TYPE_CHECKING:
+    from strata.features.curation.results import Prompts, Proposal, Rejection
+
 _DECIDE = "Decide with `strata inbox accept ID` or `strata inbox reject ID --reason WHY`."
 
 
-def _heading(proposal: Mapping[str, Any]) -> str:
+def _heading(proposal: Proposal | Rejection) -> str:
     stale = click.style(" [STALE]", fg="yellow") if proposal.get("stale") else ""
     return f"{click.style(one_line(proposal['id']), bold=True)}{stale} {proposal['summary']}"
 
@@ -50,7 +53,7 @@ def propose(session: Session, file: str, **options: Any) -> int:
     return 1 if result.details["refused"] else 0
 
 
-def _proposal_lines(proposal: Mapping[str, Any]) -> Iterator[str]:
+def _proposal_lines(proposal: Proposal) -> Iterator[str]:
     """Every key is shown: a person must see all that they accept."""
     from strata.services.probes import describe
 
@@ -82,8 +85,8 @@ def _listing(session: Session, **options: Any) -> None:
     def lines() -> Iterator[str]:
         for each in found.get("rejections", ()):
             yield f"{_heading(each)}\n  rejected {each['recorded_at'][:10]}: {one_line(each['reason'])}"
-        for each in found.get("proposals", ()):
-            yield from _proposal_lines(each)
+        for proposal in found.get("proposals", ()):
+            yield from _proposal_lines(proposal)
         if found.get("proposals"):
             yield f"{counted(len(found['proposals']), 'proposal')} waiting. {_DECIDE}"
         elif not found.get("rejections"):
@@ -157,7 +160,8 @@ def curate(
 ) -> int:
     """Have a model propose what to remember from a task's transcript.
 
-    TRANSCRIPT is plain text, chat JSON Lines or a Claude Code session, or - for standard input.
+    TRANSCRIPT is plain text, chat JSON Lines, a session file of Claude Code, Codex or Gemini CLI,
+    or - for standard input.
 
     \b
     strata curate session.jsonl --grade fail --model-command "claude -p"
@@ -184,7 +188,7 @@ def curate(
     return 1 if result.details["refused"] else 0
 
 
-def _prompt_lines(found: Mapping[str, Any]) -> Iterator[str]:
+def _prompt_lines(found: Prompts) -> Iterator[str]:
     yield from (visible(prompt) for prompt in found["prompts"])
     if found["role"] == "distiller":
         yield "Save all your evidence as that one JSON object. Run this again with --evidence FILE and no --role."
@@ -216,8 +220,8 @@ def audit(session: Session, runs: tuple[str, ...], **options: Any) -> int:
             yield f"{counted(found['calls'], 'model call')}; the largest prompt had {found['largest_render']:,} tokens"
             sent, returned = found["canaries"]["sent"], found["canaries"]["returned"]
             yield f"{returned} of {sent} canaries came back" if sent else "No prompt had canaries."
-        for each in found["runs"]:
-            yield from () if each["valid"] else [f"Invalid alone: {one_line(each['id'])} ({one_line(each['command'])})"]
+        for run in found["runs"]:
+            yield from () if run["valid"] else [f"Invalid alone: {one_line(run['id'])} ({one_line(run['command'])})"]
 
     session.emit(found, lines)
     return 0 if found["valid"] else 1

@@ -8,7 +8,7 @@ from functools import partial
 from hashlib import sha256
 from itertools import accumulate
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 from strata.acts.draft import Draft
 from strata.acts.model_runs import calls_so_far, record_run
@@ -24,6 +24,7 @@ from strata.features.curation.grounding import Prober
 from strata.features.curation.memory import Memory, memory_near
 from strata.features.curation.proposals import judged_by, state_of
 from strata.features.curation.propose import put_in_inbox, tally
+from strata.features.curation.results import CurateDetails
 from strata.features.curation.screening import Item, report_on, screened
 from strata.features.curation.transcripts import Turn, turns_of
 from strata.features.curation.verdicts import enact
@@ -171,17 +172,23 @@ class Curation:
         for item in now:
             enact(draft, item.op, prober)
             subjects.append(draft.subject)
-        new = put_in_inbox(draft, [item for item in items if item not in now], self.memory.seen, self.task.digest)
-        report_on(draft, [item._replace(advice=()) if item in now else item for item in items])
+        later = [item for item in items if item not in now]
+        new, listed = put_in_inbox(draft, later, self.memory.seen, self.task.digest)
+        details = report_on(draft, [item._replace(advice=()) if item in now else item for item in items], listed)
         draft.warnings += [*warnings_on(self.task), *curator.warnings]
         calls = curator.asker.calls
         run = record_run(draft, "curate", calls, [*curator.attempts, *(item.attempt(ROLE) for item in items)])
-        extra: dict[str, Any] = {"evidence": self.evidence, "probes": prober.results, "usage": usage_of(calls)}
-        draft.extra |= {**extra, "refused_probes": curator.refused_probes, "run": run}
+        draft.extra |= CurateDetails(
+            **details,
+            evidence=self.evidence,
+            probes=prober.results,
+            usage=usage_of(calls),
+            refused_probes=curator.refused_probes,
+            run=run,
+        )
         outcome = [f"{len(now):,} accepted"] * accept + [counted(len(new), "proposal")] * bool(new or not accept)
-        again = len(draft.extra["proposals"]) - len(new)
-        subject = f"curate {self.task.name}: {', '.join(outcome)}{tally(draft, again)}"
-        draft.describe("curate", subject, *subjects, *(each["summary"] for each in draft.extra["proposals"]))
+        subject = f"curate {self.task.name}: {', '.join(outcome)}{tally(details, len(new))}"
+        draft.describe("curate", subject, *subjects, *(each["summary"] for each in listed))
 
     def _is_fresh(self, view: View, item: Item) -> bool:
         states = {entry.key: state_of(view, entry) for entry in judged_by(view, item.op)}

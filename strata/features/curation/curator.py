@@ -15,6 +15,7 @@ from strata.features.curation.grounding import Prober
 from strata.features.curation.memory import Memory
 from strata.features.curation.operations import Operation, listed_operations
 from strata.features.curation.reply_schema import reply_schema
+from strata.features.curation.results import RefusedProbe, refusal_of
 from strata.features.curation.screening import Item, prepared
 from strata.services import probes
 from strata.services.llm import Asker, Prompt, json_in, prompt_from
@@ -69,7 +70,7 @@ class Curator:
     provenance: str
     # For the audit: the probes asked for, and the operations of replies that were sent back.
     attempts: list[Attempt] = field(default_factory=list)
-    refused_probes: list[dict[str, Any]] = field(default_factory=list)
+    refused_probes: list[RefusedProbe] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     _observations: list[dict[str, Any]] = field(default_factory=list)
 
@@ -110,7 +111,7 @@ class Curator:
             except StrataError as error:
                 faults.append(error)
                 self.attempts.append(Attempt(ROLE, "probe", error.code))
-                self.refused_probes.append({"expected": probes.describe(given), **error.to_dict()["error"]})
+                self.refused_probes.append({"expected": probes.describe(given), **refusal_of(error)})
             else:
                 self.attempts.append(Attempt(ROLE, "probe"))
                 shown = probe if len(str(probe)) < 300 else probes.describe(probe)

@@ -9,6 +9,7 @@ from typing import Any
 from strata.core.model.errors import StrataError
 from strata.core.rules.receipts import probe_hash
 from strata.features.curation.operations import Operation
+from strata.features.curation.results import ProbeResult
 from strata.services import probes
 from strata.services.probes import MISMATCH, Outcome, Probe
 
@@ -21,7 +22,7 @@ class Prober:
         self._limit = limit
         self._outcomes: dict[str, Outcome] = {}
         # Every probe that ran, in order.
-        self.results: list[dict[str, Any]] = []
+        self.results: list[ProbeResult] = []
 
     @property
     def left(self) -> int | None:

@@ -14,6 +14,7 @@ from strata.core.model.errors import StrataError, nearest
 from strata.core.rules.view import View
 from strata.core.storage.files import INBOX_KEEP as _KEEP
 from strata.features.curation.operations import Operation, summary
+from strata.features.curation.results import Proposal
 
 VERDICT = "inbox-verdict"
 _KEEP_TEXT = b"Proposals wait here: see `strata inbox`. This file keeps the folder in Git, so that branches merge.\n"
@@ -112,7 +113,7 @@ def require_proposal(view: View, name: str) -> Record:
     raise StrataError("unknown-proposal", f"No proposal {name[:80]!r} is waiting.", hint)
 
 
-def proposal_json(view: View, proposal: Record) -> dict[str, Any]:
+def proposal_json(view: View, proposal: Record) -> Proposal:
     op = operation_of(proposal)
     changed = changed_since(view, proposal)
     return {

@@ -13,26 +13,26 @@ from strata.core.text.display import counted
 from strata.features.curation.grounding import Prober
 from strata.features.curation.operations import summary
 from strata.features.curation.proposals import add_proposal, changed_since, operation_of, proposal_json, waiting
+from strata.features.curation.results import Proposal, ProposeDetails
 from strata.features.curation.screening import Item, report_on, screened
 
 
 def propose(draft: Draft, items: Sequence[Item], prober: Prober) -> None:
     """The same list again changes nothing, so a retry is safe."""
     items = screened(draft.snapshot, items, prober)
-    new = put_in_inbox(draft, items)
-    report_on(draft, items)
-    refused = len(draft.extra["refused"])
-    if new or refused or any(item.op["op"] == "skip" for item in items):
+    new, listed = put_in_inbox(draft, items)
+    details = report_on(draft, items, listed)
+    draft.extra |= details
+    if new or details["refused"] or any(item.op["op"] == "skip" for item in items):
         record_run(draft, "propose", operations=[item.attempt("proposer") for item in items])
-    again = len(draft.extra["proposals"]) - len(new)
-    subject = f"propose {counted(len(new), 'operation')}" + tally(draft, again)
+    subject = f"propose {counted(len(new), 'operation')}" + tally(details, len(new))
     draft.describe("propose", subject, *(summary(operation_of(record)) for record in new))
 
 
 def put_in_inbox(
     draft: Draft, items: Sequence[Item], seen: Mapping[str, str] = NOTHING, transcript: str | None = None
-) -> list[Record]:
-    """Returns the new proposals. The result also lists those that were waiting already."""
+) -> tuple[list[Record], list[Proposal]]:
+    """Returns the new proposals, and all for the result, which also lists those that were waiting already."""
     earlier = waiting(draft.before)
     fresh = [record for record in earlier if not changed_since(draft.before, record)]
     last = max((_position(record) for record in earlier), default=0)
@@ -45,12 +45,12 @@ def put_in_inbox(
                 record = add_proposal(draft, item.op, last + len(new) + 1, seen, transcript)
                 new.append(record)
             listed.append(proposal_json(draft.before, record))
-    draft.extra["proposals"] = listed
-    return new
+    return new, listed
 
 
-def tally(draft: Draft, again: int = 0) -> str:
-    counts = {"already waiting": again, **{key: len(draft.extra[key]) for key in ("refused", "skipped")}}
+def tally(details: ProposeDetails, new: int) -> str:
+    again = len(details["proposals"]) - new
+    counts = {"already waiting": again, "refused": len(details["refused"]), "skipped": len(details["skipped"])}
     words = ", ".join(f"{count:,} {label}" for label, count in counts.items() if count)
     return f" ({words})" if words else ""
 

@@ -15,6 +15,7 @@ from strata.core.text.display import one_line
 from strata.features.curation.grounding import Prober
 from strata.features.curation.operations import Operation, summary
 from strata.features.curation.proposals import VERDICT, operation_of, short_id
+from strata.features.curation.results import Rejection
 
 
 def rejections(view: View) -> list[Record]:
@@ -27,7 +28,7 @@ def binding(view: View) -> list[Record]:
     return [record for record in rejections(view) if record.fields.get("stale") != "true"]
 
 
-def rejection_json(record: Record) -> dict[str, Any]:
+def rejection_json(record: Record) -> Rejection:
     op = operation_of(record)
     return {
         "id": short_id(record._replace(id=str(record.fields.get("proposal", record.id)))),

@@ -15,6 +15,7 @@ from strata.core.text.secrets import mask
 from strata.features.curation.grounding import Prober, grounded
 from strata.features.curation.operations import Operation, carry_out, checked, name_of, prove_writable
 from strata.features.curation.rejections import refuse_rejected
+from strata.features.curation.results import Proposal, ProposeDetails
 
 
 class Item(NamedTuple):
@@ -102,13 +103,16 @@ def screened(snapshot: Snapshot, items: Sequence[Item], prober: Prober, transcri
     return list(map(Screen(snapshot, prober, transcript).judge, items))
 
 
-def report_on(draft: Draft, items: Sequence[Item]) -> None:
-    """Adds what was refused and what was skipped to the result."""
-    draft.extra["refused"] = [
-        {"index": number, "op": op["op"], "code": error.code, "message": mask(error.message), "hint": error.hint}
-        for number, op, _, error, *_ in items
-        if error
-    ]
-    draft.extra["skipped"] = [{"index": item.number, "reason": item.skipped} for item in items if item.skipped]
+def report_on(draft: Draft, items: Sequence[Item], proposals: list[Proposal]) -> ProposeDetails:
+    """Also adds the notes on the operations that stand to the draft's warnings."""
     for item in items:
         draft.warnings += [f"Operation {item.number}: {note}" for note in (*item.notes, *item.advice) if item.stands]
+    return ProposeDetails(
+        proposals=proposals,
+        refused=[
+            {"index": number, "op": op["op"], "code": error.code, "message": mask(error.message), "hint": error.hint}
+            for number, op, _, error, *_ in items
+            if error
+        ],
+        skipped=[{"index": item.number, "reason": item.skipped} for item in items if item.skipped],
+    )

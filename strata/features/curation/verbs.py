@@ -12,9 +12,7 @@ from strata.core.snapshot import When
 from strata.interface.verbs import Base, StrPath, Texts, listed
 
 if TYPE_CHECKING:
-    pass
-
-if TYPE_CHECKING:
+    from strata.features.curation.results import AuditReport, Inbox, Prompts
     from strata.services.llm import Choice
 
 
@@ -40,7 +38,7 @@ class CurationVerbs(Base):
         items = prepared(given, prober)
         return self._write(lambda draft: propose(draft, items, prober), dry_run, commit)
 
-    def inbox(self, *, rejected: bool = False, as_of: When = None, known_at: When = None) -> dict[str, Any]:
+    def inbox(self, *, rejected: bool = False, as_of: When = None, known_at: When = None) -> Inbox:
         """`{"proposals": [...]}` that wait, oldest first; or with `rejected`, `{"rejections": [...]}`."""
         from strata.features.curation.proposals import proposal_json, waiting
         from strata.features.curation.rejections import rejection_json, rejections
@@ -106,7 +104,7 @@ class CurationVerbs(Base):
         role: str = "curator",
         evidence: StrPath | None = None,
         model: Choice = None,
-    ) -> dict[str, Any]:
+    ) -> Prompts:
         """`curate --print-prompt`, as `{"role", "prompts", "warnings"}`. `evidence` is a distiller's reply file."""
         from strata.features.curation.curate import given_evidence, prompts_for, task_in, warnings_on
         from strata.services.llm.connection import room_in
@@ -119,7 +117,7 @@ class CurationVerbs(Base):
 
     def audit(
         self, runs: Texts | None = None, *, since: When = None, as_of: When = None, known_at: When = None
-    ) -> dict[str, Any]:
+    ) -> AuditReport:
         """Whether the recorded model calls and proposals can be trusted: `valid`, and if not the `reasons`."""
         from strata.acts.model_runs import runs_in
         from strata.core.format.dates import parse_instant

@@ -23,6 +23,7 @@ from strata.features.curation.proposals import (
     short_id,
     waiting,
 )
+from strata.features.curation.results import AcceptDetails, AcceptedProposal, RefusedProposal, RejectDetails, refusal_of
 from strata.features.verify.receipts import write_receipt
 
 
@@ -66,7 +67,7 @@ def accept(
 ) -> None:
     """All or nothing; or with `lenient`, those that cannot be accepted stay where they are, and are reported."""
     fit: list[tuple[Record, Operation]] = []
-    refused = []
+    refused: list[RefusedProposal] = []
     trial = Draft(draft.snapshot, None)
     for proposal, op, notes in proposals:
         try:
@@ -74,7 +75,7 @@ def accept(
         except StrataError as error:
             if not lenient:
                 raise error.at(proposal.path) from None
-            refused.append({"id": short_id(proposal), **error.to_dict()["error"]})
+            refused.append({"id": short_id(proposal), **refusal_of(error)})
             trial = Draft(draft.snapshot, None)
             for _, earlier in fit:
                 carry_out(trial, earlier)
@@ -87,8 +88,8 @@ def accept(
         entry = enact(draft, op, prober)
         subjects.append(draft.subject)
         _close(draft, proposal, {"verdict": "accepted", "op": op["op"]}, [entry.id])
-        accepted.append({"id": short_id(proposal), "entry": entry.id})
-    draft.extra |= {"accepted": accepted, "refused": refused}
+        accepted.append(AcceptedProposal(id=short_id(proposal), entry=entry.id))
+    draft.extra |= AcceptDetails(accepted=accepted, refused=refused)
     if len(fit) == 1:
         draft.describe("accept", f"accept {short_id(fit[0][0])}: {subjects[0]}")
     else:
@@ -126,7 +127,7 @@ def reject(draft: Draft, names: Sequence[str], everything: bool, reason: str | N
         fields = {"verdict": "rejected", "verdict-reason": why, **operation_fields(op), **kept}
         _close(draft, proposal, fields, proposal.about, proposal.body)
         draft.details.append(summary(op))
-    draft.extra["rejected"] = [short_id(proposal) for proposal in proposals]
+    draft.extra |= RejectDetails(rejected=[short_id(proposal) for proposal in proposals])
     what = f"proposal {short_id(proposals[0])}" if len(proposals) == 1 else counted(len(proposals), "proposal")
     draft.describe("reject", f"reject {what}", f"reason: {why}")
 

@@ -1,6 +1,6 @@
 """Reaches a language model, through a program or a server, and never mistakes a failed reply for an answer."""
 
-from strata.services.llm.asking import Asker, Call, usage_of
+from strata.services.llm.asking import Asker, Call, Usage, usage_of
 from strata.services.llm.connection import Model, Reply
 from strata.services.llm.prompts import Prompt, prompt_from
 from strata.services.llm.replies import json_in
@@ -14,6 +14,7 @@ __all__ = [
     "ModelChoice",
     "Prompt",
     "Reply",
+    "Usage",
     "connect",
     "is_set",
     "json_in",

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import secrets
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypedDict, TypeVar
 
 from strata.core.model.errors import StrataError
 from strata.core.text.secrets import mask
@@ -67,8 +67,16 @@ class Call(NamedTuple):
         )
 
 
-def usage_of(calls: Iterable[Call]) -> dict[str, Any]:
-    """Token use, as commands report it."""
+class Usage(TypedDict):
+    """Token use, as commands report it. `estimated` is set if the model gave no counts for some call."""
+
+    calls: int
+    input_tokens: int
+    output_tokens: int
+    estimated: bool
+
+
+def usage_of(calls: Iterable[Call]) -> Usage:
     made = list(calls)
     return {
         "calls": len(made),
