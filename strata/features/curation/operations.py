@@ -20,7 +20,7 @@ from strata.core.model.errors import StrataError, nearest
 from strata.core.rules.globs import applies
 from strata.core.text.display import one_line
 from strata.features.failures.add import file_failure
-from strata.features.failures.record import BOUNDS, VOCABULARIES
+from strata.features.failures.record import BOUNDS, SHORT, SIGNS, VOCABULARIES
 from strata.services import probes
 
 # Checked, with keys in their plain spelling and values as entries hold them. `target` is the entry that it judges.
@@ -31,7 +31,7 @@ _NEW_ENTRY = (
     *("claim", "id", "category", "source", "status", "body", "topics", "depends-on", "related", "evidence"),
     *("applies-to", "confidence", "probes", "valid-from", "valid-until", "review-by", "core", "despite"),
 )
-_FAILURE = (*BOUNDS, "round", "failure", *VOCABULARIES)
+_FAILURE = (*BOUNDS, *SHORT, *SIGNS, "round", "failure", *VOCABULARIES)
 KEYS: Mapping[str, tuple[str, ...]] = {
     "file": (*_NEW_ENTRY, "reason"),
     "supersede": ("target", "reason", "disproven", "by", *_NEW_ENTRY),
@@ -124,7 +124,7 @@ def summary(op: Mapping[str, Any]) -> str:
     """One line, also for an operation that was edited by hand into something invalid."""
     name, target = op.get("op"), op.get("target")
     if name == "failure":
-        return one_line(f"failure: {op.get('attempted-route')}", 400)
+        return one_line(f"failure: {op.get('attempted-route') or op.get('tried')}", 400)
     if name == "bury":
         return one_line(f"bury {target} as {op.get('as', 'disproven')}: {op.get('reason')}", 400)
     others = op.get("by") or op.get("applies-to") or ()

@@ -20,7 +20,7 @@ from strata.features.goals import mcp as goals
 from strata.features.lookup import mcp as lookup
 from strata.features.notes import mcp as notes
 from strata.features.procedures import mcp as procedures
-from strata.interface.mcp_tool import Command, Run, document, grouped
+from strata.interface.mcp_tool import Command, Run, grouped
 
 _READS = {**lookup.READS, **consolidate.READS, **failures.READS, **goals.READS, **procedures.READS, **notes.READS}
 _RECORDS = {**notes.RECORDS, **facts.RECORDS, **failures.RECORDS, **goals.RECORDS, **procedures.RECORDS}
@@ -61,7 +61,11 @@ PROPOSING = (
     grouped(
         "record",
         f"{_WAITS}an attempt that failed. input: {failures.RECORDS['failure add'].help}",
-        {"failure add": Command(None, document(lambda store, given: _proposing("failure")(store, **given)))},
+        {
+            "failure add": Command(
+                None, failures.failure_document(lambda store, given: _proposing("failure")(store, **given))
+            )
+        },
         {"input": dict},
         "adds",
     ),
