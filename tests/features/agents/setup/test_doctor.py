@@ -89,7 +89,7 @@ def test_a_hidden_agents_file_and_an_edited_block_are_warnings(store, save):
     save("AGENTS.md", "Use tabs.\n")
     own = save("CLAUDE.md", "Be brief.\n")
     store.setup("claude")
-    own.write_text(own.read_text().replace("Consolidate", "Relax"))
+    own.write_text(own.read_text().replace("Settle", "Relax"))
     warnings = [check["message"] for check in store.doctor()["checks"] if check["state"] == "warning"]
     assert warnings == [
         "The block in CLAUDE.md is out of date, or was edited.",
