@@ -1,13 +1,13 @@
 import os
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
 from strata import Store
-from tests.clients.sessions import CLIENTS, isolation
+from tests.clients.namespace import NO_WAY, isolation
+from tests.clients.sessions import CLIENTS
 
 # `.ci/clients` sets this, so that a client that is missing there fails the run.
 IS_REQUIRED = bool(os.environ.get("CLIENTS_REQUIRED"))
@@ -16,9 +16,7 @@ IS_REQUIRED = bool(os.environ.get("CLIENTS_REQUIRED"))
 def _why_not(client):
     if sys.platform != "linux" or not client.program.exists() or not shutil.which("node"):
         return f"{client.name} is not installed for the tests: `bash .ci/clients` does that, on Linux"
-    if not shutil.which("unshare") or subprocess.run([*isolation(), "true"], check=False).returncode:
-        return "no network namespace can be made here"
-    return None
+    return None if isolation() else NO_WAY
 
 
 @pytest.fixture(params=list(CLIENTS))

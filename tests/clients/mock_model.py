@@ -15,7 +15,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-SECONDS = 240
+SECONDS = 600
 _SET_INTERFACE_FLAGS, _UP = 0x8914, 1
 
 

@@ -12,8 +12,12 @@ import sysconfig
 from pathlib import Path
 from typing import NamedTuple
 
+from tests.clients.namespace import isolation
+
 # Only the clients that `.ci/clients` installed are run, never one on the PATH with its owner's settings.
 MODULES = Path(os.environ.get("CLIENTS_PREFIX") or Path(__file__).parents[2] / ".venv/clients") / "node_modules"
+# A script cannot try again as a model would, so a client must wait for the server even on a very busy machine.
+SERVER_SECONDS = 120
 
 
 class Session(NamedTuple):
@@ -87,7 +91,8 @@ class Client:
         done = subprocess.run(driver, input=json.dumps(job), capture_output=True, encoding="utf-8", check=False)
         assert done.returncode == 0, done.stderr
         session = Session(**json.loads(done.stdout))
-        assert session.status == 0, session.output
+        print(session.output)  # pytest shows it if the test fails.
+        assert session.status == 0
         return session
 
     def transcripts(self):
@@ -97,10 +102,6 @@ class Client:
         """`setup --user` may have written the file already."""
         path = self.home / name
         return json.dumps({**(json.loads(path.read_text()) if path.exists() else {}), **settings})
-
-
-def isolation():
-    return ["unshare", "--net", *(() if os.geteuid() == 0 else ("--map-root-user",))]
 
 
 class Claude(Client):
@@ -115,6 +116,8 @@ class Claude(Client):
         "DISABLE_TELEMETRY": "1",
         "DISABLE_ERROR_REPORTING": "1",
         "DISABLE_AUTOUPDATER": "1",
+        "CLAUDE_CODE_MCP_STARTUP_WAIT_MS": str(SERVER_SECONDS * 1000),
+        "MCP_TIMEOUT": str(SERVER_SECONDS * 1000),
     }
 
     def command(self):
@@ -169,7 +172,10 @@ stream_max_retries = 0
 """
 
     def command(self):
-        return [self.program, "exec", "--json", "--dangerously-bypass-hook-trust"]
+        files = (folder / ".codex/config.toml" for folder in (self.home, self.project))
+        has_server = any(file.exists() and "[mcp_servers.strata]" in file.read_text() for file in files)
+        patience = ["-c", f"mcp_servers.strata.startup_timeout_sec={SERVER_SECONDS}"] * has_server
+        return [self.program, "exec", "--json", "--dangerously-bypass-hook-trust", *patience]
 
     def files(self):
         path = self.home / ".codex/config.toml"

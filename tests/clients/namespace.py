@@ -1,0 +1,23 @@
+"""How to start a program with no network here. Run by itself, it exits 1 and says why if there is no way."""
+
+import shutil
+import subprocess
+import sys
+from functools import cache
+
+NO_WAY = (
+    "No network namespace can be made here, and the clients never run without one. "
+    "It takes root with CAP_SYS_ADMIN, or user namespaces: `unshare --net --map-root-user true` must succeed."
+)
+
+
+@cache
+def isolation():
+    """The words to put before the command, or None."""
+    ways = (["unshare", "--net"], ["unshare", "--net", "--map-root-user"]) if shutil.which("unshare") else ()
+    works = (way for way in ways if subprocess.run([*way, "true"], capture_output=True, check=False).returncode == 0)
+    return next(works, None)
+
+
+if __name__ == "__main__":
+    sys.exit(None if isolation() else f"error: {NO_WAY}")
