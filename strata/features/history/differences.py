@@ -117,6 +117,8 @@ class Differences:
                 # A link that was gained is told as a replacement, and one that the other side still has is not lost.
                 links = self._after.predecessor_ids if key == "supersedes" else self._after.successor_ids
                 return not {*map(self._after.resolve, was)} <= {*map(self._after.resolve, (*now, *links(new.key)))}
+            if key == "source" and old.followed and new.followed:
+                return False  # It names a line, which moves with every edit above it.
             is_rewrapped = new.followed and isinstance(was, str) and isinstance(now, str) and was.split() == now.split()
             return was != now and not is_rewrapped
 
