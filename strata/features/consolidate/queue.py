@@ -11,6 +11,7 @@ from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.text.display import counted
 from strata.features.consolidate import single_entries
+from strata.features.consolidate.notes import idle_notes
 from strata.features.consolidate.overlaps import overlaps
 from strata.features.consolidate.proposal import Proposal
 from strata.services.search.recall import semantic_of
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 ASSUMPTION_DAYS = 90
 GOAL_DAYS = 14
+NOTE_DAYS = 14
 
 
 def queue(snapshot: Snapshot, view: View, core_cost: Callable[[Entry], int]) -> list[Proposal]:
@@ -31,6 +33,7 @@ def queue(snapshot: Snapshot, view: View, core_cost: Callable[[Entry], int]) -> 
         *overlaps(view, semantic.similar_pairs if semantic else None),
         *single_entries.reviews(view),
         *single_entries.goals(snapshot, view, config.number("consolidate", "goal-days", GOAL_DAYS)),
+        *idle_notes(snapshot, view, config.number("consolidate", "note-days", NOTE_DAYS)),
         *single_entries.crowded_core(view, config.budget, core_cost),
         *single_entries.dead_core(view),
         *single_entries.missing_reasons(view),

@@ -1,4 +1,4 @@
-"""note add, rewrite, show and coverage."""
+"""note add, rewrite, close, show and coverage."""
 
 from __future__ import annotations
 
@@ -32,7 +32,9 @@ note = _Notes(
     strata note add "Reminder job is half moved; next: its tests"
     """,
 )
-_thread = click.option("--thread", metavar="NAME", help="Whose note. By default the branch's.")
+_thread = click.option("--thread", metavar="NAME", help="The thread of notes. By default the branch's.")
+_task = click.option("--task", metavar="NAME", help="Whose note. By default $STRATA_TASK, else your own.")
+_every_task = click.option("--all", is_flag=True, help="The notes of every task on the thread.")
 
 
 def _text(words: tuple[str, ...]) -> str:
@@ -41,6 +43,7 @@ def _text(words: tuple[str, ...]) -> str:
 
 @command(writes=True, under=note)
 @click.argument("text", nargs=-1, required=True)
+@_task
 @_thread
 def add(session: Session, text: tuple[str, ...], **options: Any) -> None:
     """Append to the note. With -, the text is standard input.
@@ -53,9 +56,11 @@ def add(session: Session, text: tuple[str, ...], **options: Any) -> None:
 
 @command(writes=True, under=note)
 @click.argument("text", nargs=-1, required=True)
+@_task
+@_every_task
 @_thread
 def rewrite(session: Session, text: tuple[str, ...], **options: Any) -> None:
-    """Replace what is shown with a summary. The journal keeps the rest.
+    """Replace your task's notes with a summary. The journal keeps the rest.
 
     \b
     strata note rewrite "Reminder job is moved and tested. Next: deploy"
@@ -63,11 +68,27 @@ def rewrite(session: Session, text: tuple[str, ...], **options: Any) -> None:
     report(session, session.store.note_rewrite(_text(text), **options))
 
 
-@command(clocks=True, under=note)
+@command(writes=True, under=note)
+@click.argument("text", nargs=-1)
+@_task
+@_every_task
 @_thread
-@click.option("--all", is_flag=True, help="Also the notes that a rewrite replaced.")
+def close(session: Session, text: tuple[str, ...], **options: Any) -> None:
+    """Take a finished task's notes out of briefings. The journal keeps them.
+
+    \b
+    strata note close
+    strata note close --task reminders "Deployed"
+    """
+    report(session, session.store.note_close(_text(text), **options))
+
+
+@command(clocks=True, under=note)
+@click.option("--task", metavar="NAME", help="Only this task's notes.")
+@_thread
+@click.option("--all", is_flag=True, help="Also the notes that were replaced or closed.")
 def show(session: Session, **options: Any) -> None:
-    """Print the latest summary and what came after it.
+    """Print each open task's latest summary and what came after it.
 
     \b
     strata note show --thread main
@@ -93,7 +114,7 @@ def coverage(session: Session, events: str, **options: Any) -> None:
 
     def lines() -> Iterator[str]:
         for event in found["events"]:
-            where = f" (last in {one_line(event['note'])})" if event["state"] == "dropped" else ""
+            where = f" (last in {one_line(event['note'] or '')})" if event["state"] == "dropped" else ""
             yield f"{event['state'].replace('_', ' '):13} {one_line(event['text'], 200)}{where}"
         yield f"{found['kept']} kept, {found['dropped']} dropped by a rewrite, {found['never_written']} never written."
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice, pairwise
 from typing import Any, NamedTuple
@@ -14,9 +15,9 @@ from strata.core.model.errors import StrataError
 from strata.core.rules.view import View
 from strata.core.text.terms import terms
 from strata.core.text.wordlists import STOP
+from strata.features.notes.results import Coverage, CoveredEvent
 from strata.features.notes.thread import all_notes, shown_notes
 
-STATES = ("kept", "dropped", "never_written")
 _KEYS = ("text", "event", "claim", "fact", "description", "summary", "content")
 _BULLET = re.compile(r"\s*(?:[-*+•]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?")
 # The share of an event's words that two neighbouring sentences of a note must hold.
@@ -57,7 +58,7 @@ def _event(item: Any, place: str) -> Event:
     return Event(text.strip(), None if fields.get("id") is None else str(fields["id"]))
 
 
-def coverage(view: View, thread: str, events: Sequence[Event]) -> dict[str, Any]:
+def coverage(view: View, thread: str, events: Sequence[Event]) -> Coverage:
     if not events:
         raise StrataError("bad-events", "There are no events to look for.", "Give one event a line.")
     shown = {note.id for note in shown_notes(view, thread)}
@@ -69,8 +70,15 @@ def coverage(view: View, thread: str, events: Sequence[Event]) -> dict[str, Any]
         kept = [name for name in holders if name in shown]
         state = "kept" if kept else "dropped" if holders else "never_written"
         last = (kept or holders)[-1] if holders else None
-        rows.append({"id": event.id, "text": event.text, "state": state, "note": last})
-    return {"thread": thread, **{state: sum(row["state"] == state for row in rows) for state in STATES}, "events": rows}
+        rows.append(CoveredEvent(id=event.id, text=event.text, state=state, note=last))
+    states = Counter(row["state"] for row in rows)
+    return Coverage(
+        thread=thread,
+        kept=states["kept"],
+        dropped=states["dropped"],
+        never_written=states["never_written"],
+        events=rows,
+    )
 
 
 def _words(text: str) -> set[str]:

@@ -3,26 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TypedDict
 
 from strata.core.model.entry import Entry, Record
 from strata.core.rules import headstones as wording
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
+from strata.features.notes.results import Headstone
 
 _CANDIDATES = 200
-
-
-class Headstone(TypedDict):
-    """A dead claim that a note repeats. `fate` and `replaced_by` are in the words of a briefing."""
-
-    id: str
-    claim: str
-    status: str
-    fate: str
-    reason: str | None
-    superseded_by: tuple[str, ...]
-    replaced_by: str
 
 
 def revived_by(snapshot: Snapshot, view: View, text: str) -> list[str]:

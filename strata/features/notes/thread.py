@@ -1,19 +1,25 @@
-"""Which notes of a thread are shown. A note is a journal record with `thread`, and `summary: true` for a rewrite."""
+"""Which notes of a thread are shown.
+
+A note is a journal record with `thread` and `task`. A rewrite has `summary: true`, and a closing `closed: true` too.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any
+import os
+from collections.abc import Iterable, Sequence
 
 from strata.core.model.entry import Record, key_of
+from strata.core.rules.authorship import is_agent
 from strata.core.rules.receipts import in_sequence
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.text.tokens import estimate
-from strata.features.notes.dead_claims import headstones
 
 # What a briefing spends on a note's date and dash.
 _FRAME = 10
+# The agents that tell a command which session runs it. One that another started has the variables of both.
+_SESSION_VARIABLES = ("CODEX_THREAD_ID", "CLAUDE_CODE_SESSION_ID")
+_NOBODY = "default"
 
 
 def thread_name(snapshot: Snapshot, given: str | None) -> str:
@@ -21,8 +27,42 @@ def thread_name(snapshot: Snapshot, given: str | None) -> str:
     return (given or "").strip() or (snapshot.repository and snapshot.repository.branch()) or "default"
 
 
+def task_name(given: str | None, author: str | None) -> str:
+    """The name given, else `$STRATA_TASK`, else the writer: a person, an agent, or one session of an agent."""
+    if named := (given or "").strip() or os.environ.get("STRATA_TASK", "").strip():
+        return named
+    session = next(filter(None, map(os.environ.get, _SESSION_VARIABLES)), "") if is_agent(author) else ""
+    # The end of the ID, since its start may be the time.
+    return f"{author}/{session[-6:]}" if session else author or _NOBODY
+
+
+def task_of(note: Record) -> str:
+    return str(note.fields.get("task") or note.recorded_by or _NOBODY)
+
+
+def tasks_of(notes: Iterable[Record]) -> dict[str, list[Record]]:
+    """The notes by task, the task that was written to last at the end. Case does not count in a name."""
+    found: dict[str, list[Record]] = {}
+    for note in notes:
+        key = key_of(task_of(note))
+        found[key] = [*found.pop(key, ()), note]
+    return {task_of(own[-1]): own for own in found.values()}
+
+
+def _is_set(note: Record, key: str) -> bool:
+    return str(note.fields.get(key, "")).lower() == "true"
+
+
 def is_summary(note: Record) -> bool:
-    return str(note.fields.get("summary", "")).lower() == "true"
+    return _is_set(note, "summary")
+
+
+def is_closing(note: Record) -> bool:
+    return _is_set(note, "closed")
+
+
+def thread_names(view: View) -> list[str]:
+    return sorted({name for note in view.records("note") if isinstance(name := note.fields.get("thread"), str)})
 
 
 def all_notes(view: View, thread: str) -> list[Record]:
@@ -31,16 +71,21 @@ def all_notes(view: View, thread: str) -> list[Record]:
 
 
 def shown_notes(view: View, thread: str) -> list[Record]:
-    """The latest summary, and every note that its writer had not seen."""
+    """Of each task that is not closed, the latest summary and every note that its writer had not seen."""
     notes = all_notes(view, thread)
-    by_key = {key_of(note.id): note for note in notes}
-    queue = [key_of(name) for note in notes if is_summary(note) for name in note.follows]
-    replaced: set[str] = set()
-    for key in queue:
-        if key in by_key and key not in replaced:
-            replaced.add(key)
-            queue.extend(map(key_of, by_key[key].follows))
-    return [note for key, note in by_key.items() if key not in replaced]
+    # By the key of a note, the tasks that a later summary has replaced up to there. The empty name stands for all.
+    replaced: dict[str, set[str]] = {}
+    shown = []
+    for note in reversed(notes):
+        tasks, own = replaced.pop(key_of(note.id), set()), key_of(task_of(note))
+        if not (own in tasks or "" in tasks or is_closing(note)):
+            shown.append(note)
+        if is_summary(note):
+            # A summary with no task was written when a thread had only one.
+            tasks.add(own if "task" in note.fields and not _is_set(note, "all-tasks") else "")
+        for name in note.follows:
+            replaced.setdefault(key_of(name), set()).update(("",) if "" in tasks else tasks)
+    return shown[::-1]
 
 
 def size(notes: Sequence[Record]) -> int:
@@ -51,33 +96,3 @@ def size(notes: Sequence[Record]) -> int:
 def is_long(snapshot: Snapshot, notes: Sequence[Record]) -> bool:
     """Whether even a briefing with no topic, which gives the note a quarter of its budget, must cut it."""
     return size(notes) + _FRAME > snapshot.config.budget // 4
-
-
-def shown_thread(snapshot: Snapshot, view: View, given: str | None, *, everything: bool) -> dict[str, Any]:
-    """What `note show` prints."""
-    thread = thread_name(snapshot, given)
-    shown = shown_notes(view, thread)
-    names = {note.id for note in shown}
-    notes = [
-        {
-            "id": note.id,
-            "text": note.body.strip(),
-            "summary": is_summary(note),
-            "shown": note.id in names,
-            "recorded_at": note.recorded_at,
-            "recorded_by": note.recorded_by,
-            "path": note.path,
-        }
-        for note in (all_notes(view, thread) if everything else shown)
-    ]
-    return {
-        "thread": thread,
-        "text": "\n".join(note.body.strip() for note in shown),
-        "notes": notes,
-        "headstones": headstones(snapshot, view, shown),
-        "tokens": size(shown),
-        "needs_rewrite": is_long(snapshot, shown),
-        "threads": sorted(
-            {name for note in view.records("note") if isinstance(name := note.fields.get("thread"), str)}
-        ),
-    }

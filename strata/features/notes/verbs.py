@@ -1,40 +1,79 @@
-"""Handoff notes. `thread` is by default the branch."""
+"""Handoff notes. `thread` is by default the branch, and `task` is `$STRATA_TASK` or else the writer."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from os import PathLike
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from strata.core.model.results import WriteResult
 from strata.core.snapshot import When
 from strata.interface.verbs import Base, StrPath
 
+if TYPE_CHECKING:
+    from strata.features.notes.results import Coverage, Thread
+
 
 class NoteVerbs(Base):
     def note_add(
-        self, text: str, *, thread: str | None = None, dry_run: bool = False, commit: bool | None = None
+        self,
+        text: str,
+        *,
+        thread: str | None = None,
+        task: str | None = None,
+        dry_run: bool = False,
+        commit: bool | None = None,
     ) -> WriteResult:
-        """Appends to the thread's working memory, which every briefing carries."""
-        from strata.features.notes.records import write_note
+        """Appends to the task's working memory, which every briefing on the thread carries."""
+        from strata.features.notes.records import Target, add_note
 
-        return self._write(lambda draft: write_note(draft, text, thread, summary=False), dry_run, commit)
+        return self._write(lambda draft: add_note(draft, text, Target(thread, task)), dry_run, commit)
 
     def note_rewrite(
-        self, text: str, *, thread: str | None = None, dry_run: bool = False, commit: bool | None = None
+        self,
+        text: str,
+        *,
+        thread: str | None = None,
+        task: str | None = None,
+        all: bool = False,
+        dry_run: bool = False,
+        commit: bool | None = None,
     ) -> WriteResult:
-        """Replaces what is shown with a summary. The earlier notes stay in the journal."""
-        from strata.features.notes.records import write_note
+        """Replaces the task's notes, or those of `all` tasks, with a summary. The earlier notes stay in the journal."""
+        from strata.features.notes.records import Target, rewrite_note
 
-        return self._write(lambda draft: write_note(draft, text, thread, summary=True), dry_run, commit)
+        return self._write(lambda draft: rewrite_note(draft, text, Target(thread, task, all)), dry_run, commit)
+
+    def note_close(
+        self,
+        text: str = "",
+        *,
+        thread: str | None = None,
+        task: str | None = None,
+        all: bool = False,
+        dry_run: bool = False,
+        commit: bool | None = None,
+    ) -> WriteResult:
+        """Takes the task's notes, or those of `all` tasks, out of briefings. `text` may say how it ended."""
+        from strata.features.notes.records import Target, close_note
+
+        return self._write(lambda draft: close_note(draft, text, Target(thread, task, all)), dry_run, commit)
 
     def note_show(
-        self, *, thread: str | None = None, all: bool = False, as_of: When = None, known_at: When = None
-    ) -> dict[str, Any]:
-        """The latest summary and what came after, as `text` and as `notes`. With `all`, also the notes it replaced."""
-        from strata.features.notes.thread import shown_thread
+        self,
+        *,
+        thread: str | None = None,
+        task: str | None = None,
+        all: bool = False,
+        as_of: When = None,
+        known_at: When = None,
+    ) -> Thread:
+        """The notes of every open task, or of one, as `text` and as `notes`. With `all`, also those that ended."""
+        from strata.features.notes.show import shown_thread
 
-        return self._read(lambda snapshot, view: shown_thread(snapshot, view, thread, everything=all), as_of, known_at)
+        return self._read(
+            lambda snapshot, view: shown_thread(snapshot, view, thread, task, everything=all), as_of, known_at
+        )
 
     def note_coverage(
         self,
@@ -43,7 +82,7 @@ class NoteVerbs(Base):
         thread: str | None = None,
         as_of: When = None,
         known_at: When = None,
-    ) -> dict[str, Any]:
+    ) -> Coverage:
         """Whether each event is `kept`, `dropped` by a rewrite or `never_written`. `events` is a file, or a list."""
         from strata.core.text.decoding import read_input
         from strata.features.notes.coverage import coverage, events_in, events_of
