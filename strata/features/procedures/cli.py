@@ -36,14 +36,18 @@ _cycles = click.option("--allow-cycles", is_flag=True, help="Let the graph loop.
 
 @command(writes=True, under=procedure)
 @click.argument("file", type=click.Path(allow_dash=True))
+@click.option("--claim", help="What it is for. By default a runbook's title.")
+@click.option("-s", "--source", help="Where it comes from. By default a runbook's path.")
+@click.option("--id", metavar="ID", help="The ID of the new entry.")
 @_cycles
 def add(session: Session, file: str, **options: Any) -> None:
-    """File a procedure from JSON (- reads standard input).
+    """File a procedure from a numbered Markdown runbook, or JSON (- reads standard input).
 
-    A node may name the `entries` that apply at its stage. An edge may have `relation`, `condition`, `guidance` and
-    `pitfalls`.
+    In JSON, a node may name the `entries` that apply at its stage. An edge may have `relation`, `condition`,
+    `guidance` and `pitfalls`.
 
     \b
+    strata procedure add docs/releasing.md --id PRO-RELEASE
     strata procedure add release.json
     {"id": "PRO-RELEASE", "claim": "How to release", "source": "Team wiki",
      "nodes": [{"id": "build", "description": "Build the wheel"}, {"id": "upload"}],
@@ -65,12 +69,14 @@ def show(session: Session, id: str, mermaid: bool, **clocks: Any) -> None:
     if mermaid and not data["mermaid"]:
         message = f"{data['entry']['path']} is prose alone: it has no graph to draw."
         raise StrataError("no-graph", message, "Leave --mermaid out.")
-    session.emit(data, lambda: [data["mermaid" if mermaid else "text"]])
+    session.emit(data, lambda: [(mermaid and data["mermaid"]) or data["text"]])
 
 
 @command(clocks=True, under=procedure)
 @_id
-@click.option("--at", metavar="NODE", help="The step that you are at. Without it, the whole graph is shown.")
+@click.option(
+    "--at", metavar="NODE", help="The step that you are at, by name or number. Without it, the whole graph is shown."
+)
 @click.option("--hops", type=click.IntRange(1), metavar="N", help="How far to look ahead.  [default: 2]")
 @click.option("--advise", is_flag=True, help="Have a model turn the graph ahead into advice.")
 @click.option("--step", "steps", multiple=True, metavar="TEXT", help="For --advise: a step taken. The last 3 count.")

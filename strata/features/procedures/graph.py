@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import json
 from hashlib import sha256
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from strata.core.model.entry import key_of
 from strata.core.model.errors import nearest
 from strata.core.text.display import one_line
+
+if TYPE_CHECKING:
+    from strata.features.procedures.results import EdgeData, GraphData, NodeData
 
 RELATIONS = ("leads_to", "triggers", "provides_input_for", "converges_to")
 EDGE_TEXTS = ("condition", "guidance", "pitfalls")
@@ -36,9 +39,18 @@ class Node(NamedTuple):
     def key(self) -> str:
         return node_key(self.id)
 
-    def to_dict(self, *, entries: bool = True) -> dict[str, Any]:
-        optional = {"type": self.type, "entries": entries and list(self.entries)}
-        return {"id": self.id, "description": self.description, **{k: v for k, v in optional.items() if v}}
+    def description_parts(self) -> tuple[str, str]:
+        """The first line and the others. Commands must keep their own lines, so code is never in the first."""
+        first, _, rest = self.description.partition("\n")
+        return ("", self.description) if first.startswith(("```", "~~~")) else (one_line(first), rest)
+
+    def to_dict(self, *, entries: bool = True) -> NodeData:
+        data: NodeData = {"id": self.id, "description": self.description}
+        if self.type:
+            data["type"] = self.type
+        if entries and self.entries:
+            data["entries"] = list(self.entries)
+        return data
 
 
 class Edge(NamedTuple):
@@ -66,6 +78,11 @@ class Graph(NamedTuple):
     def node(self, name: str) -> Node | None:
         key = node_key(name)
         return next((node for node in self.nodes if node.key == key), None)
+
+    def step(self, name: str) -> Node | None:
+        """The node of that name, or the one whose name starts with that number, as a runbook's do."""
+        numbered = [node for node in self.nodes if name.strip().isdigit() and node.key.startswith(f"{name.strip()}-")]
+        return self.node(name) or (numbered[0] if len(numbered) == 1 else None)
 
     def suggestion(self, name: str) -> str:
         return one_line(nearest(name, [node.id for node in self.nodes])) + " "
@@ -95,10 +112,10 @@ class Graph(NamedTuple):
                     queue.append(edge.ends[1])
         return self._replace(nodes=tuple(nodes[key] for key in queue), edges=tuple(edges))
 
-    def to_dict(self, *, entries: bool = True) -> dict[str, Any]:
+    def to_dict(self, *, entries: bool = True) -> GraphData:
         return {
             "nodes": [node.to_dict(entries=entries) for node in self.nodes],
-            "edges": [edge._asdict() for edge in self.edges],
+            "edges": [cast("EdgeData", edge._asdict()) for edge in self.edges],
             "allow_cycles": self.allow_cycles,
         }
 

@@ -214,10 +214,16 @@ def _items(key: str, text: str, indent: str = "") -> list[str]:
 
 
 def _description(text: str) -> str:
-    """A paragraph for each of its lines."""
-    lines = text.split("\n")
-    is_prose = all(_is_bare(line) and line[0].isalnum() and _key(line)[0] not in _KEYS for line in lines)
-    return "\n\n".join(lines) if is_prose or not text else _quoted(text)
+    """A paragraph for each of its lines, and code as it stands, if that reads back the same."""
+    written, in_code = "", False
+    for _, line, kind in classified(text.split("\n")):
+        written += ("\n" if in_code else "\n\n") + line
+        in_code ^= kind == "fence"
+    written = written.removeprefix("\n\n")
+    back = parse(f"## Graph\n### a\n{written}\n### b")
+    is_same = back.graph == Graph((Node("a", text), Node("b"))) and not back.slips
+    is_plain = visible(text) == text and text.replace("\n", "").isprintable() and not re.search("<{7}|>{7}", text)
+    return written if is_same and is_plain else _quoted(text)
 
 
 def written(graph: Graph, before: str = "", after: str = "") -> str:

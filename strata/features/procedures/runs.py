@@ -85,10 +85,10 @@ def record(
     entry, graph, run = procedure.entry, procedure.graph, " ".join((run or "").split())
     taken = [" ".join(step.split()) for step in steps if step.strip()]
     if graph:
-        for step in dict.fromkeys(step for step in taken if not graph.node(step)):
+        for step in dict.fromkeys(step for step in taken if not graph.step(step)):
             hint = f"{graph.suggestion(step)}It is recorded as given.".strip()
             draft.warnings.append(f"The step {named(step)} is not a node of the graph. {hint}")
-        taken = [node.id if (node := graph.node(step)) else step for step in taken]
+        taken = [node.id if (node := graph.step(step)) else step for step in taken]
     earlier = heads(_series(draft.view, entry).get(key_of(run), []))
     meant = Run("", outcome, tuple(taken), number_in(score), (note or "").strip(), "", procedure.version)
     label = f"run {one_line(run, 60)}" if run else "a run"

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import cast
 
 from strata.core.model.errors import StrataError
 from strata.core.rules.view import View
@@ -13,32 +13,35 @@ from strata.features.procedures.graph import EDGE_TEXTS, Edge, Graph, Node, name
 from strata.features.procedures.lookup import Procedure, buried, to_read
 from strata.features.procedures.mermaid import mermaid
 from strata.features.procedures.rejections import rejections_of
+from strata.features.procedures.results import Ahead, Heading, RejectionData, RunData, Shown, Stage
 from strata.features.procedures.runs import runs_of, tally
 from strata.features.procedures.stages import shown, stage_facts
 
 _MOST_REJECTIONS = 5
 
 
-def _heading(view: View, procedure: Procedure) -> dict[str, Any]:
+def _heading(view: View, procedure: Procedure) -> Heading:
     followed = shown(view, procedure.followed) if procedure.followed else None
     return {"entry": shown(view, procedure.entry), "followed": followed}
 
 
-def _heading_lines(data: Mapping[str, Any]) -> Iterator[str]:
+def _heading_lines(data: Heading) -> Iterator[str]:
     if data["followed"]:
         yield f"{one_line(data['followed']['id'])} is dead, so this is the procedure that replaces it."
         yield data["followed"]["text"]
     yield data["entry"]["text"]
 
 
-def _fact_lines(stage: Mapping[str, Any]) -> list[str]:
+def _fact_lines(stage: Stage) -> list[str]:
     missing = [f"MISSING, or cannot be read: {one_line(name, 120)}" for name in stage["missing"]]
     return [*(fact["text"] for fact in stage["facts"]), *missing]
 
 
 def _node_lines(node: Node, edges: Sequence[Edge], remark: str = "", facts: Sequence[str] = ()) -> Iterator[str]:
     """Every line begins with Strata's own words, so no text of a graph can pass for a fact or a heading."""
-    yield f"Step {named(node.id)}{remark}" + (f": {one_line(node.description)}" if node.description else "")
+    first, rest = node.description_parts()
+    yield f"Step {named(node.id)}{remark}" + (f": {first}" if first else "")
+    yield from (f"  {line}" for line in _prose_lines(rest))
     yield from (f"  fact: {line}" for line in facts)
     for edge in edges:
         yield f"  {edge.relation.replace('_', ' ')} {named(edge.target)}"
@@ -50,7 +53,7 @@ def _prose_lines(prose: str) -> Iterator[str]:
     return (f"> {line}".rstrip() for line in visible(prose).split("\n") if prose)
 
 
-def show(snapshot: Snapshot, view: View, name: str) -> dict[str, Any]:
+def show(snapshot: Snapshot, view: View, name: str) -> Shown:
     procedure = to_read(snapshot, view, name)
     graph, runs = procedure.graph or Graph(), runs_of(view, procedure)
     stages = {node.id: stage_facts(view, node.entries) for node in graph.nodes if node.entries}
@@ -73,14 +76,14 @@ def show(snapshot: Snapshot, view: View, name: str) -> dict[str, Any]:
         **graph.to_dict(),
         "prose": procedure.parsed.prose,
         "stages": stages,
-        "runs": [{**run._asdict(), "steps": list(run.steps)} for run in runs],
-        "rejections": [each._asdict() for each in rejections],
+        "runs": [cast(RunData, {**run._asdict(), "steps": list(run.steps)}) for run in runs],
+        "rejections": [cast(RejectionData, each._asdict()) for each in rejections],
         "mermaid": mermaid(graph, notes) if procedure.graph else None,
         "text": "\n".join(lines),
     }
 
 
-def ahead(snapshot: Snapshot, view: View, name: str, at: str | None, hops: int | None) -> dict[str, Any]:
+def ahead(snapshot: Snapshot, view: View, name: str, at: str | None, hops: int | None) -> Ahead:
     """The nodes carry no `entries`, so the subgraph can go to a model without a trace of the facts."""
     hops = snapshot.config.number("procedures", "hops", 2) if hops is None else hops
     if hops < 1:
@@ -89,7 +92,7 @@ def ahead(snapshot: Snapshot, view: View, name: str, at: str | None, hops: int |
     if view.phase(procedure.entry) == "dead":
         raise buried(view, procedure.entry)
     graph = procedure.graph or Graph()
-    node = graph.node(at) if at else None
+    node = graph.step(at) if at else None
     part = graph.ahead(node, hops) if node else graph
     outgoing, near = graph.outgoing(), part.outgoing()
     lines = []
@@ -100,20 +103,20 @@ def ahead(snapshot: Snapshot, view: View, name: str, at: str | None, hops: int |
     for each in part.nodes:
         remarks = filter(None, ("you are here" * (each == node), "an end" * (not outgoing[each.key])))
         lines += _node_lines(each, near[each.key], f" ({remark})" if (remark := ", ".join(remarks)) else "")
-    return {
+    return Ahead(
         **_heading(view, procedure),
-        "at": node.id if node else None,
-        "terminal": bool(node and not outgoing[node.key]),
-        "hops": hops,
+        at=node.id if node else None,
+        terminal=bool(node and not outgoing[node.key]),
+        hops=hops,
         **part.to_dict(entries=False),
-        "prose": "" if procedure.graph else procedure.parsed.prose,
+        prose="" if procedure.graph else procedure.parsed.prose,
         **stage_facts(view, node.entries if node else ()),
-        "advice": None,
-        "text": "\n".join(lines),
-    }
+        advice=None,
+        text="\n".join(lines),
+    )
 
 
-def joined(data: Mapping[str, Any], advice: str | None = None) -> dict[str, Any]:
+def joined(data: Ahead, advice: str | None = None) -> Ahead:
     """What `ahead` gave, with the graph, a model's advice and the stage's facts in one `text`."""
     lines = [*_heading_lines(data), "", "The way ahead (advice, not orders):", data["text"]]
     if advice:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
 
 from strata.core.model.entry import Entry
 from strata.core.rules.explain import describe
@@ -11,6 +10,7 @@ from strata.core.rules.headstones import epitaph
 from strata.core.rules.timeline import start
 from strata.core.rules.view import View
 from strata.core.text.display import one_line
+from strata.features.procedures.results import Stage, Stated
 
 _MOST_ENDS = 5
 
@@ -44,13 +44,12 @@ def stage_entries(view: View, names: Iterable[str]) -> list[Entry]:
     return list({entry.key: entry for entry in found}.values())
 
 
-def shown(view: View, entry: Entry) -> dict[str, Any]:
+def shown(view: View, entry: Entry) -> Stated:
     """The entry's JSON, with its line as `text`."""
     return view.fact(entry, text=stated(view, entry)).to_dict()
 
 
-def stage_facts(view: View, names: Iterable[str]) -> dict[str, Any]:
-    """`missing` are the IDs that lead to no readable entry."""
+def stage_facts(view: View, names: Iterable[str]) -> Stage:
     names = list(names)
     facts = [shown(view, entry) for entry in stage_entries(view, names)]
     return {"facts": facts, "missing": [name for name in names if view.entry(name) is None]}

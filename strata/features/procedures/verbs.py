@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from strata.core.model.errors import StrataError
 from strata.core.model.results import WriteResult
@@ -13,6 +13,7 @@ from strata.interface.verbs import Base, StrPath, Texts, listed
 
 if TYPE_CHECKING:
     from strata.features.procedures.graph import Node
+    from strata.features.procedures.results import Ahead, Shown
     from strata.services.llm import Choice
 
 
@@ -22,17 +23,26 @@ class ProcedureVerbs(Base):
         procedure: StrPath | Mapping[str, Any],
         *,
         allow_cycles: bool = False,
+        claim: str | None = None,
+        source: str | None = None,
+        id: str | None = None,
         dry_run: bool = False,
         commit: bool | None = None,
     ) -> WriteResult:
-        """Files `{claim, source, nodes, edges}`, given as a mapping or a JSON file (`-` for standard input)."""
+        """Files `{claim, source, nodes, edges}`, or a file of that or of a Markdown runbook (`-` for standard input).
+
+        `claim`, `source` and `id` go before those of the procedure.
+        """
         from strata.core.format.json_input import one_object
-        from strata.features.procedures.add import add
+        from strata.features.procedures.add import add, read_procedure
 
-        _, given = one_object(procedure)
-        return self._write(lambda draft: add(draft, given, allow_cycles), dry_run, commit)
+        given, remarks = (
+            read_procedure(procedure) if isinstance(procedure, str | os.PathLike) else (one_object(procedure)[1], [])
+        )
+        overrides = {"claim": claim, "source": source, "id": id}
+        return self._write(lambda draft: add(draft, given, allow_cycles, overrides, remarks), dry_run, commit)
 
-    def procedure_show(self, id: str, *, as_of: When = None, known_at: When = None) -> dict[str, Any]:
+    def procedure_show(self, id: str, *, as_of: When = None, known_at: When = None) -> Shown:
         """The graph, as data, `text` and `mermaid`, with each stage's facts, the runs and the refused edits."""
         from strata.features.procedures.show import show
 
@@ -51,7 +61,7 @@ class ProcedureVerbs(Base):
         print_prompt: bool = False,
         as_of: When = None,
         known_at: When = None,
-    ) -> dict[str, Any]:
+    ) -> Ahead:
         """The graph ahead of the node `at` (all of it, if that is unknown), and that stage's `facts`; `text` has both.
 
         With `advise`, a model turns the subgraph, the `task` and the last three `steps` into `advice`.
@@ -67,7 +77,7 @@ class ProcedureVerbs(Base):
 
         prompt = advising.advisor_prompt(data, listed(steps), task)
         if print_prompt:
-            return {"prompt": prompt.text}
+            return cast("Ahead", {"prompt": prompt.text})
         advice, usage = advising.advise(connect(model), prompt)
         return {**joined(data, advice), "usage": usage}
 

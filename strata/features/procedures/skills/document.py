@@ -72,7 +72,7 @@ def skill_text(snapshot: Snapshot, view: View, procedure: Procedure, name: str, 
         for node in (graph.nodes if graph else ())
     ]
     body = (
-        environment("", line=one_line)
+        environment("", line=one_line, visible=visible)
         .get_template("skill.md.j2")
         .render(
             entry=entry,
