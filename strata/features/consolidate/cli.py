@@ -10,7 +10,8 @@ from typing import Any
 import click
 
 from strata.core.text.display import counted, one_line
-from strata.features.consolidate.proposal import WHY, Item
+from strata.features.consolidate.proposal import WHY
+from strata.features.consolidate.results import Item, Match
 from strata.interface.output import report
 from strata.interface.session import Session, command
 
@@ -86,9 +87,9 @@ def _walk(session: Session, write_flags: list[str]) -> None:
     items = session.store.consolidate()["groups"]
     if not items:
         click.echo("Nothing needs review.")
-    while items := [item for item in items if (item["kind"], *item["ids"]) not in seen]:
+    while items := [item for item in items if _identity(item) not in seen]:
         item = items[0]
-        seen.add((item["kind"], *item["ids"]))
+        seen.add(_identity(item))
         choices = [f"   [{number}] {line}" for number, line in enumerate(_choice_lines(item), 1)]
         click.echo("\n".join([*_item_lines(f"({len(items):,} left)", item), *choices]))
         answer = _ask(len(choices))
@@ -97,6 +98,10 @@ def _walk(session: Session, write_flags: list[str]) -> None:
         if answer != "s":
             _run(session, item["choices"][int(answer) - 1]["command"], write_flags)
             items = session.store.consolidate()["groups"]
+
+
+def _identity(item: Item) -> tuple[str, ...]:
+    return (item["kind"], *(item["ids"] or [item["command"]]))
 
 
 def _ask(choices: int) -> str:
@@ -144,7 +149,7 @@ def scan(session: Session, files: tuple[str, ...], **clocks: Any) -> int:
     return 1 if found["matches"] else 0
 
 
-def _scan_lines(matches: Sequence[dict[str, Any]]) -> Iterator[str]:
+def _scan_lines(matches: Sequence[Match]) -> Iterator[str]:
     for match in matches:
         yield f"{click.style(one_line(match['path']), bold=True)}:{match['line']}: {one_line(match['text'], 300)}"
         yield f"  restates {one_line(match['headstone'])}"

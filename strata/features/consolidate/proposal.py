@@ -2,30 +2,14 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple
 
 from strata.core.rules.view import View
+from strata.features.consolidate.results import Choice, Item
 
 SAFE_PART = "strata consolidate --apply"
 # In a command, the word that stands for what only the reader can say.
 WHY = "WHY"
-
-
-class Choice(TypedDict):
-    command: str
-    when: str
-
-
-class Item(TypedDict):
-    """A proposal as the public sees it. `command` is that of the first choice, and `claims` go with `ids`."""
-
-    kind: str
-    ids: list[str]
-    why: str
-    command: str
-    claims: list[str]
-    choices: list[Choice]
-    safe: bool
 
 
 class Proposal(NamedTuple):

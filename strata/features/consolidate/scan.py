@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from strata.core.claims import ClaimIndex, Mention
 from strata.core.model.entry import Entry
 from strata.core.rules.headstones import epitaph, fate, has_headstone
 from strata.core.rules.view import View
 from strata.core.text.decoding import plain_lines
+from strata.features.consolidate.results import Match
 
 _OPENS = re.compile(r"#+ Strata briefing$|<!--\s*(?:strata\W+(?:begin|start)|(?:begin|start)\W+strata)", re.I)
 _CLOSES = re.compile(r"End of Strata briefing\.$|<!--\s*(?:strata\W+end|end\W+strata|/strata)", re.I)
@@ -23,7 +24,7 @@ class _Hit(NamedTuple):
     dead: Entry
 
 
-def scan(view: View, texts: Sequence[tuple[str, str]]) -> list[dict[str, Any]]:
+def scan(view: View, texts: Sequence[tuple[str, str]]) -> list[Match]:
     """`texts` are (name, text)."""
     dead = ClaimIndex((e.key, e.claim) for e in view.entries() if _is_sought(view, e))
     hits = [_Hit(path, each, view.require(each.key)) for path, text in texts for each in _mentions(view, dead, text)]

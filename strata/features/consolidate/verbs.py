@@ -5,22 +5,16 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any, Literal, TypedDict, overload
+from typing import TYPE_CHECKING, Literal, overload
 
 from strata.core.model.errors import StrataError
 from strata.core.model.results import WriteResult
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot, When
-from strata.features.consolidate.proposal import Item
 from strata.interface.verbs import Base, StrPath
 
-
-class Queue(TypedDict):
-    """`groups` is the same queue as `proposals`, with like items joined."""
-
-    proposals: list[Item]
-    groups: list[Item]
-    warnings: list[str]
+if TYPE_CHECKING:
+    from strata.features.consolidate.results import Queue, Scan
 
 
 class ConsolidateVerbs(Base):
@@ -59,7 +53,7 @@ class ConsolidateVerbs(Base):
 
     def scan(
         self, *files: StrPath | Iterable[StrPath], text: str | None = None, as_of: When = None, known_at: When = None
-    ) -> dict[str, Any]:
+    ) -> Scan:
         """The lines of files, or of `text`, that restate a dead claim. The file `-` is standard input.
 
         Returns `{"matches": [{path, line, text, id, headstone, entry}]}`.
@@ -81,8 +75,8 @@ def _queue(snapshot: Snapshot, view: View) -> Queue:
     from strata.features.consolidate.queue import queue
 
     proposals = queue(snapshot, view, lambda entry: estimate(card(view, entry, 0).text))
-    return Queue(
-        proposals=[each.to_item(view) for each in proposals],
-        groups=[each.to_item(view) for each in grouped(snapshot, view, proposals)],
-        warnings=list(snapshot.notices),
-    )
+    return {
+        "proposals": [each.to_item(view) for each in proposals],
+        "groups": [each.to_item(view) for each in grouped(snapshot, view, proposals)],
+        "warnings": list(snapshot.notices),
+    }

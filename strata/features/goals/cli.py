@@ -168,7 +168,7 @@ def drift(session: Session, id: str | None, **options: Any) -> None:
         goals = [each for each in found["goals"] if each["steps"]]
         yield from (line(each["id"], each) for each in goals)
         yield from [line("In all", found)] if len(goals) > 1 else [] if goals else ["No step is logged."]
-        yield from (cure for verdict, cure in _CURES.items() if found[verdict])
+        yield from (cure for verdict, cure in _CURES.items() if found.get(verdict))
 
     session.emit(found, lines)
 

@@ -18,6 +18,7 @@ from strata.core.rules.receipts import heads
 from strata.core.rules.view import View
 from strata.core.text.display import command, one_line
 from strata.features.goals.abandon import require_goal
+from strata.features.goals.results import Check
 from strata.features.goals.shape import (
     CATEGORY,
     TEST,
@@ -108,9 +109,9 @@ def check_goals(draft: Draft, name: str | None, trials: Mapping[str, Trial]) -> 
     draft.describe(ACT, subject)
 
 
-def _check(draft: Draft, goal: Entry, trial: Trial | None) -> dict[str, Any]:
+def _check(draft: Draft, goal: Entry, trial: Trial | None) -> Check:
     draft.shown.append(goal.id)
-    said: dict[str, Any] = {"id": goal.id, "state": "error", "why": None, "results": [], "receipt": None}
+    said: Check = {"id": goal.id, "state": "error", "why": None, "results": [], "receipt": None}
     if obstacle := _obstacle(draft.view, goal):
         return {**said, "state": obstacle[0], "why": obstacle[1]}
     if trial is None or trial.test != hash_of(probes_of(goal)):

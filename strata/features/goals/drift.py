@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
 
 from strata.acts.draft import Draft
 from strata.core.model.entry import Record
@@ -13,6 +12,7 @@ from strata.core.rules.receipts import heads
 from strata.core.rules.view import View
 from strata.core.text.display import one_line
 from strata.features.goals.abandon import require_goal
+from strata.features.goals.results import Drift, GoalRates, Rates
 from strata.features.goals.shape import CATEGORY, STEP_KIND, STEPS, next_step, step_from, steps_left, steps_of
 from strata.features.goals.targets import resolved, same_action, same_target
 
@@ -53,16 +53,21 @@ def log_step(draft: Draft, name: str, action: str, target: str) -> None:
     draft.describe("goal-step", f"log a step of {goal.id}: {verdict}", *details)
 
 
-def drift(view: View, name: str | None) -> dict[str, Any]:
+def drift(view: View, name: str | None) -> Drift:
     goals = [require_goal(view, name, by_prefix=True)] if name else view.of_category(CATEGORY)
     logs = [(goal, steps) for goal in goals if (steps := view.records(STEP_KIND, goal)) or name]
-    each = [{"id": goal.id, "claim": goal.claim, **_rates(steps)} for goal, steps in logs]
+    each: list[GoalRates] = [{"id": goal.id, "claim": goal.claim, **_rates(steps)} for goal, steps in logs]
     return {**_rates([step for _, steps in logs for step in steps]), "goals": each}
 
 
-def _rates(steps: Sequence[Record]) -> dict[str, Any]:
-    """With no steps there is no rate, which is not the same as a rate of nought."""
+def _rates(steps: Sequence[Record]) -> Rates:
     found = Counter(str(step.fields.get("verdict")) for step in steps)
     total = sum(found[verdict] for verdict in VERDICTS)
-    rates = {f"{verdict}_rate": found[verdict] / total if total else None for verdict in VERDICTS[1:]}
-    return {"steps": total, **{verdict: found[verdict] for verdict in VERDICTS}, **rates}
+    return Rates(
+        steps=total,
+        aligned=found["aligned"],
+        bind=found["bind"],
+        abandon=found["abandon"],
+        bind_rate=found["bind"] / total if total else None,
+        abandon_rate=found["abandon"] / total if total else None,
+    )

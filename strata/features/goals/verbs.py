@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from strata.core.model.errors import StrataError
 from strata.core.model.results import Fact, WriteResult
@@ -11,6 +11,7 @@ from strata.interface.verbs import Base, Texts, listed
 
 if TYPE_CHECKING:
     from strata.core.format.json_input import Objects
+    from strata.features.goals.results import Drift
 
 
 class GoalVerbs(Base):
@@ -53,7 +54,7 @@ class GoalVerbs(Base):
 
         return self._write(lambda draft: log_step(draft, id, action, target), dry_run, commit)
 
-    def goal_drift(self, id: str | None = None, *, as_of: When = None, known_at: When = None) -> dict[str, Any]:
+    def goal_drift(self, id: str | None = None, *, as_of: When = None, known_at: When = None) -> Drift:
         """How many logged steps had each verdict, with `bind_rate` and `abandon_rate`: in all, and under `goals`."""
         from strata.features.goals.drift import drift
 
