@@ -7,7 +7,7 @@ from typing import Any
 
 from strata.core.model.errors import StrataError
 from strata.core.text.display import one_line
-from strata.services.llm import Asker, Model, Prompt, json_in, prompt_from, usage_of
+from strata.services.llm import Asker, Model, Prompt, Usage, json_in, prompt_from, usage_of
 
 RECENT_STEPS = 3
 _LONGEST = 1500
@@ -43,7 +43,7 @@ def _advice_in(reply: str) -> str:
     return advice.strip()
 
 
-def advise(model: Model, prompt: Prompt) -> tuple[str, dict[str, Any]]:
+def advise(model: Model, prompt: Prompt) -> tuple[str, Usage]:
     """The advice, and what it cost."""
     if prompt.tokens > model.room:
         message = f"The advisor's prompt has about {prompt.tokens:,} tokens, and the model has room for {model.room:,}."

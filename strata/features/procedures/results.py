@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Any, NotRequired, TypedDict
+from typing import TYPE_CHECKING, Any, NotRequired, TypedDict
+
+if TYPE_CHECKING:
+    from strata.services.llm import Usage
 
 # An entry's JSON, with its line as `text`.
 Stated = dict[str, Any]
@@ -85,5 +88,5 @@ class Ahead(Heading, GraphData, Stage):
     prose: str
     advice: str | None
     text: str
-    usage: NotRequired[dict[str, Any]]
+    usage: NotRequired[Usage]
     prompt: NotRequired[str]
