@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
 from strata.core.followed.outdated import is_live_in_source
+from strata.core.format.editor import edit
 from strata.core.format.reader import claim_hash, read_entry
 from strata.core.format.writer import new_file
 from strata.core.model.entry import ATTRIBUTES, Entry
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 # Keys that move with the source, and are no change of belief for a history line.
 UNTOLD = ("body", "source", "origin", "origin-hash", "origin-context", "claim-hash", "recorded-at")
+_PLACE = {"source", "origin-hash"}
 _MOST_TOLD = 10
 
 
@@ -66,6 +68,18 @@ def differences(stored: Entry, meant: Entry) -> dict[str, Any]:
     }
     values.pop("history", None)
     return values | ({"body": meant.body} if meant.body != stored.body else {})
+
+
+def as_file(snapshot: Snapshot, entry: Entry) -> tuple[Entry, bytes] | None:
+    """A file that says all that the entry does, with no source beside it. None if the store has that very file."""
+    base = LaidOver.of(snapshot, entry)
+    if base is None:
+        return None
+    values = differences(base.stored, entry._replace(recorded_at=base.stored.recorded_at))
+    if base.on_disk is None or values.keys() <= _PLACE:
+        return base.stored, base.data
+    data = edit(base.data, values, [])
+    return read_entry(base.stored.path, data), data
 
 
 def outdated_lines(before: View, after: View, keys: Iterable[str]) -> list[OutOfDate]:

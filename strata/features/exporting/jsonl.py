@@ -7,6 +7,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from strata.core.followed.acts import as_file
 from strata.core.format.document import MAX_FILE
 from strata.core.model.entry import Entry, Unreadable
 from strata.core.rules.view import View
@@ -34,17 +35,20 @@ class Lines(NamedTuple):
 
 def lines(snapshot: Snapshot, view: View) -> Lines:
     """Entries first, then the files that cannot be read, the records and the settings, each in order of path."""
-    view.entries()  # One read of the index, in place of one for each link.
     index, made, warnings = snapshot.index, [], []
-    groups: list[list[File]] = [[*index.all_entries()], [*index.unreadable_files()], [*index.records()]]
+    # A followed entry goes as a file that needs no source, so that what rests on it, or replaced it, arrives whole.
+    followed = {found[0].path: found for entry in index.entries() if (found := as_file(snapshot, entry))}
+    entries = {entry.path: entry for entry in (*index.all_entries(), *(entry for entry, _ in followed.values()))}
+    groups: list[list[File]] = [[*entries.values()], [*index.unreadable_files()], [*index.records()]]
     for file in (file for group in groups for file in sorted(group, key=lambda file: file.path)):
-        data = _bytes(snapshot, file)
+        data = followed[file.path][1] if file.path in followed else _bytes(snapshot, file)
         if data is None:
             why = file.message if isinstance(file, Unreadable) else "Its name is not one that every system can hold."
             warnings.append(f"{file.path} is left out. {why}")
             continue
         counting = view.entry(file.id) if isinstance(file, Entry) else None
         line = line_of(file, data, view.standing(counting) if counting else None)
+        line |= {"followed": counting.followed._asdict()} if counting and counting.followed else {}
         if found := secrets.find(line["file"].get("text", "")):
             warnings.append(f"{file.path}:{found[1]} holds what looks like {found[0]}; `import jsonl` will refuse it.")
         made.append(line)

@@ -22,7 +22,7 @@ from strata.core.text.decoding import LEGACY, decode, plain_lines
 File = Entry | Record | Unreadable
 _ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", LEGACY)
 # What a line says besides the file's keys. `standing` is worked out, so an edit of it can mean nothing.
-ENVELOPE = ("type", "id", "path", "file", "extra", "standing", "problem", "claim-hash")
+ENVELOPE = ("type", "id", "path", "file", "extra", "standing", "followed", "problem", "claim-hash")
 _RECORD_KEYS = ("kind", "recorded-at", "recorded-by", "about", "follows")
 
 
