@@ -24,6 +24,7 @@ from strata.core.storage.clock import Moment
 from strata.core.storage.config import Config, load
 from strata.core.storage.index import Index
 from strata.core.storage.mounts import MountedCatalog, mount_problem, mounts_of
+from strata.core.storage.overwritten import Overwritten
 from strata.core.storage.refresh import Progress, Unsettled, refresh
 from strata.core.storage.repository import Repository
 from strata.core.storage.strays import stray_files
@@ -68,6 +69,10 @@ class Snapshot:
         self.closing.callback(watch.close)
         return watch
 
+    @cached_property
+    def overwritten(self) -> Overwritten:
+        return Overwritten(self.root, self.repository, self.index)
+
     def view(self, as_of: When = None, known_at: When = None) -> View:
         try:
             known = parse_instant(str(known_at), end_of_day=True) if known_at else None
@@ -77,7 +82,8 @@ class Snapshot:
             day = parse_day(str(as_of)) if as_of else known[:10] if known else self.moment.today
         except StrataError as error:
             raise error.at("--as-of") from None
-        return View(self.catalog, day, known, self.moment.now, None if as_of or known_at else self.code.breakages)
+        code = None if as_of or known_at else self.code.breakages
+        return View(self.catalog, day, known, self.moment.now, code, None if known_at else self.overwritten.buried)
 
     def has_file(self, entry: Entry) -> bool:
         """Whether the entry is a file of this store. A followed one is not, until an act has touched it."""
