@@ -23,6 +23,8 @@ _ROW_MAKERS = (
     "text",
     "rules/catalog.py",
     "rules/claim_keys.py",
+    "rules/history.py",
+    "rules/older_history.py",
     "storage/rows.py",
     "storage/fulltext.py",
 )

@@ -9,7 +9,8 @@ from __future__ import annotations
 import json
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 
 from strata.core.model.entry import CATEGORIES, Entry, Value
 from strata.core.text import terms as analysis
@@ -61,16 +62,20 @@ def frequency(db: sqlite3.Connection, term: str) -> int:
 
 def completions(db: sqlite3.Connection, prefix: str, limit: int) -> list[str]:
     """The first terms, in order, that start with `prefix` and are longer."""
-    sql = "SELECT term FROM fulltext_terms WHERE term > ? AND term < ? LIMIT ?"
-    return [term for (term,) in db.execute(sql, (prefix, prefix + "\U0010ffff", limit))]
+    return list(islice(longer_terms(db, prefix), limit))
 
 
-def postings(db: sqlite3.Connection, term: str, column: str) -> list[int]:
-    """The entries that hold `term` in `column`. `posting >> SHAPE_BITS` is the rowid."""
+def longer_terms(db: sqlite3.Connection, prefix: str) -> Iterator[str]:
+    sql = "SELECT term FROM fulltext_terms WHERE term > ? AND term < ?"
+    return (term for (term,) in db.execute(sql, (prefix, prefix + "\U0010ffff")))
+
+
+def postings(db: sqlite3.Connection, term: str, column: str | None) -> list[int]:
+    """The entries that hold `term` in `column`, or in any. `posting >> SHAPE_BITS` is the rowid."""
     # One JSON array crosses into Python several times faster than a row for each match.
     sql = "SELECT json_group_array(rowid) FROM fulltext WHERE fulltext MATCH ?"
-    quoted = term.replace('"', '""')
-    found: list[int] = json.loads(db.execute(sql, (f'{column}: "{quoted}"',)).fetchone()[0])
+    quoted = '"' + term.replace('"', '""') + '"'
+    found: list[int] = json.loads(db.execute(sql, (f"{column}: {quoted}" if column else quoted,)).fetchone()[0])
     return found
 
 

@@ -12,6 +12,7 @@ from functools import cached_property
 from strata.core.model.entry import Entry, Record, Unreadable
 from strata.core.rules.catalog import one_of
 from strata.core.storage.rows import IS_DERIVED, File, unpack
+from strata.core.storage.searching import SearchTables
 
 _STANDING_LINKS = ("merged-into", "related", "said-replaced", "superseded-by", "supersedes")
 _STANDING_BACKLINKS = (
@@ -46,14 +47,15 @@ SELECT old FROM (
     UNION SELECT holder, target FROM links WHERE link IN ('superseded-by', 'merged-into'))
 GROUP BY old HAVING count(*) > 1 ORDER BY old
 """
-_WARNINGS = """
-SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM entries WHERE key = value AND shaky)
-    OR EXISTS (SELECT 1 FROM links WHERE link = 'supersedes' AND target = value)
-    OR EXISTS (SELECT 1 FROM links WHERE link = 'category' AND target = 'negative-knowledge' AND holder = value)
+_WARNING_SIGNS = """
+SELECT value, n FROM json_each(:keys) CROSS JOIN entries ON entries.key = value WHERE shaky
+UNION ALL SELECT value, n FROM json_each(:keys) CROSS JOIN links ON link = 'supersedes' AND target = value
+UNION ALL SELECT value, n FROM json_each(:keys)
+    CROSS JOIN links ON link = 'category' AND target = 'negative-knowledge' AND holder = value
 """
 
 
-class Index:
+class Index(SearchTables):
     """`db` is inside a transaction, so every answer is of the same instant."""
 
     def __init__(self, db: sqlite3.Connection) -> None:
@@ -71,6 +73,11 @@ class Index:
     @cached_property
     def size(self) -> int:
         return int(self.db.execute("SELECT count(*) FROM entries").fetchone()[0])
+
+    @property
+    def version(self) -> int:
+        """A checksum of every file's path and content. An index that is built again has the same."""
+        return int(self.db.execute("SELECT checksum FROM meta").fetchone()[0])
 
     def _files(self, sql: str, *values: str | int) -> list[File]:
         return [unpack(data) for (data,) in self.db.execute(f"SELECT data FROM {sql}", values)]
@@ -164,7 +171,11 @@ class Index:
 
     def warnings_among(self, keys: Sequence[str]) -> set[str]:
         """Those of the keys that may be headstones or failures, told without loading them."""
-        return {key for (key,) in self.db.execute(_WARNINGS, (json.dumps(keys),))}
+        return {key for key, _ in self.warning_signs(keys)}
+
+    def warning_signs(self, keys: Sequence[str]) -> list[tuple[str, int]]:
+        """The same, each with the rowid of a file that suggests it."""
+        return self.db.execute(_WARNING_SIGNS, {"keys": json.dumps(keys)}).fetchall()
 
     def topics(self, limit: int) -> list[tuple[str, int]]:
         """The commonest topics, and how many entries have each."""

@@ -8,18 +8,21 @@ from collections.abc import Sequence, Set
 from typing import Any
 
 from strata.core.model.change import digest
-from strata.core.model.entry import DEAD_STATUSES, Entry, Event, Followed, Record, Unreadable, key_of
+from strata.core.model.entry import ATTRIBUTES, DEAD_STATUSES, Entry, Event, Followed, Record, Unreadable, key_of
+from strata.core.rules import older_history
 from strata.core.rules.catalog import links_of
+from strata.core.rules.history import earliest, in_order, replay
 from strata.core.storage import fulltext
 
 File = Entry | Unreadable | Record
 
 # `shaky` marks an entry that could bring down what rests on it, whatever other files say.
+# From the instant `steady` on, an entry was known just as its file now has it.
 _SCHEMA = (
-    "CREATE TABLE meta(identity TEXT, generation INTEGER)",
+    "CREATE TABLE meta(identity TEXT, generation INTEGER, checksum INTEGER)",
     "CREATE TABLE folders(path TEXT PRIMARY KEY, names BLOB, stamps BLOB)",
     "CREATE TABLE files(n INTEGER PRIMARY KEY, path TEXT UNIQUE, digest TEXT, data TEXT)",
-    "CREATE TABLE entries(n INTEGER PRIMARY KEY, key TEXT, shaky INTEGER)",
+    "CREATE TABLE entries(n INTEGER PRIMARY KEY, key TEXT, shaky INTEGER, recorded TEXT, steady TEXT)",
     "CREATE INDEX entries_by_key ON entries(key, shaky)",
     "CREATE TABLE broken(n INTEGER PRIMARY KEY, key TEXT)",
     "CREATE TABLE records(about TEXT, kind TEXT, n INTEGER, PRIMARY KEY(about, kind, n)) WITHOUT ROWID",
@@ -35,13 +38,15 @@ _SCHEMA = (
 DERIVED = "/"
 # As a range, so that SQLite uses its index: `0` is the character after `/`.
 IS_DERIVED = "(path >= '/' AND path < '0')"
+# It sorts after every instant.
+_NEVER = "~"
 _DEFAULTS = Entry._field_defaults
 
 
 def create(db: sqlite3.Connection, identity: str) -> None:
     for statement in _SCHEMA:
         db.execute(statement)
-    db.execute("INSERT INTO meta VALUES (?, 0)", (identity,))
+    db.execute("INSERT INTO meta VALUES (?, 0, 0)", (identity,))
     fulltext.create(db)
 
 
@@ -60,7 +65,7 @@ def unpack(data: str) -> File:
             return Record(**fields) if kind == "Record" else Unreadable(**fields)
         if "history" in fields:
             fields["history"] = tuple(
-                Event(at, act, by, _tuples(was), _tuples(new), note)
+                Event(at, act, by, _known_tuples(was), _known_tuples(new), note)
                 for at, act, by, was, new, note in fields["history"]
             )
         if "followed" in fields:
@@ -77,9 +82,26 @@ def _tuples(fields: dict[str, Any]) -> dict[str, Any]:
     return fields
 
 
+def _known_tuples(values: dict[str, Any]) -> dict[str, Any]:
+    """As the reader gives them: under a key that the format does not name, a list stays a list."""
+    return {key: tuple(value) if type(value) is list and key in ATTRIBUTES else value for key, value in values.items()}
+
+
 def _is_shaky(entry: Entry) -> bool:
     ended = entry.status in DEAD_STATUSES or entry.valid_until or entry.superseded_by or entry.merged_into
     return bool(ended or entry.reworded)
+
+
+def _steady_from(entry: Entry) -> str:
+    """`_NEVER` unless its history, replayed, plainly ends in what its keys say: a hand edit leaves no line."""
+    if not entry.recorded_at or older_history.KEY in entry.extra:
+        return _NEVER
+    if not entry.history:
+        return entry.recorded_at
+    events = in_order(entry.history)
+    replayed = replay(earliest(events), events).items()
+    is_steady = all((entry.field(key) or None) == (value or None) for key, value in replayed)
+    return max(entry.recorded_at, events[-1].at) if is_steady else _NEVER
 
 
 def _links(numbered: Sequence[tuple[int, File]]) -> list[tuple[str, str, str, int]]:
@@ -147,6 +169,7 @@ def _insert(db: sqlite3.Connection, named: Sequence[tuple[str, str, File]]) -> l
     rows = [(n, *each) for n, each in enumerate(named, first)]
     numbered = [(n, file) for n, _, _, file in rows]
     db.executemany("INSERT INTO files VALUES (?, ?, ?, ?)", ((*row[:3], pack(row[3])) for row in rows))
+    _toggle_in_checksum(db, [(path, seen) for path, seen, _ in named])
     keyed = (
         (n, None if _is_record_path(path) or path.startswith(DERIVED) else key_of(file.id))
         for n, path, _, file in rows
@@ -159,9 +182,12 @@ def _insert(db: sqlite3.Connection, named: Sequence[tuple[str, str, File]]) -> l
 
 
 def _delete(db: sqlite3.Connection, paths: Sequence[str]) -> list[tuple[int, File]]:
-    sql = "SELECT n, data, n IN (SELECT n FROM entries) FROM files WHERE path = ?"
+    sql = "SELECT n, data, n IN (SELECT n FROM entries), path, digest FROM files WHERE path = ?"
     found = sorted(filter(None, (db.execute(sql, (path,)).fetchone() for path in paths)))
-    rows = [(n, unpack(data), listed) for n, data, listed in found]
+    if not found:
+        return []
+    _toggle_in_checksum(db, [row[3:] for row in found])
+    rows = [(n, unpack(data), listed) for n, data, listed, _, _ in found]
     numbered = [(n, file) for n, file, _ in rows]
     _unlist(db, [(n, file) for n, file, listed in rows if listed or not isinstance(file, Entry)])
     for table in ("files", "broken", "imported"):
@@ -170,10 +196,19 @@ def _delete(db: sqlite3.Connection, paths: Sequence[str]) -> list[tuple[int, Fil
     return numbered
 
 
+def _toggle_in_checksum(db: sqlite3.Connection, files: Sequence[tuple[str, str]]) -> None:
+    """Takes paths with their digests into `meta.checksum`, or out of it."""
+    checksum = db.execute("SELECT checksum FROM meta").fetchone()[0]
+    for path, seen in files:
+        checksum ^= int(digest(f"{path} {seen}".encode())[:15], 16)
+    db.execute("UPDATE meta SET checksum = ?", (checksum,))
+
+
 def _list(db: sqlite3.Connection, numbered: Sequence[tuple[int, File]]) -> None:
     """Makes rows findable by key, link and word."""
     entries = [(n, file) for n, file in numbered if isinstance(file, Entry)]
-    db.executemany("INSERT INTO entries VALUES (?, ?, ?)", ((n, e.key, _is_shaky(e)) for n, e in entries))
+    listed = [(n, e.key, _is_shaky(e), e.recorded_at or "", _steady_from(e)) for n, e in entries]
+    db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", listed)
     db.executemany("INSERT INTO links VALUES (?, ?, ?, ?)", _links(numbered))
     fulltext.add(db, entries)
 

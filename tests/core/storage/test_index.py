@@ -198,3 +198,18 @@ def test_a_missing_source_file_is_an_error_and_not_a_stale_index(filled, tmp_pat
     database._code_version.cache_clear()
     with pytest.raises(RuntimeError, match=r"\.py.*Reinstall"):
         Store(filled.root).list()
+
+
+def test_the_version_follows_the_files_and_not_how_the_index_came_about(filled):
+    def version():
+        return filled._read(lambda snapshot, view: snapshot.index.version)
+
+    first = version()
+    file = filled.root / "finding/PARCEL.md"
+    text = file.read_text()
+    file.write_text(text + "More.\n")
+    assert version() != first
+    file.write_text(text)
+    assert version() == first
+    shutil.rmtree(filled.root / ".strata")
+    assert version() == first

@@ -51,6 +51,15 @@ def test_an_export_says_where_an_entry_stands_and_changes_nothing_at_home(lived_
     assert {path: path.read_bytes() for path in lived_in.root.glob("*/*.md")} == files
 
 
+def test_an_export_brings_its_acts_to_a_store_that_follows_the_same(lived_in, tmp_path, repo):
+    lived_in.export_jsonl(tmp_path / "all.jsonl")
+    other = Store.init(repo / "other")
+    other.follow(["AGENTS.md", "docs/adr"])
+    other.import_jsonl(tmp_path / "all.jsonl")
+    assert beliefs(other) == beliefs(lived_in)
+    assert (repo / "AGENTS.md").read_text() == RULES
+
+
 def test_a_restored_store_that_follows_again_has_each_entry_once(lived_in, tmp_path, repo, put):
     lived_in.export_jsonl(tmp_path / "all.jsonl")
     copy = Store.init(repo / "restored")
@@ -69,4 +78,4 @@ def test_diff_compares_the_sources_of_two_revisions(followed, put, git):
     git("add", "-A"), git("commit", "-m", "Timers")
     for found in (uncommitted, followed.diff("HEAD~1..HEAD")):
         counts = {kind: len(items) for kind, items in found.items() if isinstance(items, list) and items}
-        assert counts == {"new": 1, "replaced": 1, "left": 1}
+        assert counts == {"new": 1, "replaced": 1, "unfollowed": 1}

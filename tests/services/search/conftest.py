@@ -4,6 +4,7 @@ import pytest
 
 from strata.core.model.entry import Entry
 from strata.core.storage import fulltext
+from strata.core.storage.searching import SearchTables
 
 # ID | topics | claim | body, for a fictional parcel service.
 PARCELS = """
@@ -50,7 +51,7 @@ DEF-RU | | Посылки хранятся на складе семь дней |
 """
 
 
-class SmallIndex:
+class SmallIndex(SearchTables):
     """The least that search asks of an index, on a real FTS5 table."""
 
     def __init__(self, entries):
