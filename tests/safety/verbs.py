@@ -215,6 +215,7 @@ VERBS = {
     "import_failures": Verb(("bank.jsonl",)),
     "import_jsonl": Verb(("facts.jsonl",), prepare=_exported),
     "note_add": Verb(("Half way through the refunds",)),
+    "note_close": Verb(prepare=lambda store: store.note_add("Half way")),
     "note_rewrite": Verb(("Refunds are done",), prepare=lambda store: store.note_add("Half way")),
     "procedure_add": Verb((procedure("PRO", "How to release"),)),
     "procedure_record": Verb(("PRO", "success"), prepare=_procedure),
