@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from strata.core.followed.branches import source_side
+from strata.core.followed.source_hashes import Marks
 from strata.core.format.conflicts import Sides, Version, combine, is_list, marked, sides_of, united
 from strata.core.format.editor import edit
 from strata.core.format.reader import claim_hash, read_entry
@@ -74,17 +76,32 @@ def _with_chosen_claim(data: bytes, settled: Version, staged: Sides | None) -> b
 
 def _merged(base: Version | None, ours: Version, theirs: Version) -> str:
     settled = dict(_fields(base, ours, theirs))
+    copy = _copy_of_source(ours, theirs)
+    settled |= {key: copy[0].fields.get(key) for key in copy[1]} if copy else {}
     values = {key: value for key, value in settled.items() if value is not _UNSETTLED and value != ours.fields.get(key)}
     open_keys = [key for key, value in settled.items() if value is _UNSETTLED]
 
     def words(version: Version) -> list[str]:
         return "".join(version.prose).split()
 
-    if words(ours) == words(theirs) or (base and words(theirs) == words(base)):
+    if copy:
+        prose = copy[0].prose
+    elif words(ours) == words(theirs) or (base and words(theirs) == words(base)):
         prose = ours.prose
     else:
         prose = theirs.prose if base and words(ours) == words(base) else marked(ours.prose, theirs.prose)
     return combine(ours, theirs, values, open_keys, prose)
+
+
+def _copy_of_source(ours: Version, theirs: Version) -> tuple[Version, list[str]] | None:
+    """Of a followed entry whose text nobody edited in the store, the side to take it from, and the keys that go too."""
+    found = source_side(ours.fields, theirs.fields)
+    if found is None:
+        return None
+    entries = [read_entry("entry/entry.md", "".join(side.document.lines).encode()) for side in (ours, theirs)]
+    if not all(Marks(entry).has("body", entry.body) and not entry.reworded for entry in entries):
+        return None
+    return ours if found[0] is ours.fields else theirs, found[1]
 
 
 def _fields(base: Version | None, ours: Version, theirs: Version) -> Iterator[tuple[str, Any]]:

@@ -90,3 +90,24 @@ def test_two_facts_under_one_id_are_both_kept_with_their_own_fate_and_links(stor
         "CLIENT": ("Workers need a Redis client", "doubt"),
     }
     assert store.show("CLIENT").depends_on == (renamed["now"],)
+
+
+def test_two_branches_that_act_on_a_followed_record_need_no_person_to_merge_its_text(store, repo, git, clock):
+    record = repo / "adr/0001-use-redis.md"
+    record.parent.mkdir()
+    record.write_text("# Use Redis\n\n## Status\n\nAccepted\n\n## Decision\n\nJobs wait in Redis.\n")
+    git("add", ".")
+    git("commit", "-qm", "Record")
+    store.follow("adr")
+    (entry,) = store.list()
+    git("switch", "-qc", "topic")
+    record.write_text(record.read_text() + "\nSessions too.\n")
+    git("commit", "-qam", "Sessions")
+    store.confirm(entry.id)
+    git("switch", "-q", "main")
+    clock("2026-06-02T09:00:00Z")
+    store.bury(entry.id, "It never ran")
+    git("merge", "topic", check=False)
+    assert store.resolve().details["unresolved"] == []
+    git("commit", "-q", "--no-edit")
+    assert [(fact.id, fact.status) for fact in store.list()] == [(entry.id, "disproven")]
