@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from strata.acts.draft import Draft
 from strata.core.format.reader import find_heading, first_line, read_document
-from strata.core.model.entry import RECORD_FOLDERS
-from strata.core.model.errors import FormatError, Problem, StrataError, nearest
+from strata.core.model.errors import FormatError, Problem, StrataError
 from strata.core.rules.checks import Finding, findings
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.storage import redo
-from strata.core.storage.files import is_ignored, read_bytes
+from strata.core.storage.files import read_bytes
 from strata.core.text import secrets
 from strata.core.text.decoding import plain_lines
 from strata.core.text.display import command, first_hidden
@@ -37,7 +35,6 @@ def problems(snapshot: Snapshot, view: View, base: str | None, more: Iterable[Fi
             for each in snapshot.catalog.unreadable()
         ),
         *snapshot.problems,
-        *_strays(snapshot),
         *_hidden_in_records(snapshot),
         *(
             each
@@ -91,36 +88,3 @@ def _hidden_in_records(snapshot: Snapshot) -> Iterator[Finding]:
         if hidden := first_hidden(record.body):
             message = f"The note holds {hidden[0]}, which a reader cannot see."
             yield Finding("hidden-character", "warning", record.path, "body", message, "Take it out.")
-
-
-def _strays(snapshot: Snapshot) -> Iterator[Problem]:
-    """Files that look like entries, but lie where Strata does not look."""
-    root, categories = snapshot.root, snapshot.config.categories
-    for name in sorted(os.listdir(root)):
-        plain = name.lower().replace("_", "-")
-        if plain in RECORD_FOLDERS or is_ignored(name) or os.path.islink(root / name):
-            continue
-        paths = [name]
-        with suppress(OSError):
-            paths = [f"{name}/{each}" for each in sorted(os.listdir(root / name)) if not is_ignored(each)]
-        if plain in categories:
-            for path in paths:
-                if path.lower().endswith((".markdown", ".md.txt")):
-                    message = "This file is not read, because its name does not end in .md."
-                    yield Problem("stray-file", "warning", path, 1, message, "Rename it.")
-            continue
-        close = nearest(name, categories) if paths != [name] else ""
-        misspelt = plain.removesuffix("s") in categories or plain == "hypotheses"
-        strays = [path for path in paths[:200] if path.endswith(".md") and (misspelt or _has_category(snapshot, path))]
-        for path in strays[:20]:
-            hint = f"{close}Move it into a category's folder, or add its folder under [categories] in strata.toml."
-            yield Problem(
-                "stray-file", "warning", path, 1, "This file is not read: it is in no category's folder.", hint
-            )
-
-
-def _has_category(snapshot: Snapshot, path: str) -> bool:
-    with suppress(FormatError):
-        blocks = read_document(read_bytes(snapshot.root, path) or b"").blocks
-        return "claim-hash" in blocks or ("category" in blocks and "status" in blocks and snapshot.top != snapshot.root)
-    return False
