@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from strata.acts.perform import with_outcome
+from strata.core.checkout import checkout_around
 from strata.core.model.change import Change
 from strata.core.model.entry import FORMAT
 from strata.core.model.errors import FormatError, StrataError
@@ -18,6 +19,7 @@ from strata.core.storage.git import team_rules
 from strata.core.storage.git.locks import locked
 from strata.core.storage.git.settings import GitSettings, checked_mode
 from strata.core.storage.git.team_rules import Setting
+from strata.core.storage.locating import nearest_store
 from strata.core.storage.new_store import found_store
 from strata.core.storage.outside_files import opened, save_all
 from strata.core.storage.repository import Repository
@@ -47,8 +49,20 @@ _GIT_EXAMPLE = """\
 
 def default_folder(project: Path) -> Path:
     """`store`, unless the project has code there, as many web applications do. Commands find either by themselves."""
-    taken = not (project / "store" / config.NAME).exists() and _foreign_file(project / "store")
-    return project / ("memory" if taken and not _foreign_file(project / "memory") else "store")
+    store, memory = project / "store", project / "memory"
+    if (store / config.NAME).exists() or not _foreign_file(store):
+        return store
+    return memory if (memory / config.NAME).exists() or not _foreign_file(memory) else store
+
+
+def folder_to_init(named: str | None, *, is_configuring: bool) -> Path:
+    """`--git` with no folder is meant for the store that this repository has already."""
+    if named:
+        return Path(named).expanduser()
+    found = nearest_store(os.curdir) if is_configuring else None
+    if found and (top := checkout_around(Path(found))) and top == checkout_around(Path.cwd()):
+        return Path(os.path.relpath(found))
+    return default_folder(Path())
 
 
 def start_store(path: Path, *, dry_run: bool, commit: bool, git: str | None = None) -> WriteResult:
