@@ -72,6 +72,11 @@ def block_in(project: Project, name: str) -> str | None:
         return block_of(project.text(name), BLOCK)
 
 
+def is_only_guide(text: str) -> bool:
+    """Whether a rule file holds nothing but what set-up wrote."""
+    return without_block(text, BLOCK).split() in ([], _RULE_HEAD.split())
+
+
 def holder(project: Project, guide: Guide) -> str | None:
     """The file that holds the guide now."""
     return next((name for name in guide.places if block_in(project, name) is not None), None)

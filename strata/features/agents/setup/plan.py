@@ -12,7 +12,7 @@ from strata.core.model.results import WriteResult
 from strata.core.storage.git import team_rules
 from strata.core.storage.programs import arguments
 from strata.features.agents.contracts import AGENTS, CURSOR, Agent, agent_named
-from strata.features.agents.setup import guidance, locations, permissions, settings, uninstall_cache
+from strata.features.agents.setup import guidance, locations, permissions, settings, unfollowed, uninstall_cache
 from strata.features.agents.setup.commands import split_call
 from strata.features.agents.setup.project import FileChange, Project
 from strata.features.agents.setup.settings import Launch
@@ -72,6 +72,8 @@ def set_up(
         advice = list(made.details["advice"])
     elif root and files and not user and not remove and (found := team_rules.advice(root)):
         advice = [str(found)]
+    if store and files and not remove and (sources := unfollowed.unfollowed(store, project.top)):
+        advice.append(f"{sources} {unfollowed.HINT}")
     if not dry_run:
         project.save()
         if user and agent.mcp_file in project.created():

@@ -1,4 +1,4 @@
-"""What the doctor checks whatever the agent: the store, its mounts, Git and exported blocks."""
+"""What the doctor checks whatever the agent: the store, its sources and mounts, Git and exported blocks."""
 
 from __future__ import annotations
 
@@ -7,14 +7,17 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from strata.core.followed.sources import sources_of
 from strata.core.model.errors import StrataError
 from strata.core.snapshot import Snapshot, with_snapshot
 from strata.core.storage.clock import moment
 from strata.core.storage.git import team_rules
 from strata.core.storage.git.settings import git_settings
-from strata.core.text.display import counted
+from strata.core.text.display import counted, one_line
 from strata.core.text.managed import block_of
-from strata.features.agents.setup import guidance
+from strata.features.agents.contracts import STOP, TOOL
+from strata.features.agents.hooks.settings import is_on
+from strata.features.agents.setup import guidance, unfollowed
 from strata.features.agents.setup.project import Project
 from strata.features.briefing.compose import compose
 from strata.features.briefing.request import Request
@@ -35,23 +38,38 @@ def store_checks(root: Path | StrataError, top: Path) -> list[Check]:
         if isinstance(root, StrataError):
             raise root
         return with_snapshot(
-            root, moment(), lambda snapshot: [*_snapshot_checks(snapshot), *_export_checks(snapshot, top)]
+            root, moment(), lambda snapshot: [*_snapshot_checks(snapshot, top), *_export_checks(snapshot, top)]
         )
     except StrataError as error:
         return [Check("store", "broken", error.message, error.hint)]
 
 
-def _snapshot_checks(snapshot: Snapshot) -> Iterator[Check]:
+def _snapshot_checks(snapshot: Snapshot, top: Path) -> Iterator[Check]:
     tokens = compose(snapshot, snapshot.view(), Request()).tokens
     size = counted(snapshot.index.size, "entry", "entries")
     yield Check("store", "ok", f"{snapshot.root} has {size}; a session starts with about {tokens:,} tokens.")
     if unreadable := snapshot.index.unreadable():
         yield Check("store", "broken", f"{counted(len(unreadable), 'file')} cannot be read.", "Run `strata check`.")
+    if sources := sources_of(snapshot.config)[0]:
+        yield Check("follow", "ok", one_line(", ".join(source.path for source in sources), 300))
+    elif sentence := unfollowed.unfollowed(snapshot.root, top):
+        yield Check("follow", "absent", sentence, unfollowed.HINT)
     for name, index in snapshot.indexes.items():
         if name:
             yield Check("mounts", "ok", f"`{name}` has {counted(index.size, 'entry', 'entries')}.")
     yield from (Check("mounts", "broken", problem.message, problem.hint) for problem in snapshot.problems)
     yield from _git_checks(snapshot)
+    yield from _quiet_hooks(snapshot)
+
+
+def _quiet_hooks(snapshot: Snapshot) -> Iterator[Check]:
+    """Turning one off is a choice. A value that is neither true nor false silences it by mistake."""
+    for hook in (TOOL, STOP):
+        try:
+            if not is_on(snapshot.config, hook):
+                yield Check("hooks", "absent", f"strata.toml turns `hook {hook}` off, under [hooks].")
+        except StrataError as error:
+            yield Check("hooks", "broken", error.message, error.hint)
 
 
 def _git_checks(snapshot: Snapshot) -> Iterator[Check]:

@@ -184,3 +184,25 @@ def test_set_up_and_the_doctor_name_the_git_setting_that_fits_the_team(store, sa
     assert "stage" in cli("setup", "claude").out
     [check] = [check for check in store.doctor()["checks"] if check["part"] == "git"]
     assert (check["state"], "stage" in check["hint"]) == ("warning", True)
+
+
+@pytest.mark.parametrize("name", ["docs/adr/0001-use-cents.md", "AGENTS.md", ".claude/rules/money.md"])
+def test_set_up_and_the_doctor_name_what_could_be_followed_but_not_their_own_files(name, store, save, cli):
+    def follow_checks():
+        return [(each["state"], each["message"]) for each in store.doctor()["checks"] if each["part"] == "follow"]
+
+    assert not any(store.setup(agent).details["advice"] for agent in ("claude", "cursor", "gemini"))
+    assert follow_checks() == []
+    save(name, "# Use cents\n\nStatus: accepted\n\n- Always keep money in whole cents.\n")
+    source = os.path.dirname(name) or name
+    assert f"not followed: {source}. `strata follow`" in cli("setup", "codex").out
+    assert [state for state, _ in follow_checks()] == ["absent"]
+    store.follow([source])
+    assert follow_checks() == [("ok", source)]
+
+
+@pytest.mark.parametrize(("value", "state"), [("false", "absent"), ('"off"', "broken")])
+def test_a_hook_that_the_store_turns_off_is_named(value, state, store, repo):
+    with (repo / "store/strata.toml").open("a") as settings:
+        settings.write(f"\n[hooks]\nstop = {value}\n")
+    assert states(store.doctor(), None) == {("store", "ok"), ("hooks", state)}
