@@ -17,7 +17,8 @@ _ENTRY_FILE = re.compile(r"""(?:^|\\n)(?:[^\n]{0,200}?[\t:→+])?claim-hash: \\?
 _TOOL = re.compile(r"\bmcp_+(?:plugin_strata_)?strata(?:_|$)|^strata__")
 _PRINTING_MEMORY = (
     "brief|search|show|list|why|sweep|log|diff|check|scan|review|consolidate|graph|inbox|stats|hook|follow|adopt|"
-    "file|supersede|bury|confirm|drop|revive|merge|propose|verify|failure|note|goal|procedure"
+    "file|supersede|bury|confirm|drop|revive|merge|propose|verify|failure|note|goal|procedure|"
+    "import|export|resolve|commit|curate|predict|observe|skill|selftest"
 )
 _COMMAND = re.compile(
     rf"""(?<![\w.-])strata(?:-md|\.exe)?\\?["']?\s+(?:--store[ =](?:'[^']*'|\\?"[^"]*"|\S+)\s+|--json\s+)*"""

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from strata.cli.table import COMMANDS
 from strata.features.curation.own_output import REQUEST_END, REQUEST_START
 from strata.features.curation.transcripts import turns_of
 
@@ -113,6 +114,11 @@ def ran(command, output):
 )
 def test_strata_is_known_in_any_spelling_of_its_command(command, kept):
     assert ran(command, MEMORY) == kept
+
+
+def test_only_the_commands_that_print_no_entry_count_as_evidence():
+    kept = {name for name in COMMANDS if ran(f"strata {name}", MEMORY)}
+    assert kept == {"init", "setup", "doctor", "mcp", "completion", "mount", "site", "audit"}
 
 
 def test_an_entrys_file_and_an_exported_block_are_memory_too(store):
