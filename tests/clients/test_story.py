@@ -9,6 +9,7 @@ PROMPT = "Give customers more time"
 DECISION = "Postings in `src/ledger.py` are never updated, only reversed"
 FACT = "`NET_DAYS` in `src/terms.py` is 30"
 NEW_FACT = "`NET_DAYS` in `src/terms.py` is 45"
+SETTLE = f"strata supersede FIN-NET '{NEW_FACT}'"
 INSTEAD = "Stop the refund worker first"
 AUTHORS = {"claude": "agent:claude-code", "codex": "agent:codex", "gemini": "agent:gemini"}
 
@@ -22,7 +23,7 @@ def memory(store, cli):
     return store
 
 
-def test_the_agent_hears_of_each_thing_as_it_works_and_settles_what_it_broke(client, memory, set_up):
+def test_the_agent_hears_of_each_thing_as_it_works_and_settles_what_it_broke(client, memory, set_up, git):
     set_up("--allow")
     script = {
         "read": client.read("src/ledger.py"),
@@ -30,7 +31,7 @@ def test_the_agent_hears_of_each_thing_as_it_works_and_settles_what_it_broke(cli
         "edit": client.edit("src/terms.py", "NET_DAYS = 30", "NET_DAYS = 45"),
         "fail": client.shell("sh migrate.sh"),
         "finish": client.say("Customers now have 45 days."),
-        "settle": client.shell(f"strata supersede FIN-NET '{NEW_FACT}'"),
+        "settle": client.shell(SETTLE),
         "finish again": client.say("The memory is up to date."),
     }
     session = client.run(PROMPT, list(script.values()), flags=client.free_hand)
@@ -38,7 +39,7 @@ def test_the_agent_hears_of_each_thing_as_it_works_and_settles_what_it_broke(cli
 
     assert session.first_with("Money is kept in whole cents") == 0
     assert session.first_with(DECISION) == after["read"]
-    assert session.first_with("supersede FIN-NET") == after["edit"]
+    assert session.first_with(SETTLE) == after["edit"]
     assert session.first_with(INSTEAD) == after["fail"]
     assert session.first_with(REQUEST_START) == after["finish"]
     assert "FIN-NET" in session.sent(after["finish"]).partition(REQUEST_START)[2]
@@ -47,6 +48,7 @@ def test_the_agent_hears_of_each_thing_as_it_works_and_settles_what_it_broke(cli
     assert memory.sweep() == []
     new = memory.show(memory.show("FIN-NET").superseded_by[0])
     assert (new.claim, new.standing, new.recorded_by) == (NEW_FACT, "live", AUTHORS[client.name])
+    assert git("log", "-1", "--format=%s").startswith("supersede FIN-NET")
     assert "Hooks last ran" in str(memory.doctor())
 
     [transcript] = client.transcripts()
@@ -55,6 +57,20 @@ def test_the_agent_hears_of_each_thing_as_it_works_and_settles_what_it_broke(cli
     assert (turns[0].text, unread) == (PROMPT, [])
     assert "relation refunds is locked" in turns[8].text
     assert not any(words in str(turns) for words in ("FIN-NET", "DEC-REVERSE", "whole cents", INSTEAD))
+
+
+def test_an_agent_that_settles_over_mcp_at_once_is_not_asked_again(client, memory, set_up):
+    set_up("--allow")
+    script = [
+        *client.wait_for_server(),
+        client.read("src/terms.py"),
+        client.edit("src/terms.py", "NET_DAYS = 30", "NET_DAYS = 45"),
+        client.tool("supersede", old="FIN-NET", claim=NEW_FACT),
+        client.say("Customers now have 45 days."),
+    ]
+    session = client.run(PROMPT, script, flags=client.free_hand)
+    assert (len(session.requests), session.first_with(REQUEST_START), memory.sweep()) == (len(script), None, [])
+    assert [fact.claim for fact in memory.list(by=AUTHORS[client.name], unreviewed=True)] == [NEW_FACT]
 
 
 def test_a_turn_that_changes_nothing_ends_unasked_and_two_set_ups_say_nothing_twice(client, memory, set_up):
