@@ -14,6 +14,7 @@ from strata.features.agents.setup.shells import shell_line
 from strata.features.agents.setup.user_level import beside_hooks
 
 # Not plain `strata`: other commands run a program that is named to them, write outside the store or change settings.
+# Set-up knows its own rules by the first group, so a command that is permitted later must go into the second.
 _READING = ("brief", "search", "list", "show", "why", "sweep", "log", "diff", "check", "review", "failure bank")
 COMMANDS = (*_READING, "file", "supersede", "bury", "confirm", "drop", "consolidate", "note", "failure add", "goal")
 _SHELL_RULE = re.compile(rf"(?P<start>.+) (?P<command>{'|'.join(COMMANDS)})(?: \*\))?")

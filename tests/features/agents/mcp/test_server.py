@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -128,6 +129,14 @@ def test_there_are_at_most_eight_tools_in_under_1500_tokens_schemas_and_all(mode
     assert not any(tool.annotations.open_world_hint in (None, True) for tool in tools.values())
     destructive = {name for name, tool in tools.items() if tool.annotations.destructive_hint}
     assert destructive == (set() if mode else {"supersede", "bury", "record"})
+
+
+def test_the_manual_lists_every_tool_with_its_arguments_and_commands():
+    manual = (Path(__file__).parents[4] / "docs/mcp.md").read_text("utf-8")
+    for name, tool in listed().items():
+        rows = " ".join(re.findall(rf"(?m)^\| `{name}` \|(.*)", manual))
+        arguments = tool.input_schema["properties"]
+        assert set(re.findall(r"`(.+?)`", rows)) == {*arguments, *arguments.get("command", {}).get("enum", ())}
 
 
 def test_read_only_offers_every_read_and_no_write(store, git):
