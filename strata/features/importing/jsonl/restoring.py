@@ -43,6 +43,9 @@ class Restoring:
         for line in arrivals:
             if line.file.path.startswith("inbox/") and line.file.id in judged:
                 self._note("kept", line.number, f"{line.file.path} has had its verdict, and does not wait again")
+            elif self._is_first_act(line):
+                self.draft.restore(line.file, line.data)
+                self.counts["updated"] += 1
             elif (mine := self._counterpart(line.file)) or os.path.lexists(draft.snapshot.root / line.file.path):
                 held.append((line, mine))
             else:
@@ -86,6 +89,13 @@ class Restoring:
             return None
         found = self.draft.snapshot.catalog.get(key_of(file.id))
         return None if found is None or found.mount else found
+
+    def _is_first_act(self, line: Arrival) -> bool:
+        """Whether it brings acts on an entry that is followed here and has no file yet. It then becomes that file."""
+        mine, snapshot = self._counterpart(line.file), self.draft.snapshot
+        if not (isinstance(mine, Entry) and isinstance(line.file, Entry)) or snapshot.has_file(mine):
+            return False
+        return bool(line.file.history) and not os.path.lexists(snapshot.root / line.file.path)
 
     def _without_strangers(self, arrivals: list[Arrival]) -> list[Arrival]:
         """Where an ID means another fact here, a line that names it would end, or rest on, the wrong entry."""
