@@ -157,7 +157,7 @@ def _rule(origin: str, rule: Rule, fields: dict[str, Any], notices: list[Notice]
         topics=rule.topics,
         fields=dict(fields),
         essence=rule.essence,
-        passage="\n".join((rule.title, *rule.headings, *rule.leads, rule.source)),
+        passage="\n".join((rule.title, *rule.headings, *rule.leads, rule.source, rule.whole)),
     )
     if context := rule.context:
         item.fields[CONTEXT] = context

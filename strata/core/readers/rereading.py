@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 
-from strata.core.readers.harvest import Item
+from strata.core.readers.harvest import CONTEXT, Item
+from strata.core.readers.inline import plain
 from strata.core.readers.prose import word_set, words
+from strata.core.text.english.sentences import sentences
 
 # Words that readers put into claims and bodies, and that the source need not have.
 _ADDED = word_set("""
@@ -20,11 +22,23 @@ def same_source(claim: str, body: str, item: Item) -> bool:
     """True if the source still has every word of the entry's claim, and the item's claim adds none to the entry.
 
     An older reader may have lost a record's text altogether, or have held a whole list as one entry. The item then
-    matches if it is made of the entry's words, or if the entry is a bare title that the source still has.
+    matches if it is made of the entry's words, or if the entry is a bare title that the source still has. It may also
+    have picked another sentence of a record, or cut the same one shorter.
     """
     old = set(words(_NOT_THE_SOURCE_S.sub(" ", claim))) - _ADDED
     new = set(words(_TAG.sub(" ", _NOT_THE_SOURCE_S.sub(" ", item.claim)))) - _ADDED
     if not old <= set(words(f"{item.origin}\n{item.passage}")):
         return False
-    lost_text = item.category == "decision" and not body and old <= set(words(item.fields.get("origin-context", "")))
-    return lost_text or new <= {*words(f"{item.origin}\n{claim}\n{body}")}
+    if new <= {*words(f"{item.origin}\n{claim}\n{body}")}:
+        return True
+    if item.category != "decision":
+        return False
+    lost_text = not body and old <= set(words(item.fields.get(CONTEXT, "")))
+    was_cut = claim.endswith("…") and item.claim.startswith(claim[:-1])
+    return lost_text or was_cut or _still_says(claim, item)
+
+
+def _still_says(claim: str, item: Item) -> bool:
+    """Whether the record still has, whole, the sentence that an older reader took for its decision."""
+    said = (sentence for paragraph in item.passage.split("\n\n") for sentence in sentences(plain(paragraph)))
+    return any(claim.endswith(f": {sentence}") for sentence in said)

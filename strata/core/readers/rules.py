@@ -188,12 +188,19 @@ class _Splitter:
             self.last = None
             marked = bool(leads) and ends_section(leads[-1].rstrip(":"))
             self.endings += [(_INNERMOST, (leads[-1].rstrip(":"), block.start + 1))] if marked else []
+            first = len(self.split.rules)
             for item, text in zip(items, texts, strict=True):
                 self._item(item, text, leads)
+            if block.kind == "steps":
+                self._note_whole(first, block)
             self.endings = self.endings[:-1] if marked else self.endings
             return
         assert self.last
         self.last.exhibits = any(inner.kind in ("code", "table") for inner in descend([block]))
+
+    def _note_whole(self, first: int, block: Block) -> None:
+        for rule in self.split.rules[first : first + 1]:
+            rule.whole = blocks.excerpt(self.lines, block.start, block.end)
 
     def _item(self, item: Block, text: str, leads: tuple[str, ...]) -> None:
         head, *rest = item.children
@@ -206,10 +213,12 @@ class _Splitter:
             and (len(text) > _FITS or _heads_rules(label, rest[0]))
         ):
             # Each point goes alone, under its parent's words.
+            first = len(self.split.rules)
             if not (is_label(label) or label.endswith(":")):
                 self._add(label, head.start, head.end, leads)
             self.last = None
             self._blocks(rest, (*leads, label))
+            self._note_whole(first, item)
         elif self.last and leans_back(text) and not (leads and text.lower().startswith("exception")):
             self._extend(text, item)
         else:

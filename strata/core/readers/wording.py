@@ -82,6 +82,8 @@ class Rule:
     # The heading or banner that says that the rule's section has ended, and its line.
     ending: tuple[str, int] | None = None
     is_dead: bool = False
+    # For the first of several points that were written as one item or one numbered list, the text of them all.
+    whole: str = ""
 
     def extend(self, text: str, source: str, end_line: int) -> None:
         self.end_line = end_line
