@@ -19,7 +19,7 @@ from strata.core.readers.lifecycle import stated_status
 from strata.core.readers.logs import records_in
 from strata.core.readers.markup import SUFFIXES
 from strata.core.readers.prose import slug, word_set, words
-from strata.core.readers.reasons import own_reason, reason_in
+from strata.core.readers.reasons import own_reason, reason_in, refusal
 from strata.core.readers.record_body import amendments, body_of
 from strata.core.readers.references import Catalogue, number_of, own_number
 from strata.core.readers.relations import relate
@@ -127,6 +127,10 @@ def _item(harvest: Harvest, document: Document, shared: str) -> Item:
     topics += topics_in([document.text("group")])
     body = body_of(document)
     claim, context = decisions.claim_of(document, title)
+    refused = refusal(document, title, claim) if status == "rejected" else None
+    if refused:
+        # "Do not bundle a broker" holds. What is dead is the proposal, which the title names.
+        claim, context = title, ""
     if (amended := amendments(document)) and status not in DEAD_STATUSES:
         context = f"{context or title} (amended since)".strip()
         message = "was amended later; the claim is the first decision, and the body begins with the amendments"
@@ -151,7 +155,7 @@ def _item(harvest: Harvest, document: Document, shared: str) -> Item:
         essence=f"{document.title}\n{body}",
     )
     if item.status in DEAD_STATUSES:
-        item.reason = reason_in(stated, wording) or own_reason(document)
+        item.reason = reason_in(stated, wording) or own_reason(document, item.status) or refused
         item.valid_until = _day_in(wording) if item.status in ("superseded", "retired") else None
     return item
 

@@ -49,13 +49,15 @@ DOT_FOLDERS = frozenset(name for name in _AGENT_FOLDERS if name.startswith("."))
 _RECORD_FOLDER = re.compile(
     r"(\d+[-_. ])?(m?adrs?|(.*[-_ ])?(adrs?|decisions|decision[-_ ]?(records?|logs?))|architecture[-_ ]decision)", re.I
 )
+_RECORD_NAME = re.compile(r"m?adr[-_ ]?\d", re.I)
 LOG_NAME = re.compile(
     r"(?-i:ADR[sS]?)|((architectur\w+|design|tech\w*|key)[-_ ])?(decisions|decision[-_ ]?(log|records))", re.I
 )
+_SEVERAL = 3
 # Other projects' files, and samples of files, say nothing about this project.
 _FOREIGN = re.compile(
     r"vendor(ed)?|third[-_]?party|node_modules|site-packages|_*(test[-_]?)?(fixtures?|snapshots?|data)_*"
-    r"|_?templates?|evals?|examples?|samples?|worktrees|\{\{.*\}\}",
+    r"|_?templates?|skills|evals?|examples?|samples?|worktrees|\{\{.*\}\}",
     re.I,
 )
 
@@ -102,6 +104,7 @@ def find_sources(top: Path, files: Iterable[str] | None = None) -> list[Source]:
     named = _named_by_adr_tools(top)
     records: dict[str, int] = defaultdict(int)
     rules = []
+    named_as_records: dict[str, int] = defaultdict(int)
     for file in files:
         path = PurePosixPath(file)
         if path.suffix.lower() not in (*SUFFIXES, ".mdc", "") or any(map(_FOREIGN.fullmatch, path.parts[:-1])):
@@ -116,6 +119,12 @@ def find_sources(top: Path, files: Iterable[str] | None = None) -> list[Source]:
                 records[above[0].as_posix()] += path.stem.lower() not in ("readme", "index", "template")
             elif LOG_NAME.fullmatch(path.stem):
                 records[file] += 1
+            elif _RECORD_NAME.match(path.name) and path.parent.name:
+                named_as_records[path.parent.as_posix()] += 1
+    # A folder of any name holds records if several of its files are called so. One file may only discuss a record.
+    folders = [folder for folder, count in named_as_records.items() if count >= _SEVERAL]
+    records |= dict.fromkeys(folders, 1)
+    records = {path: count for path, count in records.items() if not path.startswith(tuple(f"{f}/" for f in folders))}
     found = [Source("adr", path) for path, count in sorted(records.items()) if count]
     return [*found, *(Source("agents", path) for path in sorted(rules))]
 

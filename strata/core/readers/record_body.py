@@ -14,7 +14,7 @@ from strata.core.readers.prose import words
 from strata.core.readers.references import references_in
 
 _CONSEQUENCES = r"consequences|implications"
-_OPTIONS = re.compile(
+OPTIONS = re.compile(
     r"((considered|other|rejected|possible|evaluated)-)?(options|alternatives)(-(considered|rejected|evaluated))?"
     r"|pros-and-cons.*"
 )
@@ -67,7 +67,7 @@ def body_of(document: Document) -> str:
                 label = _IN_THE_PAST if pattern == CONTEXT else plain(section.heading.text)
                 body.add(section.blocks, label, section)
         for section in document.sections:
-            if _OPTIONS.fullmatch(section.name):
+            if OPTIONS.fullmatch(section.name):
                 body.taken |= {id(section.heading), *map(id, section.blocks)}
     body.add(document.blocks)
     return "\n\n".join(body.parts)

@@ -142,7 +142,10 @@ class Catalogue:
             if found := _only(same or named, source):
                 return found
         for series, number, rest in numbered:
-            if found := self._by_number(series, number, rest, source):
+            found = self._by_number(series, number, rest, source)
+            # A file in another folder may have a record's number, and be something else.
+            elsewhere = file.endswith(rest) and telling(rest) and "/" in reference.target.removeprefix("./")
+            if found and not (elsewhere and not telling(rest) & telling(f"{found.title} {found.stem}")):
                 return found
         return None
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 
 from strata.core.model.entry import DEAD_STATUSES
@@ -14,6 +15,8 @@ from strata.core.readers.references import Catalogue
 from strata.core.readers.statements import statements
 from strata.core.readers.vocabulary import is_placeholder
 
+_TICKET = re.compile(r"^(?:(?:issue|pr|pull request) ?#?|#)\d+$|/(?:issues|pull|merge_requests)/\d+", re.I)
+
 
 def relate(harvest: Harvest, records: list[tuple[Document, Item]], catalogue: Catalogue) -> None:
     """Link the items as their documents say. A partial supersession, stated on either side, is only `related`."""
@@ -23,13 +26,16 @@ def relate(harvest: Harvest, records: list[tuple[Document, Item]], catalogue: Ca
     hinted: set[tuple[str, str]] = set()
     divided: set[tuple[str, str]] = set()
     admitted: set[tuple[str, str]] = set()
+    # Each pair with the record that calls the supersession whole, or partial.
+    sides: set[tuple[tuple[str, str], str, bool]] = set()
     replaced_elsewhere: dict[str, str] = {}
     for document, item in records:
         for kind, limit, reference, line, firm, tail in statements(document):
             other = catalogue.resolve(reference, document)
             limit = max(limit, narrowed_after(kind, tail, other.title if other else ""))
             if not other:
-                if firm and catalogue.by_path(reference.target, document) is not document:
+                is_ticket = kind != "superseded-by" and _TICKET.search(str(reference))
+                if firm and not is_ticket and catalogue.by_path(reference.target, document) is not document:
                     message = f"{kind}: no one record answers to '{plain(str(reference))[:100]}'"
                     harvest.note("unresolved", item.origin, message, line)
                     named = reference.explicit and not is_placeholder(str(reference))
@@ -43,6 +49,7 @@ def relate(harvest: Harvest, records: list[tuple[Document, Item]], catalogue: Ca
                 item.link(kind, other.origin)
                 continue
             pair = (other.origin, item.key) if kind == "supersedes" else (item.key, other.origin)
+            sides.add((pair, item.key, not limit))
             if limit:
                 (partial if limit is Limit.STATED else hinted).add(pair)
                 if firm and kind == "superseded-by":
@@ -55,6 +62,7 @@ def relate(harvest: Harvest, records: list[tuple[Document, Item]], catalogue: Ca
                     admitted.add(pair)
     # "Supersedes the cache of ADR-4" is about all of ADR-4 if that record's own status says so.
     partial |= hinted - admitted
+    partial -= {pair for pair in partial if items[pair[0]].status == "superseded" and _agreed_whole(pair, sides)}
     # A record that calls itself superseded, by one for this and by another for that, has nothing left.
     shares = Counter(old for old, _ in partial & divided)
     for old, new in sorted(partial & divided):
@@ -84,3 +92,9 @@ def relate(harvest: Harvest, records: list[tuple[Document, Item]], catalogue: Ca
         replaced = item.links["supersedes"]
         for old in (key for key in replaced if not items[key].objection):
             items[old].objection = objection(document, documents[old], catalogue, only=len(replaced) == 1)
+
+
+def _agreed_whole(pair: tuple[str, str], sides: set[tuple[tuple[str, str], str, bool]]) -> bool:
+    """Both records say that it is whole, and only a further remark of the successor names a part."""
+    old, new = pair
+    return {(pair, old, True), (pair, new, True)} <= sides and (pair, old, False) not in sides

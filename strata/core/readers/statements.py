@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from strata.core.readers.blocks import Block
 from strata.core.readers.documents import Document, Field
-from strata.core.readers.extent import Limit, narrowed_before
+from strata.core.readers.extent import Limit, narrowed_before, says_more
 from strata.core.readers.headers import list_of, text_of
 from strata.core.readers.references import Reference, definitions_in, number_of, own_number, references_in
 from strata.core.readers.vocabulary import PARTIAL, is_empty
@@ -54,6 +54,11 @@ _RANGE = re.compile(
 )
 _ABOUT_LINKS = re.compile(r"status|link|relat|reference|see-also|more-info|super[sc]e|deprecat|notice|meta|histor")
 _UNMISTAKABLE = re.compile(r"super[sc]e|obsolete|deprecate|replaced by|\bthis ", re.I)
+# After a bare "superseded", any word but these is a noun that it describes: "superseded naming (see ADR-7)".
+_DESCRIBES = re.compile(
+    r" +(?!(?:after|and|as|at|because|due|following|from|on|per|see|since|through|via|when)\b)[^\W\d]", re.I
+)
+_RECORDS_LABEL = re.compile(r" (?:adr|decision|record)s?: *$| the ", re.I)
 _LONGEST = 4000
 _WIDEST_RANGE = 50
 
@@ -189,8 +194,10 @@ class _Reader:
                     yield Statement(kind, limit, Reference(rest.strip(" .:")), line, firm)
                 continue
             gap = rest[: first.start]
-            if verb[0].lower().endswith("ded") and gap.startswith(" the "):
-                kind = "supersedes"  # The past tense, and no passive.
+            if verb[0].lower().endswith("ded") and _RECORDS_LABEL.match(gap):
+                kind = "supersedes"  # The past tense, or a list of what this record has superseded.
+            elif verb[0].lower().endswith("ded") and _DESCRIBES.match(gap) and says_more(gap.split()[0]):
+                kind = "related"
             loose = kind == "depends-on" or len(gap) > 60 or not (self.is_record or _UNMISTAKABLE.search(verb[0]))
             if not firm and (loose or (local and kind == "superseded-by" and not subject)):
                 kind = "related"

@@ -22,7 +22,7 @@ _FILLER = word_set("""
     quick reference required requirements rule rules standards summary the tips useful
 """)
 _NUMBERING = re.compile(
-    r"^\W*(?:(?i:step|phase|part|rule|section|stage|appendix) )?(?:\d+(?:\.\d+)*[a-z]?|[A-Z])[.:)] "
+    r"^\W*(?:(?i:step|phase|part|rule|section|stage|appendix) )?(?:\d+(?:\.\d+)*[a-z]?|[A-Z])(?:[.:)]| [—–-]) "
 )
 _ASIDE = re.compile(r"\(.*?\)|\[.*?\]|\s[—–-]\s.*|\.mdc?\b")
 # A heading with one of these is a clause or a verdict.

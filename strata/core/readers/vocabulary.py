@@ -24,7 +24,7 @@ _WORDS = {
     "disproven": r"disprove[nd]|refuted|falsified|debunked",
     "settled": r"settled|accepted|approved|adopted|agreed|decided|final(i[sz]ed)?|implemented|active|living|stable"
     r"|published|done|completed?|current|ratified|released|shipped|merged|verified|confirmed|evergreen|amended"
-    r"|implementable|deployed|in (use|effect|force)",
+    r"|implementable|deployed|live|valid|enacted|enforced|reali[sz]ed|in (use|effect|force)",
     "assumed": r"assumed",
     "open": r"open|proposed|proposal|draft|stagnant|(in |under )?(review|discussion)|pending|on hold|deferred|postponed"
     r"|last call|in progress|wip|provisional|experimental|idea|rfc|tbd",
@@ -74,8 +74,11 @@ def status_of(text: str) -> tuple[str | None, str]:
     Records are rarely rewritten: `Accepted` stays and `Deprecated` is added below it, so the furthest stage wins.
     """
     text = status_in_english(text[:2000])
-    if _lists_choices(text):
-        return "open", ""  # The template's list of choices, never filled in.
+    written = [line for line in text.split("\n") if not _lists_choices(line)]
+    # The template's list of choices is left standing, alone or above the choice that was made.
+    if len(written) <= text.count("\n") and all(map(is_unknown, filter(None, written))):
+        return "open", ""
+    text = "\n".join(written)
     stated: dict[str, str] = {}
     lines = [line for line in re.sub(r"~~.*?~~|<(del|s)>.*?</\1>", "", text).split("\n") if not line.startswith("[ ]")]
     # A badge says its status in its address.

@@ -286,10 +286,10 @@ def test_a_long_decision_is_cut_and_kept(read):
 def test_a_reason_is_the_successor_s_own_sentence_or_there_is_none(read, context, quoted):
     new = record("Timers", "Supersedes ADR-1").replace("It hurts.", context)
     items, _ = read({"1-a.md": record("Cron", "Superseded"), "2-b.md": new})
-    assert items["1-a.md"].reason == (quoted and f'ADR-0002 says: "{quoted}"')
+    assert items["1-a.md"].reason == (quoted and f'ADR-2 says: "{quoted}"')
 
 
 def test_a_headstone_quotes_the_successor_s_complaint(read):
     why = "We will use timers. Cron jobs fail silently at night."
     items, _ = read({"1-a.md": record("Cron jobs"), "2-b.md": record("Timers", "Supersedes ADR-1", decision=why)})
-    assert items["1-a.md"].reason == 'ADR-0002 says: "Cron jobs fail silently at night."'
+    assert items["1-a.md"].reason == 'ADR-2 says: "Cron jobs fail silently at night."'

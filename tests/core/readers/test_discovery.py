@@ -56,3 +56,8 @@ def test_a_harvest_names_what_it_depends_on_and_what_it_could_not_read(source):
     (harvest,) = read_agents([root])
     assert harvest.watched == {root, root / "AGENTS.md", root / "later.md", root / "api", root / "api/AGENTS.md"}
     assert (list(harvest.unreadable), harvest.read) == (["api/AGENTS.md"], {"AGENTS.md"})
+
+
+def test_a_folder_of_any_name_holds_records_if_its_files_are_called_so(tmp_path):
+    files = [f"docs/design/{old}adr-00{n}-x.md" for n in (1, 2, 3) for old in ("", "old/")]
+    assert find_sources(tmp_path, [*files, "notes/adr-001-review.md"]) == [("adr", "docs/design")]
