@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import click
 
 from strata.core.text import display
 from strata.core.text.display import counted, one_line
+from strata.features.exporting.results import Drawing, Export
 from strata.interface import completion
 from strata.interface.output import capped
 from strata.interface.session import Session, command, group, warn
@@ -28,10 +29,8 @@ export.subcommand_metavar = "FORMAT PATH"
 _dry_run = click.option("--dry-run", is_flag=True, help="Show what would happen, and write nothing.")
 
 
-def _lines(result: dict[str, Any]) -> Iterator[str]:
-    what = [counted(result["entries"], "entry", "entries")]
-    what += [counted(result["records"], "record")] if result.get("records") else []
-    what += [counted(result["unreadable"], "unreadable file")] if result.get("unreadable") else []
+def _lines(result: Export, others: Sequence[str]) -> Iterator[str]:
+    what = [counted(result["entries"], "entry", "entries"), *others]
     path, would = one_line(result["path"]), "would " * result["dry_run"]
     if not result["written"] and not result["removed"]:
         yield f"{path} is up to date ({', '.join(what)})"
@@ -42,13 +41,13 @@ def _lines(result: dict[str, Any]) -> Iterator[str]:
         yield from capped(f"  {would}remove {one_line(name)}" for name in result["removed"])
 
 
-def _warn(session: Session, result: dict[str, Any]) -> None:
+def _warn(session: Session, result: Export | Drawing) -> None:
     for warning in () if session.json else result["warnings"]:
         warn(warning)
 
 
-def _report(session: Session, result: dict[str, Any]) -> None:
-    session.emit(result, lambda: _lines(result))
+def _report(session: Session, result: Export, others: Sequence[str] = ()) -> None:
+    session.emit(result, lambda: _lines(result, others))
     _warn(session, result)
 
 
@@ -66,7 +65,8 @@ def export_jsonl(session: Session, path: str, dry_run: bool) -> None:
     """
     result = session.store.export_jsonl(path, dry_run=dry_run)
     if path != "-":
-        _report(session, result)
+        others = {"record": result["records"], "unreadable file": result["unreadable"]}
+        _report(session, result, [counted(number, noun) for noun, number in others.items() if number])
         return
     sys.stdout.write(result["text"])
     for warning in result["warnings"]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from strata.core.model.errors import StrataError
 from strata.core.rules.view import View
@@ -13,11 +13,20 @@ from strata.core.text.display import counted, one_line
 from strata.interface.verbs import Base, StrPath
 
 if TYPE_CHECKING:
+    from strata.features.exporting.results import BlockExport, Drawing, Export, LinesExport
     from strata.features.exporting.standing import Standings
 
 
-def _result(form: str, path: StrPath, dry_run: bool, **fields: Any) -> dict[str, Any]:
-    return {"format": form, "path": os.fspath(path), "written": [], "removed": [], **fields, "dry_run": dry_run}
+def _result(form: str, path: StrPath, entries: int, warnings: list[str], dry_run: bool) -> Export:
+    return {
+        "format": form,
+        "path": os.fspath(path),
+        "written": [],
+        "removed": [],
+        "entries": entries,
+        "dry_run": dry_run,
+        "warnings": warnings,
+    }
 
 
 class ExportVerbs(Base):
@@ -26,7 +35,7 @@ class ExportVerbs(Base):
     It returns `format`, `path`, `entries` (how many), the files `written` and `removed`, `warnings` and `dry_run`.
     """
 
-    def export_jsonl(self, path: StrPath, *, dry_run: bool = False) -> dict[str, Any]:
+    def export_jsonl(self, path: StrPath, *, dry_run: bool = False) -> LinesExport:
         """Exports every file of the store without loss, a JSON object a line. For `-`, they are returned as `text`."""
         from strata.core.storage.outside_files import save_all
         from strata.features.exporting.destination import place
@@ -34,9 +43,11 @@ class ExportVerbs(Base):
 
         file = None if path == "-" else earlier_export(place(path))
         made = self._read(lines)
-        counts = {"entries": "entry", "records": "record", "unreadable": "unreadable"}
-        result = _result("jsonl", path, dry_run, **{key: made.counts[kind] for key, kind in counts.items()})
-        result["warnings"] = made.warnings
+        result: LinesExport = {
+            **_result("jsonl", path, made.counts["entry"], made.warnings, dry_run),
+            "records": made.counts["record"],
+            "unreadable": made.counts["unreadable"],
+        }
         if file is None:
             return {**result, "text": made.text}
         data = made.text.encode()
@@ -44,17 +55,13 @@ class ExportVerbs(Base):
             save_all([(file, data)])
         return {**result, "written": [file.path.name] if data != file.data else []}
 
-    def export_okf(
-        self, path: StrPath, *, as_of: When = None, known_at: When = None, dry_run: bool = False
-    ) -> dict[str, Any]:
+    def export_okf(self, path: StrPath, *, as_of: When = None, known_at: When = None, dry_run: bool = False) -> Export:
         """Exports a bundle in the Open Knowledge Format, in which only what is live and not open is `stable`."""
         from strata.features.exporting.okf import okf
 
         return self._export_folder("okf", path, okf, as_of, known_at, dry_run)
 
-    def export_wiki(
-        self, path: StrPath, *, as_of: When = None, known_at: When = None, dry_run: bool = False
-    ) -> dict[str, Any]:
+    def export_wiki(self, path: StrPath, *, as_of: When = None, known_at: When = None, dry_run: bool = False) -> Export:
         """Exports `index.md`, `log.md` and a page for each entry."""
         from strata.features.exporting.wiki import wiki
 
@@ -69,7 +76,7 @@ class ExportVerbs(Base):
         as_of: When,
         known_at: When,
         dry_run: bool,
-    ) -> dict[str, Any]:
+    ) -> Export:
         from strata.features.exporting.destination import place, save_folder
         from strata.features.exporting.standing import Standings
 
@@ -80,11 +87,11 @@ class ExportVerbs(Base):
         folder = place(path)
         pages, entries, warnings = self._read(rendered, as_of, known_at)
         saved = save_folder(folder, form, pages, dry_run=dry_run)
-        return _result(form, path, dry_run, entries=entries, **saved._asdict(), warnings=warnings)
+        return {**_result(form, path, entries, warnings, dry_run), "written": saved.written, "removed": saved.removed}
 
     def export_agents(
         self, path: StrPath, *, check: bool = False, as_of: When = None, known_at: When = None, dry_run: bool = False
-    ) -> dict[str, Any]:
+    ) -> BlockExport:
         """Keeps the core and its headstones as a block in an agent's file. With `check`, nothing is written.
 
         The result's `state` says how the block was found: `fresh`, `stale` or `missing`.
@@ -101,13 +108,17 @@ class ExportVerbs(Base):
         is_written = found.state != "fresh" and not check
         if is_written and not dry_run:
             save_all([(found.file, found.data)])
-        result = _result("agents", path, dry_run, written=[target.name] * is_written, state=found.state)
-        ids = {"entries": len(made.core) + len(made.headstones), "core": made.core, "headstones": made.headstones}
-        return {**result, **ids, "warnings": [*warnings, *found.warnings]}
+        return {
+            **_result("agents", path, len(made.core) + len(made.headstones), [*warnings, *found.warnings], dry_run),
+            "written": [target.name] * is_written,
+            "state": found.state,
+            "core": made.core,
+            "headstones": made.headstones,
+        }
 
     def graph(
         self, id: str | None = None, *, format: str = "mermaid", as_of: When = None, known_at: When = None
-    ) -> dict[str, Any]:
+    ) -> Drawing:
         """Draws supersessions and premises, of the store or around one entry. `text` is in `mermaid` or `dot`."""
         from strata.features.exporting.graph import graph
         from strata.features.exporting.notations import MERMAID_CHARACTERS, MERMAID_EDGES, NOTATIONS

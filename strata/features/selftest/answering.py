@@ -10,6 +10,7 @@ from strata.core.model.errors import StrataError
 from strata.features.selftest.conditions import Memory
 from strata.features.selftest.grading import LONGEST
 from strata.features.selftest.question import FALSE_PREMISE, UNKNOWN, Question
+from strata.features.selftest.results import Sheet, SheetQuestion
 from strata.services.llm import Asker, Call, Model, json_in, prompt_from
 
 Case = tuple[Question, Memory]
@@ -69,10 +70,10 @@ def ask_all(model: Model, cases: Sequence[Case], day: str, progress: Callable[[i
     return answered
 
 
-def sheet(cases: Sequence[Case], day: str) -> dict[str, Any]:
+def sheet(cases: Sequence[Case], day: str) -> Sheet:
     """In order of ID, which mixes the kinds. It holds no kind and no answer. A memory that repeats is given once."""
     lines = ["# Strata self-test", f"Today is {day}.", _INSTRUCTIONS]
-    questions = []
+    questions: list[SheetQuestion] = []
     numbers: dict[str, int] = {}
     for question, memory in sorted(cases, key=lambda case: case[0].id):
         if memory.text and memory.text not in numbers:
@@ -82,8 +83,7 @@ def sheet(cases: Sequence[Case], day: str) -> dict[str, Any]:
                 f"## Memory {len(numbers)}",
                 *(f"    {line}".rstrip() for line in memory.text.strip().split("\n")),
             ]
-        asked = {"id": question.id, "question": question.text}
-        questions.append({**asked, "memory": numbers.get(memory.text)})
+        questions.append({"id": question.id, "question": question.text, "memory": numbers.get(memory.text)})
         given = f", from memory {numbers[memory.text]}" if memory.text else ""
         lines += ["", f"## Question {json.dumps(question.id, ensure_ascii=False)}{given}", f"Q: {question.text}"]
     memories = {str(number): text for text, number in numbers.items()}

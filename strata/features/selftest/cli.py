@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, cast
 
 import click
 from click.core import ParameterSource
 
 from strata.core.text.display import one_line
+from strata.features.selftest.results import Report, Sheet
 from strata.interface.model_options import model_options, usage_line
 from strata.interface.output import capped
 from strata.interface.session import Session, command
@@ -77,8 +78,12 @@ def _run(session: Session, ask: bool, pass_rate: float, model: Any, **options: A
     # A configured model is not used unasked: a run makes a call for every question.
     chosen = model if ask or model.command or model.url or model.name else None
     data = session.store.selftest(model=chosen, progress=_counter if sys.stderr.isatty() else None, **options)
-    session.emit(data, lambda: [data["text"]] if options["sheet"] else _report_lines(data), data.get("warnings", ()))
-    return 0 if options["sheet"] or (data["valid"] and data["rate"] >= pass_rate) else 1
+    if options["sheet"]:
+        session.emit(data, lambda: [cast("Sheet", data)["text"]])
+        return 0
+    report = cast("Report", data)
+    session.emit(report, lambda: _report_lines(report), report["warnings"])
+    return 0 if report["valid"] and (report["rate"] or 0) >= pass_rate else 1
 
 
 def _counter(done: int, total: int) -> None:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from strata.core.format.json_input import placed
 from strata.core.model.errors import StrataError
 from strata.core.text.display import counted, one_line
 from strata.features.selftest.own import Items
+from strata.features.selftest.results import Comparison, Paired
 
 _TRUTH = {"true": True, "1": True, "1.0": True, "false": False, "0": False, "0.0": False}
 
@@ -47,7 +48,7 @@ def _results(items: Items) -> dict[str, Result]:
     return results
 
 
-def _paired(pairs: Sequence[tuple[Result, Result]]) -> dict[str, Any]:
+def _paired(pairs: Sequence[tuple[Result, Result]]) -> Paired:
     gained, lost = sum(b.ok and not a.ok for a, b in pairs), sum(a.ok and not b.ok for a, b in pairs)
     rates = [sum(pair[side].ok for pair in pairs) / len(pairs) for side in (0, 1)]
     return {
@@ -60,7 +61,7 @@ def _paired(pairs: Sequence[tuple[Result, Result]]) -> dict[str, Any]:
     }
 
 
-def compare(first: Items, second: Items) -> dict[str, Any]:
+def compare(first: Items, second: Items) -> Comparison:
     """`gained` are wrong in the first run and right in the second."""
     a, b = _results(first), _results(second)
     pairs = [(a[name], b[name]) for name in a if name in b]

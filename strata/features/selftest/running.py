@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from strata.core.format.document import plain_key
 from strata.core.model.errors import StrataError, nearest
@@ -22,6 +22,7 @@ from strata.features.selftest.grading import graded
 from strata.features.selftest.making import Maker
 from strata.features.selftest.own import Items, own_questions
 from strata.features.selftest.question import KINDS
+from strata.features.selftest.results import QuestionResult, Report, Score
 from strata.services.llm import usage_of
 
 _CHECKED = {
@@ -78,11 +79,21 @@ def prepared(snapshot: Snapshot, view: View, settings: Settings) -> Test:
     return Test(cases, kinds, condition, budget, view.day, snapshot.config, [*snapshot.notices, *warnings])
 
 
-def _result(case: Case, mode: str, answered: Answered | None) -> dict[str, Any]:
+def _result(case: Case, mode: str, answered: Answered | None) -> QuestionResult:
     question, memory = case
     lack = missing(question, memory)
-    result = {"id": question.id, "ok": lack is None, "kind": question.kind, "abstained": None, "tokens": memory.tokens}
-    result |= {"mode": mode, "evidence": lack is None, "why": lack, "question": question.text, "about": question.about}
+    result: QuestionResult = {
+        "id": question.id,
+        "ok": lack is None,
+        "kind": question.kind,
+        "abstained": None,
+        "tokens": memory.tokens,
+        "mode": mode,
+        "evidence": lack is None,
+        "why": lack,
+        "question": question.text,
+        "about": question.about,
+    }
     if answered is None:
         return result
     answer = answered.answers.get(question.id)
@@ -91,10 +102,10 @@ def _result(case: Case, mode: str, answered: Answered | None) -> dict[str, Any]:
     why = f"answered {one_line(answer, 80)!r}, and not {expected}" if answer else "not answered"
     why += f" ({answered.refused[question.id]})" if question.id in answered.refused else ""
     why += f"; {lack}" if lack else ""
-    return result | {"ok": ok, "abstained": abstained, "why": None if ok else why, "answer": answer}
+    return {**result, "ok": ok, "abstained": abstained, "why": None if ok else why, "answer": answer}
 
 
-def _score(results: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+def _score(results: Sequence[QuestionResult]) -> Score:
     passed, total = sum(result["ok"] for result in results), len(results)
     return {
         "total": total,
@@ -105,17 +116,27 @@ def _score(results: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
     }
 
 
-def report(test: Test, mode: str, answered: Answered | None = None) -> dict[str, Any]:
+def report(test: Test, mode: str, answered: Answered | None = None) -> Report:
     """A run that fails the audit has no score and no results: nobody knows what its model was really shown."""
-    data: dict[str, Any] = {"mode": mode, "condition": test.condition, "budget": test.budget, "as_of": test.day}
-    data |= {"valid": True, "warnings": list(test.warnings)}
+    data: Report = {
+        "mode": mode,
+        "condition": test.condition,
+        "budget": test.budget,
+        "as_of": test.day,
+        "valid": True,
+        "warnings": list(test.warnings),
+        "ok": False,
+        "checked": "The run is invalid, and was not scored.",
+        "kinds": {},
+        "results": [],
+    }
     if answered and answered.calls:
         from strata.features.curation.audit import audit, limits_of
 
         verdict = audit(answered.calls, limits=limits_of(test.config))
-        data |= {"valid": verdict["valid"], "audit": verdict, "usage": usage_of(answered.calls)}
+        data = {**data, "valid": verdict["valid"], "audit": verdict, "usage": usage_of(answered.calls)}
     if not data["valid"]:
-        return {**data, "ok": False, "checked": "The run is invalid, and was not scored.", "kinds": {}, "results": []}
+        return data
     results = [_result(case, mode, answered) for case in test.cases]
     if unanswered := sum(not result["answer"] for result in results) if answered else 0:
         data["warnings"].append(f"{counted(unanswered, 'question')} had no answer, which counts as a wrong one.")
@@ -138,9 +159,11 @@ def check_writable(path: str | os.PathLike[str]) -> None:
         )
 
 
-def save(path: str | os.PathLike[str], data: Mapping[str, Any]) -> None:
+def save(path: str | os.PathLike[str], data: Report) -> None:
     """An invalid run leaves one line that says so, lest an earlier run's results pass for its own."""
-    lines = data["results"] if data["valid"] else [{"valid": False, "reasons": data["audit"]["reasons"]}]
+    lines: Sequence[object] = (
+        data["results"] if data["valid"] else [{"valid": False, "reasons": data["audit"]["reasons"]}]
+    )
     try:
         Path(path).write_bytes("".join(json.dumps(line) + "\n" for line in lines).encode())
     except OSError as error:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from strata.core.model.errors import StrataError
 from strata.core.snapshot import When
@@ -11,6 +11,7 @@ from strata.interface.verbs import Base, StrPath, Texts, listed
 
 if TYPE_CHECKING:
     from strata.core.format.json_input import Objects
+    from strata.features.selftest.results import Comparison, Report, Sheet
     from strata.services.llm import Choice
 
 
@@ -32,7 +33,7 @@ class SelftestVerbs(Base):
         progress: Callable[[int, int], None] | None = None,
         as_of: When = None,
         known_at: When = None,
-    ) -> dict[str, Any]:
+    ) -> Report | Sheet:
         """Asks questions made from the files, and checks that each briefing holds the evidence.
 
         With `answers` or a `model`, it grades answers; `model={}` is the one in the user's configuration.
@@ -67,7 +68,7 @@ class SelftestVerbs(Base):
         return data
 
     @staticmethod
-    def selftest_compare(a: Objects, b: Objects) -> dict[str, Any]:
+    def selftest_compare(a: Objects, b: Objects) -> Comparison:
         """Pairs two runs: `rate_a`, `rate_b`, `gained`, `lost` and the exact McNemar `p`, overall and in `kinds`."""
         from strata.core.format.json_input import objects_in
         from strata.features.selftest.comparing import compare

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 from jinja2 import Environment
 from markupsafe import Markup
@@ -34,6 +34,18 @@ PAGE_LENGTH = 100
 _ASSETS = ("site.css", "layers.css", "icon.svg", "page.js", "search.js", "standing.js", "layers.js")
 
 
+class Built(TypedDict):
+    """`entries` and `files` are how many the site has, and `written` and `removed` how many files changed."""
+
+    path: str
+    entries: int
+    files: int
+    written: int
+    removed: int
+    dry_run: bool
+    warnings: list[str]
+
+
 def build(
     snapshot: Snapshot,
     view: View,
@@ -42,7 +54,7 @@ def build(
     is_dated: bool,
     progress: Callable[[int, int], None] | None,
     dry_run: bool = False,
-) -> dict[str, Any]:
+) -> Built:
     """`is_dated` says that a clock was set, so the site is meant to stay at its day."""
     site = _Site(snapshot, SiteView(view, snapshot.moment.now), title or snapshot.top.name or "Strata", is_dated)
     files = site.files()

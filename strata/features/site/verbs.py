@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from strata.core.snapshot import When
 from strata.interface.verbs import Base, StrPath
+
+if TYPE_CHECKING:
+    from strata.features.site.build import Built
 
 
 class SiteVerbs(Base):
@@ -19,7 +22,7 @@ class SiteVerbs(Base):
         as_of: When = None,
         known_at: When = None,
         dry_run: bool = False,
-    ) -> dict[str, Any]:
+    ) -> Built:
         """Writes static pages to a folder that is new, empty or an earlier site. Any other is refused.
 
         Gives `path`, the numbers of `entries` and `files`, how many files were `written` and `removed`, and `warnings`.

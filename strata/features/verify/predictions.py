@@ -17,6 +17,7 @@ from strata.core.rules.receipts import heads, probe_hash
 from strata.core.rules.view import View
 from strata.core.storage.config import Config
 from strata.core.text.display import command, counted, one_line
+from strata.features.verify.results import EntryTally, Observed, Predicted, PredictionResult, Registered
 from strata.services import probes
 from strata.services.probes import MATCH, MISMATCH, Outcome
 
@@ -128,9 +129,9 @@ def predict(draft: Draft, name: str, expectations: Sequence[Expectation]) -> Non
             record = draft.record(KIND, fields, about=[entry.id], follows=latest, body=f"Predicted: {expected}")
             draft.details.append(f"predicted: {expected}")
             new += 1
-        listed.append({"id": same.record.id if same else record.id, "about": entry.id, "predicted": str(expected)})
+        listed.append(Registered(id=same.record.id if same else record.id, about=entry.id, predicted=str(expected)))
     draft.shown.append(entry.id)
-    draft.extra["predictions"] = listed
+    draft.extra |= Predicted(predictions=listed)
     subject = f"register {counted(new, 'prediction')} of {entry.id}" if new else "already predicted; nothing changed"
     draft.describe("predict", subject)
 
@@ -181,7 +182,7 @@ def observe(draft: Draft, outcomes: Mapping[str, Outcome], names: Sequence[str])
             tallies.append(tally := _decide(draft, entry))
             decided += [f"{entry.id} is {tally['verdict']}"] if tally["verdict"] else []
             draft.shown.append(entry.id)
-    draft.extra |= {"results": results, "tallies": tallies, "errors": sum(each["match"] is None for each in results)}
+    draft.extra |= Observed(results=results, tallies=tallies, errors=sum(each["match"] is None for each in results))
     counts = {words: sum(each["match"] is kind for each in results) for words, kind in _OUTCOMES}
     summary = "; ".join(decided[:2]) or ", ".join(f"{count} {words}" for words, count in counts.items() if count)
     subject = f"observe {counted(len(results), 'prediction')}: {summary}" if results else "no prediction is waiting"
@@ -191,11 +192,19 @@ def observe(draft: Draft, outcomes: Mapping[str, Outcome], names: Sequence[str])
 _OUTCOMES = (("matched", True), ("mismatched", False), ("could not run", None))
 
 
-def _receipt(draft: Draft, entry: Entry, prediction: Prediction, outcome: Outcome) -> dict[str, Any]:
+def _receipt(draft: Draft, entry: Entry, prediction: Prediction, outcome: Outcome) -> PredictionResult:
     record, expected = prediction.record, prediction.expectation
-    said = {"id": entry.id, "prediction": record.id, "predicted": str(expected), "observed": outcome.observed}
+    said: PredictionResult = {
+        "id": entry.id,
+        "prediction": record.id,
+        "predicted": str(expected),
+        "observed": outcome.observed,
+        "outcome": outcome.result,
+        "match": None,
+        "receipt": None,
+    }
     if not outcome.ran:
-        return {**said, "outcome": outcome.result, "match": None, "receipt": None}
+        return said
     matched = outcome.result == expected.expect
     result = MATCH if matched else MISMATCH
     seal = probe_hash({"of": record.fields["seal"], "outcome": result})
@@ -249,7 +258,7 @@ def undecided(view: View, config: Config) -> dict[str, Tally]:
     return found
 
 
-def _decide(draft: Draft, entry: Entry) -> dict[str, Any]:
+def _decide(draft: Draft, entry: Entry) -> EntryTally:
     tally = _tally(draft.view, draft.snapshot.config, entry)
     matches, misses, holds, verdict = tally
     if verdict == "disproven":

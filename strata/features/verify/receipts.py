@@ -12,6 +12,7 @@ from strata.core.model.errors import StrataError
 from strata.core.rules.receipts import heads, probe_hash
 from strata.core.rules.view import View
 from strata.core.text.display import counted, one_line
+from strata.features.verify.results import ProbeResult, Verified
 from strata.services import probes
 from strata.services.probes import ERROR, MATCH, MISMATCH, Outcome
 
@@ -82,7 +83,7 @@ def observe_all(entries: Sequence[Entry], root: Path) -> list[Observation]:
 
 
 def record_all(draft: Draft, observations: Sequence[Observation]) -> None:
-    results: list[dict[str, Any]] = []
+    results: list[ProbeResult] = []
     for name, probe, outcome in observations:
         # The entry may have been edited while its probes ran.
         entry = draft.before.entry(name)
@@ -102,7 +103,7 @@ def record_all(draft: Draft, observations: Sequence[Observation]) -> None:
             }
         )
     matches, mismatches, errors = (sum(r["outcome"] == kind for r in results) for kind in (MATCH, MISMATCH, ERROR))
-    draft.extra |= {"results": results, "matches": matches, "mismatches": mismatches, "errors": errors}
+    draft.extra |= Verified(results=results, matches=matches, mismatches=mismatches, errors=errors)
     counts = {"matched": matches, "mismatched": mismatches, "could not run": errors}
     tally = ", ".join(f"{count:,} {words}" for words, count in counts.items() if count)
     subject = f"verify {counted(len(results), 'probe')}: {tally}" if results else "no current entry has probes"
