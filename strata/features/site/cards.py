@@ -60,7 +60,7 @@ class SiteView(View):
     """A site shows an entry on many pages, so each card is made once."""
 
     def __init__(self, view: View, now: str) -> None:
-        super().__init__(view.catalog, view.day, view.known_at, now, view.code)
+        super().__init__(view.catalog, view.day, view.known_at, now, view.code, view.find_overwritten)
         self._cards: dict[str, Card] = {}
 
     def card(self, name: str) -> Card:

@@ -125,8 +125,9 @@ class EntryPages:
         }
 
     def _history(self, entry: Entry) -> list[Happening]:
+        history = self._view.whole(entry).history
         found = [Happening(entry.recorded_at, "file", entry.recorded_by, [])] if entry.recorded_at else []
-        found += [Happening(each.at, each.act, each.by, _changes(each)) for each in in_order(entry.history)]
+        found += [Happening(each.at, each.act, each.by, _changes(each)) for each in in_order(history)]
         for record in self._journal.get(entry.key, [])[-_MOST_LISTED:]:
             outcome = record.fields.get("outcome")
             found.append(Happening(record.recorded_at, record.kind, record.recorded_by, _items(outcome or ())))

@@ -65,7 +65,7 @@ class _Epochs:
     def _against(self, key: str) -> list[str]:
         """The entries that may say the same, or say that they replace it."""
         entry = self._view.entry(key)
-        alike = self._view.with_like_claims([entry]) if entry else []
+        alike = [*self._view.with_like_claims([entry]), *self._view.repeats(entry)] if entry else []
         return [*(each.key for each in alike if each.key != key), *self._holders(key, "said-replaced")]
 
     def _targets(self, key: str, *links: str) -> list[str]:
@@ -100,7 +100,8 @@ class _Epochs:
     def _known_on(self, day: str) -> View:
         if day not in self._views:
             moment = min(filter(None, (f"{day}T23:59:59Z", self._view.known_at)))
-            self._views[day] = View(self._view.catalog, _BEFORE_ALL, moment, self._now)
+            overwritten = self._view.find_overwritten if day >= self._now[:10] else None
+            self._views[day] = View(self._view.catalog, _BEFORE_ALL, moment, self._now, overwritten=overwritten)
         return self._views[day]
 
     def _changes(self, key: str) -> Iterator[dict[str, Any]]:
@@ -123,6 +124,7 @@ class _Epochs:
             return {} if self._file(key) else {"next": onward}
         is_contradiction = entry.category == "contradiction"
         is_damaged = entry.twin or view.broken_successors(key)
+        buried = view.find_overwritten(entry) if view.find_overwritten else None
         state = {
             "known": True,
             "start": start(entry),
@@ -138,6 +140,7 @@ class _Epochs:
             "sides": self._linked(view, entry.related) if is_contradiction and entry.status != "settled" else None,
             "fault": "damage" if is_damaged else "probe" if view.failed_receipts(entry) else None,
             "repeats": self._linked(view, [each.id for each in view.repeats(entry)]),
+            "overwritten": (_buried_from(buried) or buried.valid_until or _BEFORE_ALL) if buried else None,
             "marked": min((day or _BEFORE_ALL for day in marked_days(view, entry)), default=None),
             "reworded": entry.reworded,
         }

@@ -139,6 +139,7 @@
     if (doubt.kind === "damage") return "a file that bears on it is damaged";
     if (doubt.kind === "marked") return "marked as over, but never buried";
     if (doubt.kind === "dead-claim") return `says the same as dead ${cause}`;
+    if (doubt.kind === "overwritten") return "its file was written over after it was buried";
     if (doubt.kind === "fork") return `one side of a fork with ${cause}`;
     if (doubt.kind === "duplicate") return `its duplicate ${cause} was buried`;
     if (doubt.kind === "contradiction") return `one side of the open contradiction ${cause}`;
