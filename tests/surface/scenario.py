@@ -101,6 +101,8 @@ STORIES = (
         "note rewrite 'Refunds are done. Orders arrive by fax.'",
         "note show --all",
         "note coverage events.txt",
+        "note add --task mailer 'The mailer is half moved'",
+        "note close --task mailer Deployed",
         "brief",
         "setup claude",
         "doctor",
