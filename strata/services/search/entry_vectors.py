@@ -41,9 +41,7 @@ class EntryVectors:
     def __init__(
         self, index: Searchable, embed: Callable[[Sequence[str]], Matrix], width: int, path: Path | None
     ) -> None:
-        listed = index.db.execute(
-            "SELECT n, key, CAST(data AS BLOB) FROM entries CROSS JOIN files USING (n)"
-        ).fetchall()
+        listed = index.packed()
         self.keys: list[str] = [key for _, key, _ in listed]
         self._checksums = np.array([zlib.crc32(data) << 31 ^ zlib.adler32(data) for _, _, data in listed], np.int64)
         self._parts = [stored] if (stored := _read(path, width)) else []

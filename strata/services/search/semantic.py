@@ -111,8 +111,7 @@ class Semantic:
 
         if index not in self._indexes:
             # A mount's index, and one in memory, each have a file of their own.
-            database = index.db.execute("PRAGMA database_list").fetchone()[2]
-            name = f"matrix-{self._encoder.fingerprint[:16]}-{zlib.crc32(database.encode('utf-8', 'replace')):x}"
+            name = f"matrix-{self._encoder.fingerprint[:16]}-{zlib.crc32(index.location.encode('utf-8', 'replace')):x}"
             path = self._folder / name if self._folder else None
             self._indexes[index] = EntryVectors(index, self._vectors, self._encoder.width, path)
         return self._indexes[index]
