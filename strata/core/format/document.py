@@ -18,6 +18,8 @@ MAX_FRONT_MATTER = 64 << 10
 # An entry that has ended may exceed both limits by this much, so that a full one can still be buried.
 ROOM_TO_END = 192 << 10
 MAX_FILE = MAX_LIVE_FILE + ROOM_TO_END
+# So much front matter is within every limit.
+_PLAIN_LINES, _PLAIN_LENGTH = 60, 1000
 
 # `key: value`, and also `key:value` when the key is one word and the line is not a URL or a time.
 _KEY = re.compile(
@@ -26,6 +28,7 @@ _KEY = re.compile(
 )
 # `og:title: value` is one key to YAML.
 _REST_OF_KEY = re.compile(r"[\w:-]{1,80}:(?=\s|$)")
+_PLAIN_KEY = re.compile(r"[a-z][a-z-]{0,40}")
 _BLOCK_SCALAR = re.compile(r"(?:[&!]\S*+\s++){0,2}[|>][-+\d]{0,2}(?:\s++#.*)?")
 _JOINED = {name.replace("-", ""): name for name in ATTRIBUTES}
 _JOINED |= {"supercedes": "supersedes", "supercededby": "superseded-by"}
@@ -49,6 +52,8 @@ class Document(NamedTuple):
     def value_lines(self, key: str) -> list[str]:
         """What follows the key's colon, and the lines that continue it."""
         start, stop, column = self.blocks[key]
+        if stop == start + 1:
+            return [self.lines[start][column:].strip()]
         return [self.lines[start][column:].strip(), *(line.rstrip("\r\n") for line in self.lines[start + 1 : stop])]
 
     @property
@@ -83,7 +88,10 @@ def is_block_scalar(value: str) -> bool:
 
 
 def split_lines(text: str) -> list[str]:
-    # Not `splitlines`, which also breaks at form feeds and Unicode separators.
+    lines = text.splitlines(keepends=True)
+    if len(lines) == text.count("\n") and text.endswith("\n"):
+        return lines
+    # `splitlines` also breaks at form feeds and Unicode separators.
     return re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
 
 
@@ -91,6 +99,8 @@ def parse_document(text: str) -> Document:
     lines = split_lines(text)
     if "<<<<<<<" in text or ">>>>>>>" in text:
         _refuse_conflict(lines)
+    if text.startswith("---\n") and (plain := _plain_document(lines)):
+        return plain
     first = next((n for n, line in enumerate(lines) if not _blank(line)), 0)
     if not lines or not is_fence(lines[first].lstrip(" \t\ufeff")):
         return Document(lines, {}, -1)
@@ -104,6 +114,31 @@ def parse_document(text: str) -> Document:
             raise front_matter_too_large(fence + 1)
     hint = "Add a line with only --- after the last key."
     raise FormatError("unclosed-front-matter", "The front matter is never closed.", hint, first + 1)
+
+
+def _plain_document(lines: list[str]) -> Document | None:
+    """The short way through front matter as Strata writes it: each key has one line, or a list below it."""
+    blocks: dict[str, Block] = {}
+    listing = ""
+    for number, line in enumerate(lines[1:_PLAIN_LINES], 1):
+        name, colon, _ = line.partition(": ")
+        if len(line) > _PLAIN_LENGTH or name in blocks:
+            return None
+        if colon and _is_plain_key(name):
+            blocks[name], listing = Block(number, number + 1, len(name) + 1), ""
+        elif line == "---\n":
+            return Document(lines, blocks, number)
+        elif listing and line.startswith("  - "):
+            blocks[listing] = Block(blocks[listing].start, number + 1, len(listing) + 1)
+        elif line.endswith(":\n") and _is_plain_key(listing := line[:-2]) and listing not in blocks:
+            blocks[listing] = Block(number, number + 1, len(listing) + 1)
+        else:
+            return None
+    return None
+
+
+def _is_plain_key(name: str) -> bool:
+    return name in ATTRIBUTES or (_PLAIN_KEY.fullmatch(name) is not None and plain_key(name) == name)
 
 
 def front_matter_too_large(line: int) -> FormatError:

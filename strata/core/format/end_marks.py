@@ -37,6 +37,8 @@ _LABELLED = (
     rf"(?i)^[\W_]*(?:\[deprecated]|(?:{_FALSE}|wrong)[*_]*\s*[:\])]|(?:{_FALSE}) by \S)"
     rf"|[(\[](?:{_FALSE}|wrong|(?-i:DEPRECATED))(?: by [^()\]]+)?[)\]]\W*$"
 )
+# Every label has one of these, and few claims do.
+_LABEL_SIGN = re.compile(r"[:\])]| [Bb][Yy] ")
 _STRUCK = r"(?is)(?:~~(.+?)~~|<(del|s|strike)>(.+?)</\2>)"
 _BANNER = (
     r"(?i)[\W_]*(?:(?:note|warning|update)[\W_]+)?(?:this (?:(?:fact|entry|note|page|decision) )?(?:is|was) (?:now )?)?"
@@ -89,7 +91,7 @@ def _in_text(claim: str, body: str) -> Iterator[tuple[str, str]]:
     struck = re.match(_STRUCK, claim) if claim[:1] in "~<" else None
     if struck and (not claim[struck.end() :].strip(" .") or len((struck[1] or struck[3]).split()) > 2):
         yield "its claim is struck out", ""
-    elif label := re.search(_LABELLED, claim):
+    elif _LABEL_SIGN.search(claim) and (label := re.search(_LABELLED, claim)):
         yield f'its claim is labelled "{label.group().strip()[:80]}"', ""
     if re.match(_BANNER, first := body[:200].partition("\n")[0].strip()):
         yield f'its text begins "{first[:80]}"', ""
@@ -97,7 +99,7 @@ def _in_text(claim: str, body: str) -> Iterator[tuple[str, str]]:
 
 def end_marks(claim: str, body: str, extra: Mapping[str, Any], *, is_imported: bool) -> dict[str, str]:
     """Each mark in words, and the day from which it counts. An importer has already judged its source's text."""
-    return dict((*_in_keys(extra), *(() if is_imported else _in_text(claim, body))))
+    return dict((*(_in_keys(extra) if extra else ()), *(() if is_imported else _in_text(claim, body))))
 
 
 def said_replaced(extra: Mapping[str, Any]) -> tuple[str, ...]:

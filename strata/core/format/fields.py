@@ -15,6 +15,7 @@ from strata.core.model.errors import FormatError, nearest
 
 # What people type for "no link" and "no date".
 _NOTHING = ("none", "null", "n/a", "-", "–", "—")
+_BARE_ID = re.compile(r"[A-Za-z0-9]+(?:-[A-Za-z0-9]+)+")
 
 
 def as_text(value: Any) -> Any:
@@ -45,6 +46,8 @@ def _text(value: Any) -> str:
 
 
 def _one(value: Any) -> str:
+    if type(value) is str and value.isascii() and " " not in value and value.isprintable():
+        return value.strip("{}")
     return tidy(_text(value)).strip("{}“”‘’ ")
 
 
@@ -113,7 +116,12 @@ def _separated(found: re.Match[str]) -> str:
 
 
 def _links(value: Any) -> tuple[str, ...]:
-    return _unique([_link(item) for item in _link_items(value)])
+    return _unique(value if _are_bare(value) else [_link(item) for item in _link_items(value)])
+
+
+def _are_bare(value: Any) -> bool:
+    """Whether it is a list of IDs that need no cleaning."""
+    return type(value) is list and all(type(item) is str and _BARE_ID.fullmatch(item) for item in value)
 
 
 def _link(text: str) -> str:
@@ -125,6 +133,8 @@ def _dated(parse: Callable[[str], str]) -> Callable[[Any], str | None]:
 
 
 def _premises(value: Any) -> tuple[str, ...]:
+    if _are_bare(value):
+        return _unique(value)
     items = (re.split(r"(?i)\sor\s", tidy(item)) if " " in item else [item] for item in _link_items(value))
     return _unique([" or ".join(_links(item)) for item in items])
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from hashlib import sha256
 from typing import Any
 
@@ -26,6 +27,9 @@ from strata.core.text import markdown
 from strata.core.text.decoding import decode, plain_lines
 
 ENDING_KEYS = ("status", "supersedes", "superseded-by")
+_FLAT_KEYS = KNOWN_KEYS.difference(NESTED_KEYS)
+# Values in which no character has a meaning: text, a quoted word, or a list of words.
+_PLAIN_VALUE = re.compile(r'(?!.*null)(?:(\w[^#]*)|"([\w-]+)"|\[(\w[\w-]*(?:, \w[\w-]*)*)])')
 _SYNC_COPY = r"(?i)\.sync-conflict-\d|\([^()]*conflicted copy[^()]*\)"
 
 
@@ -72,26 +76,41 @@ def is_tag(lines: list[str]) -> bool:
 def read_fields(document: Document) -> dict[str, Any]:
     """Every key of the front matter, converted. An error names the key and its line."""
     fields = {}
-    for key in document.blocks:
-        lines = document.value_lines(key)
+    for key, (start, stop, column) in document.blocks.items():
         try:
-            if key not in KNOWN_KEYS:
-                fields[key] = any_value(lines)
-            elif key in ENDING_KEYS and is_tag(lines):
-                fields[key] = convert(key, lines[0][1:])
+            if stop == start + 1 and key in _FLAT_KEYS:
+                fields[key] = _line_value(key, document.lines[start][column:])
             else:
-                fields[key] = convert(
-                    key, nested(lines) if key in NESTED_KEYS else flat_value(lines, key in PROSE_KEYS)
-                )
+                fields[key] = _value(key, document.value_lines(key))
         except FormatError as error:
             line = document.line_of(key) + error.line - 1
             raise FormatError(error.code, f"`{key}`: {error.message}", error.hint, line) from None
     return fields
 
 
+def _value(key: str, lines: list[str]) -> Any:
+    if key not in KNOWN_KEYS:
+        return any_value(lines)
+    if key in ENDING_KEYS and is_tag(lines):
+        return convert(key, lines[0][1:])
+    return convert(key, nested(lines) if key in NESTED_KEYS else flat_value(lines, key in PROSE_KEYS))
+
+
+@lru_cache(maxsize=4096)
+def _line_value(key: str, text: str) -> Any:
+    """Most lines are the same in many files, and the value of a flat key cannot be changed."""
+    text = text.strip()
+    if plain := _PLAIN_VALUE.fullmatch(text):
+        return convert(key, plain[1] or plain[2] or plain[3].split(", "))
+    return _value(key, [text])
+
+
 def find_heading(document: Document) -> tuple[int, int, str] | None:
     """The first heading outside code and comments: its first line, the line after it, and its text."""
     lines = document.lines
+    top = document.fence + 1
+    if top < len(lines) and lines[top].startswith("# ") and (found := markdown.heading(lines[top])):
+        return top, top + 1, found[1]
     for number, line, kind in markdown.classified(lines[document.fence + 1 :], document.fence + 1):
         if kind != "text":
             continue
@@ -114,14 +133,16 @@ def first_line(document: Document) -> tuple[int, int, str] | None:
 
 
 def _body(lines: list[str]) -> str:
-    return re.sub(r"\A\s*\n", "", plain_lines("".join(lines))).rstrip()
+    text = plain_lines("".join(lines)).rstrip()
+    return text[text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1 :]
 
 
 def read_entry(path: str, data: bytes) -> Entry:
     """`path` is relative to the store, with forward slashes."""
     document = read_document(data)
     fields = read_fields(document)
-    refuse_flattened(document)
+    if document.fence < 0:
+        refuse_flattened(document)
     title = fields.get("title")
     place = find_heading(document)
     if place is None or place[:2] != (document.fence + 1, document.fence + 2) or "status" not in fields:
@@ -146,8 +167,8 @@ def read_entry(path: str, data: bytes) -> Entry:
         extra=extra,
         reworded=filed is None,
         end_marks=end_marks(claim, body, extra, is_imported="origin" in known),
-        said_replaced=said_replaced(extra),
-        said_successors=said_successors(extra),
+        said_replaced=said_replaced(extra) if extra else (),
+        said_successors=said_successors(extra) if extra else (),
         **known,
     )
 

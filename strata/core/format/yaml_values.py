@@ -26,43 +26,48 @@ class TextHandler(YAMLHandler):  # type: ignore[misc,unused-ignore]
         pending: list[str | None] = [None]
         lines = re.split("[\n\x85\u2028\u2029]", fm) if "#" in fm else []
         for event in yaml.parse(fm, Loader=_Loader):
-            line = event.start_mark.line + 1 if event.start_mark else 1
-            if isinstance(event, yaml.AliasEvent):
-                raise alias_error(line)
-            if isinstance(event, yaml.CollectionEndEvent):
+            if isinstance(event, yaml.ScalarEvent):
+                value: Any = event.value
+                if not event.style and event.end_mark:
+                    number = event.end_mark.line
+                    value = _plain(value, lines[number] if number < len(lines) else "", event.end_mark.column)
+                pending[-1] = _place(stack[-1], pending[-1], value, event)
+            elif isinstance(event, yaml.CollectionEndEvent):
                 stack.pop()
                 pending.pop()
-            elif isinstance(event, yaml.NodeEvent):
-                value: Any = {} if isinstance(event, yaml.MappingStartEvent) else getattr(event, "value", [])
-                if isinstance(event, yaml.ScalarEvent) and not event.style and event.end_mark:
-                    after = lines[event.end_mark.line : event.end_mark.line + 1] or [""]
-                    value = _plain(value, after[0], event.end_mark.column)
-                pending[-1] = _place(stack[-1], pending[-1], value, line)
-                if not isinstance(value, str):
-                    stack.append(value)
-                    pending.append(None)
+            elif isinstance(event, yaml.CollectionStartEvent):
+                value = {} if isinstance(event, yaml.MappingStartEvent) else []
+                pending[-1] = _place(stack[-1], pending[-1], value, event)
+                stack.append(value)
+                pending.append(None)
                 if len(stack) > MAX_DEPTH + 1:
-                    raise _too_deep(line)
+                    raise _too_deep(_line_of(event))
+            elif isinstance(event, yaml.AliasEvent):
+                raise alias_error(_line_of(event))
         return top[0]
+
+
+def _line_of(event: yaml.Event) -> int:
+    return event.start_mark.line + 1 if event.start_mark else 1
 
 
 def _plain(value: str, line: str, column: int) -> str:
     """A scalar without quotes that ends at `column`. What YAML would cut off `PR #12` is put back."""
-    if value and (cut := _NUMBERED.match(line, column)):
+    if line and value and (cut := _NUMBERED.match(line, column)):
         return value + split_comment(cut.group(), True)[0].rstrip()
     return "" if value in ("~", "null") else value
 
 
-def _place(parent: Any, key: str | None, value: Any, line: int) -> str | None:
+def _place(parent: Any, key: str | None, value: Any, event: yaml.Event) -> str | None:
     """Puts a value in its list or mapping, and returns it if it is a key that now waits for a value."""
     if isinstance(parent, list):
         parent.append(value)
     elif key is not None:
         parent[key] = value
     elif not isinstance(value, str):
-        raise FormatError("bad-yaml", "A key must be text.", "Put the value in double quotes.", line)
+        raise FormatError("bad-yaml", "A key must be text.", "Put the value in double quotes.", _line_of(event))
     elif value in parent:
-        raise FormatError("duplicate-key", f"The key `{value}` is repeated.", "Keep one of the two.", line)
+        raise FormatError("duplicate-key", f"The key `{value}` is repeated.", "Keep one of the two.", _line_of(event))
     else:
         return value
     return None

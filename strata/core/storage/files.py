@@ -21,6 +21,7 @@ UNTRUSTED = 0
 INBOX_KEEP = "inbox/.gitkeep"
 # The last two are listed only to be refused by name.
 _SUFFIXES = (".md", ".MD", ".Md", ".markdown", ".md.txt")
+_READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _SIDE_FILE = re.compile(r"[._](BACKUP|BASE|LOCAL|REMOTE)[._]\d+\.md$|^readme\.md$", re.IGNORECASE)
 
 
@@ -98,7 +99,7 @@ def is_confined(root: Path, path: str) -> bool:
 
 def read_bytes(root: Path, path: str) -> bytes | None:
     """A file of the store, or None if it is gone. Of an oversized file, only enough to tell."""
-    full = os.path.join(root, path)
+    full = f"{root}/{path}"
     if path.endswith("/*.md") and not os.path.lexists(full):
         hint = "Make it a plain folder that you may read; Strata follows no link out of a store."
         raise FormatError("unreadable-folder", "The folder is a link, or cannot be listed.", hint)
@@ -107,13 +108,23 @@ def read_bytes(root: Path, path: str) -> bytes | None:
         if not stat.S_ISREG(status.st_mode):
             hint = "Replace it with the file itself; Strata follows no link out of a store."
             raise FormatError("not-a-file", "This is a link or a special file.", hint)
-        with open(full, "rb") as file:
-            data = file.read(min(status.st_size, MAX_FILE) + 1)
-            return data + file.read(MAX_FILE) if status.st_size < len(data) <= MAX_FILE else data
+        return _read(full, status.st_size)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
         raise FormatError("unreadable-file", f"Cannot read it: {error.strerror}.", "Check its permissions.") from None
+
+
+def _read(path: str, size: int) -> bytes:
+    """Without a file object, which costs more than reading a small file does."""
+    handle = os.open(path, _READING)
+    try:
+        data = os.read(handle, min(size, MAX_FILE) + 1)
+        while size != len(data) <= MAX_FILE and (more := os.read(handle, MAX_FILE)):
+            data += more
+        return data
+    finally:
+        os.close(handle)
 
 
 def state_folder(root: Path) -> Path:

@@ -141,12 +141,13 @@ def _compare(db: sqlite3.Connection, listings: dict[str, Listing]) -> Difference
 def _changed(
     db: sqlite3.Connection, disk: _Disk, paths: list[str]
 ) -> Iterator[tuple[str, bytes | FormatError | None, str]]:
-    for path in paths:
+    names = list(map(_storable, paths))
+    held = rows.digests(db, names) if names else {}
+    for path, name in zip(paths, names, strict=True):
         data = disk.read(path)
         now = digest(data) if isinstance(data, bytes) else data.code if data else ""
-        row = db.execute("SELECT digest FROM files WHERE path = ?", (_storable(path),)).fetchone()
-        if now != (row[0] if row else ""):
-            yield _storable(path), data, now
+        if now != held.get(name, ""):
+            yield name, data, now
 
 
 def _update(db: sqlite3.Connection, disk: _Disk, listings: dict[str, Listing], progress: Progress | None) -> None:
@@ -157,7 +158,7 @@ def _update(db: sqlite3.Connection, disk: _Disk, listings: dict[str, Listing], p
     for start in range(0, len(suspects), _BATCH):
         changed = list(_changed(db, disk, suspects[start : start + _BATCH]))
         rows.remove(db, [path for path, _, _ in changed])
-        rows.add(db, [(_parsed(path, data), now) for path, data, now in changed if data is not None])
+        rows.add(db, _parsed(changed))
         failed.update((path, None) for path, data, _ in changed if not isinstance(data, bytes))
         if progress and len(suspects) > _BATCH:
             progress(min(start + _BATCH, len(suspects)), len(suspects))
@@ -170,7 +171,13 @@ def _update(db: sqlite3.Connection, disk: _Disk, listings: dict[str, Listing], p
     db.execute("UPDATE meta SET generation = generation + 1")
 
 
-def _parsed(path: str, data: bytes | FormatError) -> rows.File:
+def _parsed(changed: list[tuple[str, bytes | FormatError | None, str]]) -> list[tuple[rows.File, str]]:
+    if not changed:
+        return []
     from strata.core.format.reader import read_file, unreadable
 
-    return read_file(path, data) if isinstance(data, bytes) else unreadable(path, b"", data)
+    return [
+        (read_file(path, data) if isinstance(data, bytes) else unreadable(path, b"", data), seen)
+        for path, data, seen in changed
+        if data is not None
+    ]

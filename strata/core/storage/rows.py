@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 import sqlite3
 from collections.abc import Sequence, Set
+from itertools import compress
+from operator import ne
 from typing import Any
 
 from strata.core.model.change import digest
@@ -38,9 +40,11 @@ _SCHEMA = (
 DERIVED = "/"
 # As a range, so that SQLite uses its index: `0` is the character after `/`.
 IS_DERIVED = "(path >= '/' AND path < '0')"
+_BY_PATHS = "FROM json_each(?) CROSS JOIN files ON files.path = value"
 # It sorts after every instant.
 _NEVER = "~"
-_DEFAULTS = Entry._field_defaults
+_DEFAULTS = [Entry._field_defaults.get(name) for name in Entry._fields]
+_encode = json.JSONEncoder(separators=(",", ":"), default=dict, check_circular=False).encode
 
 
 def create(db: sqlite3.Connection, identity: str) -> None:
@@ -51,10 +55,9 @@ def create(db: sqlite3.Connection, identity: str) -> None:
 
 
 def pack(file: File) -> str:
-    fields = {name: value for name, value in zip(file._fields, file, strict=True) if value != _DEFAULTS.get(name)}
     if not isinstance(file, Entry):
-        fields = file._asdict()
-    return json.dumps([type(file).__name__, fields], separators=(",", ":"), default=dict)
+        return _encode([type(file).__name__, file._asdict()])
+    return _encode(["Entry", dict(compress(zip(Entry._fields, file, strict=True), map(ne, file, _DEFAULTS)))])
 
 
 def unpack(data: str) -> File:
@@ -106,9 +109,10 @@ def _steady_from(entry: Entry) -> str:
 
 def _links(numbered: Sequence[tuple[int, File]]) -> list[tuple[str, str, str, int]]:
     return [
-        (link, target, key_of(file.id), n)
+        (link, target, holder, n)
         for n, file in numbered
         if not isinstance(file, Record) and not _is_record_path(file.path)
+        for holder in [key_of(file.id)]
         for target, link in links_of(file)
     ]
 
@@ -133,6 +137,10 @@ def add(db: sqlite3.Connection, files: Sequence[tuple[File, str]]) -> None:
 
 def remove(db: sqlite3.Connection, paths: Sequence[str]) -> None:
     _outdate_overlay(db, _delete(db, paths))
+
+
+def digests(db: sqlite3.Connection, paths: Sequence[str]) -> dict[str, str]:
+    return dict(db.execute(f"SELECT files.path, digest {_BY_PATHS}", (json.dumps(paths),)))
 
 
 def derived_path(file: Entry | Unreadable) -> str:
@@ -182,8 +190,8 @@ def _insert(db: sqlite3.Connection, named: Sequence[tuple[str, str, File]]) -> l
 
 
 def _delete(db: sqlite3.Connection, paths: Sequence[str]) -> list[tuple[int, File]]:
-    sql = "SELECT n, data, n IN (SELECT n FROM entries), path, digest FROM files WHERE path = ?"
-    found = sorted(filter(None, (db.execute(sql, (path,)).fetchone() for path in paths)))
+    sql = f"SELECT n, data, n IN (SELECT n FROM entries), files.path, digest {_BY_PATHS}"
+    found = sorted(db.execute(sql, (json.dumps(paths),)))
     if not found:
         return []
     _toggle_in_checksum(db, [row[3:] for row in found])
