@@ -200,6 +200,9 @@ def damage_lines(snapshot: Snapshot) -> list[str]:
     if unreadable := snapshot.catalog.unreadable():
         files = counted(len(unreadable), "file")
         lines.append(f"Warning: {files} could not be read, so facts may be missing. Run `strata check`.")
+    if shared := snapshot.index.shared_ids():
+        ids = counted(shared, "ID")
+        lines.append(f"Warning: files share {ids}, so facts may be missing. Run `strata check`.")
     if snapshot.problems:
         names = ", ".join(one_line(problem.message.split("`")[1], 40) for problem in snapshot.problems[:5])
         lines.append(f"Warning: {counted(len(snapshot.problems), 'mount')} not read ({names}). Run `strata check`.")

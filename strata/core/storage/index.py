@@ -165,6 +165,11 @@ class Index(SearchTables):
         """Keys from which every doubt but a fork's can be reached, without loading the whole store."""
         return sorted(key for (key,) in self.db.execute(" UNION ".join(DOUBT_STARTS.values())))
 
+    def shared_ids(self) -> int:
+        """How many IDs are held by more than one readable file. Only one of those files is read."""
+        sql = "SELECT count(*) FROM (SELECT 1 FROM entries GROUP BY key HAVING count(*) > 1)"
+        return int(self.db.execute(sql).fetchone()[0])
+
     def branching(self) -> list[str]:
         """Keys of the entries with more than one successor."""
         return [key for (key,) in self.db.execute(_BRANCHING)]
