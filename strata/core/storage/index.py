@@ -39,7 +39,7 @@ DOUBT_STARTS = {
     "damage": """
         SELECT target FROM links WHERE link = 'supersedes' AND n IN (SELECT n FROM broken)
         UNION SELECT key FROM broken WHERE key IS NOT NULL
-        UNION SELECT key FROM entries GROUP BY key HAVING count(*) > 1""",
+        UNION SELECT key FROM twins""",
 }
 _BRANCHING = """
 SELECT old FROM (
@@ -72,7 +72,7 @@ class Index(SearchTables):
 
     @cached_property
     def size(self) -> int:
-        return int(self.db.execute("SELECT count(*) FROM entries").fetchone()[0])
+        return int(self.db.execute("SELECT size FROM meta").fetchone()[0])
 
     @property
     def version(self) -> int:
@@ -167,8 +167,7 @@ class Index(SearchTables):
 
     def shared_ids(self) -> int:
         """How many IDs are held by more than one readable file. Only one of those files is read."""
-        sql = "SELECT count(*) FROM (SELECT 1 FROM entries GROUP BY key HAVING count(*) > 1)"
-        return int(self.db.execute(sql).fetchone()[0])
+        return int(self.db.execute("SELECT count(*) FROM twins").fetchone()[0])
 
     def branching(self) -> list[str]:
         """Keys of the entries with more than one successor."""

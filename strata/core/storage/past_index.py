@@ -16,9 +16,8 @@ from strata.core.storage import fulltext, rows
 from strata.core.storage.fulltext import SHAPE_BITS
 from strata.core.storage.index import Index
 
-_TWINS = "SELECT key FROM entries GROUP BY key HAVING count(*) > 1"
-_STEADY = f"SELECT json_group_array(n) FROM entries WHERE steady <= :moment AND key NOT IN ({_TWINS})"
-_REVISED = f"SELECT key FROM entries WHERE steady > :moment AND recorded <= :moment UNION {_TWINS}"
+_STEADY = "SELECT json_group_array(n) FROM entries WHERE steady <= :moment AND key NOT IN twins"
+_REVISED = "SELECT key FROM entries WHERE steady > :moment AND recorded <= :moment UNION SELECT key FROM twins"
 # The revised entries' rowids lie above all of the present index.
 _OFFSET = 1 << 40
 

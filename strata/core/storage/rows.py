@@ -19,13 +19,15 @@ from strata.core.storage import fulltext
 File = Entry | Unreadable | Record
 
 # `shaky` marks an entry that could bring down what rests on it, whatever other files say.
+# `twins` are the keys of more than one entry, and `size` counts the entries, so that no read goes through them all.
 # From the instant `steady` on, an entry was known just as its file now has it.
 _SCHEMA = (
-    "CREATE TABLE meta(identity TEXT, generation INTEGER, checksum INTEGER)",
+    "CREATE TABLE meta(identity TEXT, generation INTEGER, checksum INTEGER, size INTEGER)",
     "CREATE TABLE folders(path TEXT PRIMARY KEY, names BLOB, stamps BLOB)",
     "CREATE TABLE files(n INTEGER PRIMARY KEY, path TEXT UNIQUE, digest TEXT, data TEXT)",
     "CREATE TABLE entries(n INTEGER PRIMARY KEY, key TEXT, shaky INTEGER, recorded TEXT, steady TEXT)",
     "CREATE INDEX entries_by_key ON entries(key, shaky)",
+    "CREATE TABLE twins(key TEXT PRIMARY KEY) WITHOUT ROWID",
     "CREATE TABLE broken(n INTEGER PRIMARY KEY, key TEXT)",
     "CREATE TABLE records(about TEXT, kind TEXT, n INTEGER, PRIMARY KEY(about, kind, n)) WITHOUT ROWID",
     "CREATE TABLE links(link TEXT, target TEXT, holder TEXT, n INTEGER, "
@@ -50,7 +52,7 @@ _encode = json.JSONEncoder(separators=(",", ":"), default=dict, check_circular=F
 def create(db: sqlite3.Connection, identity: str) -> None:
     for statement in _SCHEMA:
         db.execute(statement)
-    db.execute("INSERT INTO meta VALUES (?, 0, 0)", (identity,))
+    db.execute("INSERT INTO meta VALUES (?, 0, 0, 0)", (identity,))
     fulltext.create(db)
 
 
@@ -217,12 +219,23 @@ def _list(db: sqlite3.Connection, numbered: Sequence[tuple[int, File]]) -> None:
     entries = [(n, file) for n, file in numbered if isinstance(file, Entry)]
     listed = [(n, e.key, _is_shaky(e), e.recorded_at or "", _steady_from(e)) for n, e in entries]
     db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", listed)
+    _recount(db, [row[1] for row in listed], len(listed))
     db.executemany("INSERT INTO links VALUES (?, ?, ?, ?)", _links(numbered))
     fulltext.add(db, entries)
+
+
+def _recount(db: sqlite3.Connection, keys: Sequence[str], more: int) -> None:
+    """Call it once entries with these keys have come or gone."""
+    if keys:
+        given, among = (json.dumps(keys),), "key IN (SELECT value FROM json_each(?))"
+        db.execute("UPDATE meta SET size = size + ?", (more,))
+        db.execute(f"DELETE FROM twins WHERE {among}", given)
+        db.execute(f"INSERT INTO twins SELECT key FROM entries WHERE {among} GROUP BY key HAVING count(*) > 1", given)
 
 
 def _unlist(db: sqlite3.Connection, numbered: Sequence[tuple[int, File]]) -> None:
     entries = [(n, file) for n, file in numbered if isinstance(file, Entry)]
     db.executemany("DELETE FROM entries WHERE n = ?", ((n,) for n, _ in entries))
+    _recount(db, [entry.key for _, entry in entries], -len(entries))
     db.executemany("DELETE FROM links WHERE link = ? AND target = ? AND holder = ? AND n = ?", _links(numbered))
     fulltext.remove(db, entries)
