@@ -17,6 +17,8 @@ from pathlib import Path
 
 SECONDS = 600
 _SET_INTERFACE_FLAGS, _UP = 0x8914, 1
+# Those that a user needed to bring up the loopback would keep Codex's sandbox from starting.
+_NO_CAPABILITIES = ("setpriv", "--ambient-caps=-all", "--inh-caps=-all")
 
 
 def anthropic_events(reply, number):
@@ -105,7 +107,7 @@ def main():
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_text(text.replace("{url}", url), "utf-8")
     done = subprocess.run(
-        ["timeout", "--kill-after=5", str(SECONDS), *job["command"]],
+        [*_NO_CAPABILITIES, "timeout", "--kill-after=5", str(SECONDS), *job["command"]],
         cwd=job["cwd"],
         env={name: value.replace("{url}", url) for name, value in job["env"].items()},
         input=job["stdin"],

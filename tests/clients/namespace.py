@@ -7,14 +7,16 @@ from functools import cache
 
 NO_WAY = (
     "No network namespace can be made here, and the clients never run without one. "
-    "It takes root with CAP_SYS_ADMIN, or user namespaces: `unshare --net --map-root-user true` must succeed."
+    "It takes root with CAP_SYS_ADMIN, or user namespaces: `unshare --net --map-current-user true` must succeed."
 )
+# A user stays who they are: as a mapped root, Codex would take the real root's folder in /tmp for its own.
+_WAYS = (["unshare", "--net"], ["unshare", "--net", "--map-current-user", "--keep-caps"])
 
 
 @cache
 def isolation():
     """The words to put before the command, or None."""
-    ways = (["unshare", "--net"], ["unshare", "--net", "--map-root-user"]) if shutil.which("unshare") else ()
+    ways = _WAYS if shutil.which("unshare") else ()
     works = (way for way in ways if subprocess.run([*way, "true"], capture_output=True, check=False).returncode == 0)
     return next(works, None)
 
