@@ -14,6 +14,7 @@ import subprocess
 CITATION = re.compile(r"(?i)\bADR[-_ ]?0*(\d+)\b")
 NOT_SOURCE = re.compile(r"(?i)(^|/)(docs?|tests?|specs?)/|[._]test\.|test_|\.(md|rst|lock|sum|json|txt)$")
 MOST_PATHS = 5
+FORMAT = "--format=%x01%h%x02%B%x02"
 
 
 def git(clone, *arguments):
@@ -24,7 +25,7 @@ def tasks(clone, folder, commit):
     files = set(git(clone, "ls-tree", "-r", "--name-only", commit).splitlines())
     numbered = ((re.match(rf"{re.escape(folder)}/\D*(\d+)[^/]*\.md$", path), path) for path in sorted(files))
     records = {int(found[1]): path for found, path in numbered if found}
-    log = git(clone, "log", "--no-merges", "--reverse", "--name-only", "--format=%x01%h%x02%B%x02", f"{commit}..HEAD")
+    log = git(clone, "log", "--no-merges", "--no-renames", "--reverse", "--name-only", FORMAT, f"{commit}..HEAD")
     for block in log.split("\x01")[1:]:
         name, message, changed = block.split("\x02")
         cited = {int(number) for number in CITATION.findall(message)}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from hashlib import sha256
 from typing import Any, NamedTuple
 
@@ -19,9 +20,11 @@ from strata.features.failures.bank import lesson_lines, live_failures
 from strata.features.failures.plan_matching import Bearing, bearings
 from strata.features.failures.plans import Plan, Stance
 from strata.features.failures.record import fields_of, is_deep
+from strata.services.relevance.prompts import on_subject
 from strata.services.search.recall import semantic_of
 
 KIND = "review"
+_MOST_RELATED = 5
 
 
 class Verdict(NamedTuple):
@@ -37,12 +40,17 @@ class Review(NamedTuple):
     # Every sound stance, by the ID of its entry, also on entries that the gate did not ask about.
     stances: dict[str, Stance]
     warnings: list[str]
+    # Failures on the same subject, which need no stance.
+    related: list[Bearing]
 
 
 def judge(snapshot: Snapshot, view: View, plan: Plan, name: str) -> Review:
     taken: dict[str, list[Stance]] = {}
     semantic = semantic_of(snapshot)
-    found = bearings(view, plan.prose, semantic.similarity if semantic else None)
+    search = partial(on_subject, snapshot, view)
+    every = bearings(view, plan.prose, semantic.similarity if semantic else None, search)
+    found = [each for each in every if each.kind != "related"]
+    related = sorted((each for each in every if each.kind == "related"), key=lambda each: -each.score)[:_MOST_RELATED]
     warnings = list(snapshot.notices)
     for stance in plan.stances:
         if entry := view.survivor(stance.name):
@@ -63,7 +71,8 @@ def judge(snapshot: Snapshot, view: View, plan: Plan, name: str) -> Review:
         verdicts.append(Verdict(each, None if lack else stances[0], lack))
     if broken := view.catalog.unreadable():
         warnings.append(f"Not held against the plan: {counted(len(broken), 'unreadable file')}. See `strata check`.")
-    return Review(verdicts, {key: stances[0] for key, stances in taken.items() if not _lack(stances)}, warnings)
+    sound = {key: stances[0] for key, stances in taken.items() if not _lack(stances)}
+    return Review(verdicts, sound, warnings, [each for each in related if each.entry.id not in sound])
 
 
 def _lack(stances: Sequence[Stance]) -> str:
@@ -88,11 +97,25 @@ def result(view: View, review: Review, name: str) -> dict[str, Any]:
         for found, stance, _ in review.verdicts
     ]
     missing = [each.bearing.entry.id for each in review.verdicts if each.lack]
-    text = "\n".join(_lines(view, review.verdicts, missing, one_line(name)))
-    return {"passed": not missing, "entries": entries, "missing": missing, "text": text, "warnings": review.warnings}
+    lines = (*_related_lines(review.related, one_line(name)), *_lines(view, review, missing, one_line(name)))
+    return {
+        "passed": not missing,
+        "entries": entries,
+        "missing": missing,
+        "related": [each.entry.id for each in review.related],
+        "text": "\n".join(lines),
+        "warnings": review.warnings,
+    }
 
 
-def _lines(view: View, verdicts: Sequence[Verdict], missing: Sequence[str], name: str) -> Iterator[str]:
+def _related_lines(related: Sequence[Bearing], name: str) -> Iterator[str]:
+    for found in related:
+        yield f"{name}:{found.line}: {one_line(found.entry.id)} [failure] on the same subject, and needs no stance"
+        yield from (f"  {line}" for line in lesson_lines(found.entry, fields_of(found.entry)))
+
+
+def _lines(view: View, review: Review, missing: Sequence[str], name: str) -> Iterator[str]:
+    verdicts = review.verdicts
     for found, stance, lack in verdicts:
         entry = found.entry
         label = "DEAD" if found.kind == "headstone" else "IN DOUBT, failure" if view.doubts(entry) else "failure"
@@ -104,7 +127,9 @@ def _lines(view: View, verdicts: Sequence[Verdict], missing: Sequence[str], name
             [one_line(epitaph(view, entry))] if found.kind == "headstone" else lesson_lines(entry, fields_of(entry))
         )
         yield from (f"  {line}" for line in (f"the plan says: {one_line(mask(found.passage), 240)}", *lesson))
-    if not verdicts:
+    if not verdicts and review.related:
+        yield "Passed: the plan was not found to repeat a failure. Read those above all the same."
+    elif not verdicts:
         yield "Passed: no failure or headstone was found to bear on this plan."
     elif not missing:
         yield "Passed: the plan takes a stance on each."

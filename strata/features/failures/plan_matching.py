@@ -1,11 +1,12 @@
-"""Find the recorded failures and dead claims that a plan would repeat."""
+"""Find the recorded failures and dead claims that a plan or a prompt would repeat."""
 
 from __future__ import annotations
 
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from strata.core.claims import ClaimIndex
@@ -14,13 +15,20 @@ from strata.core.model.entry import Entry
 from strata.core.rules.view import View
 from strata.core.text import markdown
 from strata.core.text.display import one_line
+from strata.core.text.terms import stem
 from strata.features.failures.bank import live_failures
-from strata.features.failures.record import CATEGORY, RULED_OUT, fields_of, routes_of
-from strata.features.failures.wording import Word, offered, sought, words
+from strata.features.failures.record import CATEGORY, OBSERVATION, RULED_OUT, fields_of, routes_of, text_of
+from strata.features.failures.route_words import Word, offered, sought, words
 
 Similarity = Callable[[str, str], float]
+# The keys of the entries that search finds to be on a text's subject.
+Search = Callable[[str], Collection[str]]
 
 THRESHOLD = 0.47
+# From here a sentence that search finds on the subject is a repeat if it also has the route's verb, code or cause.
+# The subject alone is not enough: "add a logo to the invoice PDF" does not repeat "cache the invoice PDF".
+_NEAR = 0.32
+_CODE = re.compile(r"`([^`]+)`|\b([A-Z]{2,}(?: [A-Z]{2,})+)\b")
 # A model may complete a likeness that the words have begun. Alone it would flag every plan of the same field.
 _BEGUN = 0.15
 # A dead claim that nothing replaced is a fact, not a route: more of it must come back.
@@ -38,7 +46,10 @@ _HEAD = 3.5
 
 
 class Bearing(NamedTuple):
-    """`kind` is `failure` or `headstone`. `line` and `passage` are the sentence that comes closest."""
+    """`kind` is `failure`, `headstone`, or `related` for a failure that only shares the subject.
+
+    `line` and `passage` are the sentence that comes closest.
+    """
 
     entry: Entry
     kind: str
@@ -63,20 +74,30 @@ class _Route(NamedTuple):
     telling: tuple[int, ...] = ()
 
 
-def bearings(view: View, prose: str, similarity: Similarity | None = None) -> list[Bearing]:
+def repeated_failures(failures: Sequence[Entry], prose: str, search: Search) -> list[str]:
+    """The keys of those among a few failures that `bearings` would stop the text for."""
+    found = _retraced(_failed_routes(failures), list(_sentences(prose)), None, search)
+    return list(dict.fromkeys(each.entry.key for each in found if each.kind == "failure"))
+
+
+def bearings(
+    view: View, prose: str, similarity: Similarity | None = None, search: Search | None = None
+) -> list[Bearing]:
     """In the order of the plan's lines."""
-    failures = live_failures(view)
     dead = _headstones(view)
-    routes = [_Route(entry, "failure", route, words(route)) for entry in failures for route in _wordings(entry)]
-    routes += [route for entry in dead if (route := _dead_route(view, entry))]
+    routes = _failed_routes(live_failures(view)) + [route for entry in dead if (route := _dead_route(view, entry))]
+    every = (*_restated(dead, prose), *_retraced(routes, list(_sentences(prose)), similarity, search))
     best: dict[str, Bearing] = {}
-    for found in (*_restated(dead, prose), *_retraced(routes, list(_sentences(prose)), similarity)):
-        if found.entry.key not in best or found.score > best[found.entry.key].score:
-            best[found.entry.key] = found
+    for found in sorted(every, key=lambda found: (found.kind == "related", -found.score)):
+        best.setdefault(found.entry.key, found)
     graves = any(found.kind == "headstone" for found in best.values())
     live = ClaimIndex((e.key, e.claim) for e in (view.entries() if graves else ()) if view.phase(e) != "dead")
-    kept = [found for found in best.values() if found.kind == "failure" or not live.restated(found.entry.claim)]
+    kept = [found for found in best.values() if found.kind != "headstone" or not live.restated(found.entry.claim)]
     return sorted(kept, key=lambda found: (found.line, -found.score, found.entry.key))
+
+
+def _failed_routes(failures: Sequence[Entry]) -> list[_Route]:
+    return [_Route(entry, "failure", route, words(route)) for entry in failures for route in _wordings(entry)]
 
 
 def _wordings(entry: Entry) -> list[str]:
@@ -129,7 +150,7 @@ def _sentences(prose: str) -> Iterator[_Sentence]:
 
 
 def _retraced(
-    routes: Sequence[_Route], sentences: Sequence[_Sentence], similarity: Similarity | None
+    routes: Sequence[_Route], sentences: Sequence[_Sentence], similarity: Similarity | None, search: Search | None
 ) -> Iterator[Bearing]:
     keys = [offered(words(sentence.text)) for sentence in sentences]
     present = set().union(*keys)
@@ -160,12 +181,34 @@ def _retraced(
         }
         best = max((score for number, score in scores.items() if number in single), default=0.0)
         bar = {"failure": max(THRESHOLD, min(_SURE, best * _NEAR_BEST)), "headstone": _HEADSTONE}
+        is_open = any(0 < score < THRESHOLD for score in scores.values())
+        on_subject = search(sentence.text) if search and is_open else ()
         for number, score in scores.items():
-            route = routes[number]
+            route, kind = routes[number], routes[number].kind
+            if kind == "failure" and route.entry.key in on_subject and 0 < score < THRESHOLD:
+                if score >= _NEAR and _has_method(route, met[place][number], keys[place]):
+                    score = THRESHOLD
+                elif best < THRESHOLD:
+                    yield Bearing(route.entry, "related", sentence.line, one_line(sentence.text, 400), round(score, 2))
             if similarity and route.kind == "failure" and _BEGUN <= score < THRESHOLD:
                 score = (score + similarity(route.text, sentence.text)) / 2
             if score >= bar[route.kind]:
                 yield Bearing(route.entry, route.kind, sentence.line, one_line(sentence.text, 400), round(score, 2))
+
+
+def _has_method(route: _Route, met: Collection[int], said: Collection[str]) -> bool:
+    """Whether a sentence has the verb with which the route opens, two words of its code, or a word of its cause."""
+    if next((at for at, word in enumerate(route.words) if word.weight), None) in met:
+        return True
+    for span in _CODE.finditer(route.text):
+        code = words(span[1] or span[2])
+        if len({word.term for word in code if word.weight and f"={word.term}" in said}) > 1 or any(
+            f"={stem(one.text + other.text)}" in said for one, other in pairwise(code)
+        ):
+            return True
+    fields, known = fields_of(route.entry), {word.term for word in route.words}
+    cause = (word for key in ("rationale", OBSERVATION) for word in words(text_of(fields, key)))
+    return any(word.weight > 0.5 and word.term not in known and f"={word.term}" in said for word in cause)
 
 
 def _weights(routes: Sequence[_Route]) -> list[list[float]]:

@@ -169,7 +169,7 @@ def _misfit(value: Any, bound: int) -> str:
 
 
 def _deep_faults(fields: Mapping[str, Any]) -> Iterator[Fault]:
-    from strata.features.failures.wording import repeats
+    from strata.features.failures.route_words import repeats
 
     routes = fields.get(RULED_OUT)
     if routes and not (isinstance(routes, list) and FEWEST_RULED_OUT <= len(routes) <= MOST_RULED_OUT):

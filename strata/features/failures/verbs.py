@@ -108,7 +108,8 @@ class FailureVerbs(Base):
     ) -> dict[str, Any]:
         """Holds a plan, given as a file or as `text`, against failures and headstones. It does not raise: see `passed`.
 
-        `entries` are those that bear on it, and `missing` the IDs that lack a stance. `record` journals the verdicts.
+        `entries` are those that bear on it, and `missing` the IDs that lack a stance. `related` are the IDs of
+        failures that only share its subject. `record` journals the verdicts.
         """
         from strata.core.text.decoding import read_input
         from strata.features.failures import gate

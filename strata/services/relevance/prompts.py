@@ -44,13 +44,23 @@ def closeness(found: Sequence[Hit]) -> dict[str, float]:
     return {hit.key: round(hit.fit / max(best, 0.5), 3) for hit in found[:_CANDIDATES]}
 
 
+def on_subject(snapshot: Snapshot, view: View, text: str) -> set[str]:
+    """The keys of the entries that the text's words are enough to bring."""
+    return _sure(hits(snapshot, view, text, _CANDIDATES), text)
+
+
+def _sure(found: Sequence[Hit], text: str) -> set[str]:
+    has_words = len(text.split()) > 1 or not text.isascii()
+    strong = (hit for hit in found if hit.strong)
+    return {hit.key for hit in strong if hit.fit >= _SHORT_FIT or (has_words and hit.share >= _SHORT_SHARE)}
+
+
 def matches(snapshot: Snapshot, view: View, prompt: str, is_wanted: Callable[[str], bool]) -> Matches:
     """By the prompt's words, and by the files that it names. `is_wanted` is asked of the best only."""
     found = prompt_hits(snapshot, view, prompt)
     close = closeness(found)
     short = [hit for hit in found if hit.strong and not hit.long]
-    has_words = len(prompt.split()) > 1 or not prompt.isascii()
-    sure = {hit.key for hit in short if hit.fit >= _SHORT_FIT or (has_words and hit.share >= _SHORT_SHARE)}
+    sure = _sure(short, prompt)
     lines = [hit.key for hit in short[:_CANDIDATES] if hit.key not in sure and is_wanted(hit.key)][:_MOST_SHORT_LINES]
     documents = _documents(snapshot, [hit for hit in found[:_CANDIDATES] if hit.long and is_wanted(hit.key)], close)
     texts = [hit.key for hit in documents if hit.strong and hit.fit >= _DOCUMENT_FIT][:_MOST_DOCUMENT_TEXTS]

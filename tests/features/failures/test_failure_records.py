@@ -5,7 +5,7 @@ import pytest
 
 from strata import Store, StrataError
 from strata.features.failures.mcp import RECORDS
-from strata.features.failures.wording import repeats
+from strata.features.failures.route_words import repeats
 
 
 def test_a_record_is_flat_briefed_and_safe_to_retry(store, attempt, cli):

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from strata import StrataError
@@ -137,3 +139,31 @@ def test_a_plan_that_cannot_be_read_does_not_pass(store, text, code):
     with pytest.raises(StrataError) as refusal:
         store.review(text=text)
     assert refusal.value.code == code
+
+
+LOCK = {
+    "id": "NEG-LOCK",
+    "tried": "Lock the order row with SELECT FOR UPDATE inside the refund transaction to stop double refunds",
+    "because": "It deadlocks with the payment webhook",
+    "instead": "Use a version column",
+}
+
+
+def test_review_stops_each_wording_that_the_prompt_hook_warns_of(store, cli):
+    store.failure_add(LOCK)
+    for plan in (
+        "Add SELECT ... FOR UPDATE to the refund query.",
+        "Take a row lock on the order before refunding.",
+        "Use pessimistic locking so that two refunds cannot race.",
+        "Call with_for_update() when loading the order in refunds.py.",
+    ):
+        assert store.review(text=plan)["missing"] == ["NEG-LOCK"], plan
+        assert "- NEG-LOCK [" in cli("hook", "prompt", stdin=json.dumps({"prompt": plan})).out
+
+
+def test_a_plan_that_only_shares_the_subject_passes_and_is_shown_the_failure(store):
+    store.failure_add(LOCK)
+    found = store.review(text="Log each refund transaction.")
+    assert (found["passed"], found["related"]) == (True, ["NEG-LOCK"])
+    assert "instead: Use a version column" in found["text"]
+    assert store.review(text="Paint the fence.")["related"] == []

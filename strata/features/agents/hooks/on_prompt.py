@@ -25,6 +25,7 @@ from strata.features.briefing.request import Request
 from strata.features.briefing.units import is_noise
 from strata.features.notes.dead_claims import revived_by
 from strata.services.relevance.prompts import Matches, matches
+from strata.services.search.recall import warnings_among
 
 PROMPT_BUDGET = 600
 _MOST_LEAD = 12
@@ -79,6 +80,7 @@ class _Prompt:
         found = matches(snapshot, view, subject, self._is_wanted) if subject else Matches([], [], {})
         if subject:
             self.memory.session.closeness = found.closeness
+            found = found._replace(strong=[*self._repeated_failures(subject, found), *found.strong])
         revived = [key for key in revived_by(snapshot, view, prompt) if is_owed or not told.was_warned(key)]
         if is_owed:
             request = Request(lead=tuple(revived), keys=tuple(found.strong), echo=False)
@@ -98,6 +100,18 @@ class _Prompt:
         told.add(message.keys, lead)
         conversation.shown = len(message.keys)
         return message.framed(briefing), message.keys
+
+    def _repeated_failures(self, subject: str, found: Matches) -> list[str]:
+        """Those that `review` would stop the prompt for, though search does not find them sure."""
+        snapshot, view = self.snapshot, self.view
+        unsure = warnings_among(snapshot, view, [key for key in found.closeness if key not in found.strong])
+        entries = (entry for entry in map(view.entry, unsure) if entry and entry.category == "negative-knowledge")
+        failures = [entry for entry in entries if view.phase(entry) == "current"]
+        if not failures:
+            return []
+        from strata.features.failures.plan_matching import repeated_failures
+
+        return repeated_failures(failures, subject, lambda _: found.strong)
 
     def _is_wanted(self, key: str) -> bool:
         entry = self.view.survivor(key)

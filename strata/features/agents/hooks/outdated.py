@@ -27,7 +27,8 @@ _MOST_BROKEN = 4
 def invocation(event: Event, top: Path) -> str:
     """The start of a command that reaches this store from the agent's shell, spelt as set-up spelt and allowed it."""
     from strata.features.agents.setup.project import Project
-    from strata.features.agents.setup.settings import is_plain, shell_line, wired_hooks
+    from strata.features.agents.setup.settings import is_plain, wired_hooks
+    from strata.features.agents.setup.shells import shell_line
 
     program: tuple[str, ...] = ("strata",)
     if not shutil.which("strata") and re.fullmatch(r"strata(\.exe)?", os.path.basename(sys.argv[0])):

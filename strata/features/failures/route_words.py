@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from strata.core.claims.thesaurus import SYNONYMS
+from strata.core.text.english.synonyms import loose_synonyms
 from strata.core.text.terms import pieces, stem, terms, tokens_of
-from strata.core.text.wordlists import EVERYDAY, GENERAL, HAN_STOP, KOREAN_STOP, STOP
+from strata.core.text.wordlists import HAN_STOP, KOREAN_STOP, STOP
+from strata.services.search.query import EVERYDAY_WEIGHT, weight_of
 
 _CLAUSE = re.compile(r"[,;:()—，；。]|\.\s|\s\+\s|\s-\s|\bbut\b")
 _DENIAL = re.compile(
@@ -17,16 +18,10 @@ _DENIAL = re.compile(
     r"|n['’]t\b"
 )
 _RESUMES = re.compile(r"(?i)\b(?:with|by|and (?:use|try)|instead(?! of))\b")
-# `dt=2e-4` or `Nx=256`: the setting of one run, which a plan that takes the same route need not share.
+# `workers=8`: the setting of one run, which a plan that takes the same route need not share.
 _SETTING = re.compile(r"\S*=\S*")
 _NUMBERS = "zero one two three four five six seven eight nine ten"
 _ORDINALS = "zeroth first second third fourth fifth sixth seventh eighth ninth tenth"
-# Verbs and adjectives for doing things to a system. Nouns that name its parts are in the shared thesaurus.
-_ALIKE = """store keep save persist hold, increase raise longer extend enlarge bump, decrease reduce lower shrink cut
-    smaller shorten, lock mutex, switch move swap, start boot startup launch, big large huge, flaky intermittent,
-    center centre central centered centred, alone only sole solely, add insert introduce, duplicate deduplicate dedupe,
-    search lookup, paginate pagination, money monetary, live production prod, assume expect, same identical unchanged,
-    supplier vendor, several multiple, method scheme, disable off, parallel concurrent concurrently, night nightly"""
 _SHORTEST_ROOT = 5
 
 
@@ -43,16 +38,7 @@ class Word(NamedTuple):
 @cache
 def _canonical() -> dict[str, str]:
     same = {stem(word): str(n) for words in (_NUMBERS, _ORDINALS) for n, word in enumerate(words.split())}
-    for group in _ALIKE.split(","):
-        own = [SYNONYMS.get(stem(word), stem(word)) for word in group.split()]
-        same |= dict.fromkeys(own, own[0])
-    return {**{term: same.get(base, base) for term, base in SYNONYMS.items()}, **same}
-
-
-@cache
-def _weights() -> dict[str, float]:
-    common = ((EVERYDAY, 0.7), (GENERAL, 0.3))
-    return {stem(word): weight for words, weight in common for word in words}
+    return {**loose_synonyms(), **same}
 
 
 @cache
@@ -88,8 +74,14 @@ def _chunk_words(chunk: str, denied: bool) -> Iterator[Word]:
             base = stem(bare)
             term = _canonical().get(base, base)
             slight = len(bare) == 1 or term[:1].isdigit()
-            weight = 0.0 if piece.lower() in _stop_words() else 0.2 if slight else _weights().get(base, 1.0)
+            weight = 0.0 if piece.lower() in _stop_words() else 0.2 if slight else _weight(base)
             yield Word(term, piece.lower(), weight * scale, short[1].lower() if short and weight else "", denied)
+
+
+def _weight(term: str) -> float:
+    """A route is mostly made of everyday words, so they say more here than in a search."""
+    weight = weight_of(term)
+    return 0.7 if weight == EVERYDAY_WEIGHT else weight
 
 
 def offered(text: Sequence[Word]) -> set[str]:
@@ -125,17 +117,15 @@ def _compounds(text: Sequence[Word], at: int) -> Iterator[tuple[str, int]]:
 
 
 def _initials(text: Sequence[Word], at: int) -> Iterator[tuple[str, int]]:
-    """What the words from here on could be shortened to: JWT for JSON web token, IMEX for implicit-explicit."""
+    """What the words from here on could be shortened to: JWT for JSON web token."""
     for length in range(2, 5):
         run = text[at : at + length]
         if len(run) == length and all(word.weight > 0.2 and word.text.isalpha() for word in (run[0], run[-1])):
             yield "".join(word.text[0] for word in run), length
-            if length == 2:
-                yield run[0].text[:2] + run[1].text[:2], length
 
 
 def _roots(word: Word) -> tuple[str, ...]:
-    """What a stemmer leaves apart: `conserved` and `conservation` meet, `nonlinear` and `nonlinearity` may not."""
+    """What a stemmer leaves apart: `parallel` and `parallelise`, `duplicate` and `deduplicate`."""
     if len(word.term) < _SHORTEST_ROOT or not word.term.isalpha() or word.weight < 0.7:
         return ()
     return f"<{word.text[: _SHORTEST_ROOT + 1]}", f">{word.term[-_SHORTEST_ROOT - 2 :]}"
