@@ -50,7 +50,7 @@ def worth_among(size: int, weight: float, count: int) -> float:
 
 def match(index: Searchable, text: str, claims_only: bool = False) -> Matches:
     """Score the entries that share a word with `text`."""
-    known: Known = cache(lambda term: fulltext.frequency(index.db, term))
+    known: Known = cache(index.frequency)
     query = parse(text, known)
     words = _distinct(query)
     found = Matches(query, {}, {})
@@ -61,7 +61,7 @@ def match(index: Searchable, text: str, claims_only: bool = False) -> Matches:
     room, slots = 3_000 + index.size // 3, MAX_TERMS
     for word in sorted(words, key=lambda word: (-worth(word.weight, known(word.term)), word.term)):
         count = known(word.term)
-        others = {} if query.prompt or claims_only else dict.fromkeys(variants(index.db, word, count), SIMILAR)
+        others = {} if query.prompt or claims_only else dict.fromkeys(variants(index, word, count), SIMILAR)
         if word.whole and known(word.whole):
             others = {word.whole: 0} | others
         if not count and not others:
@@ -110,7 +110,7 @@ def _places(index: Searchable, term: str, columns: Sequence[str]) -> dict[int, i
     places: dict[int, int] = {}
     for column in reversed(columns):
         bit = 1 << COLUMNS.index(column)
-        here = dict.fromkeys(fulltext.postings(index.db, term, column), bit)
+        here = dict.fromkeys(index.postings(term, column), bit)
         for posting in here.keys() & places.keys():
             here[posting] = places[posting] | bit
         places.update(here)

@@ -97,19 +97,16 @@ def _named(index: Searchable, query: str) -> tuple[list[str], str]:
     """The entries that the query names by ID, and the query without those IDs."""
     named: dict[str, None] = {}
 
-    def exists(key: str) -> bool:
-        return index.db.execute("SELECT 1 FROM entries WHERE key = ?", (key,)).fetchone() is not None
-
     def take(found: re.Match[str]) -> str:
         text = found[0]
-        if text.isalpha() or text.isdigit() or not exists(key_of(text)):
+        if text.isalpha() or text.isdigit() or not index.rowids(key_of(text)):
             return text
         named[key_of(text)] = None
         # A file named overdue-invoices.md does not take those two words away from other entries.
         return "" if any(map(str.isdigit, text)) or text[:2].isupper() else text
 
     rest = _ID.sub(take, query)
-    if not named and exists(whole := key_of(query.strip())):
+    if not named and index.rowids(whole := key_of(query.strip())):
         named[whole] = None
     return list(named), rest
 

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import heapq
-import json
-import sqlite3
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple, Protocol
 
@@ -13,15 +11,27 @@ from strata.core.storage.fulltext import SHAPE_BITS, SHAPE_MASK
 
 
 class Searchable(Protocol):
-    """An index inside a read transaction, with the tables `entries(n, key)` and those of `storage.fulltext`."""
+    """An index inside a read transaction. `storage.searching` says what each answer is."""
 
     @property
-    def db(self) -> sqlite3.Connection: ...
+    def location(self) -> str: ...
 
     @property
     def size(self) -> int: ...
 
     def by_rowid(self, rowids: Iterable[int], /) -> dict[int, Entry]: ...
+
+    def frequency(self, term: str, /) -> int: ...
+
+    def completions(self, prefix: str, limit: int, /) -> list[str]: ...
+
+    def postings(self, term: str, column: str, /) -> list[int]: ...
+
+    def rowids(self, key: str, /) -> list[int]: ...
+
+    def keys_at(self, rowids: Iterable[int], /) -> dict[int, str]: ...
+
+    def packed(self) -> list[tuple[int, str, bytes]]: ...
 
 
 class Hit(NamedTuple):
@@ -47,10 +57,8 @@ def best(index: Searchable, scores: Mapping[int, float], limit: int | None) -> l
             return []
         edge = heapq.nlargest(limit, scores.values())[-1]
         chosen = [posting for posting, score in scores.items() if score >= edge]
-    rows = index.db.execute(
-        f"SELECT e.key, j.value FROM json_each(?) AS j CROSS JOIN entries AS e ON e.n = j.value >> {SHAPE_BITS}",
-        (json.dumps(sorted(chosen)),),
-    ).fetchall()
+    keys = index.keys_at(posting >> SHAPE_BITS for posting in chosen)
+    rows = [(keys[posting >> SHAPE_BITS], posting) for posting in chosen if posting >> SHAPE_BITS in keys]
     rows.sort(key=lambda row: (-scores[row[1]], row[0], row[1] & SHAPE_MASK))
     # Two files may have one ID, which is then a hit once, for the better of them.
     ranked: dict[str, int] = {}

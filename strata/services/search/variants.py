@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import sqlite3
-
-from strata.core.storage import fulltext
 from strata.services.search.query import TELLING, Word, weight_of
+from strata.services.search.results import Searchable
 
 _MOST = 4
 
 
-def variants(db: sqlite3.Connection, word: Word, count: int) -> list[str]:
+def variants(index: Searchable, word: Word, count: int) -> list[str]:
     """`auth` finds `authentication`, `configuration` finds `config`, and `invocie` finds `invoice`.
 
     `count` is the number of entries that hold the word itself.
@@ -18,11 +16,11 @@ def variants(db: sqlite3.Connection, word: Word, count: int) -> list[str]:
     term = word.term
     if len(term) < 4 or not term.isalpha() or word.weight < TELLING:
         return []
-    found = [other for other in fulltext.completions(db, term, 4 * _MOST) if other.isalpha()]
+    found = [other for other in index.completions(term, 4 * _MOST) if other.isalpha()]
     shorter = (term[:end] for end in range(max(4, len(term) // 2), len(term)))
-    found += [other for other in shorter if weight_of(other) >= TELLING and fulltext.frequency(db, other)]
+    found += [other for other in shorter if weight_of(other) >= TELLING and index.frequency(other)]
     if not found and not count and len(term) > 4 and word.weight == 1 and not word.name:
-        found = [other for other in fulltext.completions(db, term[:3], 200) if _one_slip(term, other)]
+        found = [other for other in index.completions(term[:3], 200) if _one_slip(term, other)]
     return sorted(found, key=lambda other: abs(len(other) - len(term)))[:_MOST]
 
 
