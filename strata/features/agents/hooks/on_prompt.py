@@ -20,7 +20,7 @@ from strata.features.agents.hooks.on_start import opening, tell_outdated_rules
 from strata.features.agents.hooks.rule_files import RuleFiles
 from strata.features.agents.hooks.steering import subject_of, typed_part
 from strata.features.agents.hooks.told import Told
-from strata.features.briefing.goals_and_note import open_goals
+from strata.features.briefing.goals_and_note import unmet_goals
 from strata.features.briefing.request import Request
 from strata.features.briefing.units import is_noise
 from strata.features.notes.dead_claims import revived_by
@@ -121,7 +121,7 @@ class _Prompt:
         self, lead: tuple[str, ...], strong: list[str], budget: int, *, has_subject: bool
     ) -> tuple[str, list[str]]:
         snapshot, view, agent = self.snapshot, self.view, self.event.agent
-        goals = [goal.key for goal in open_goals(view) if has_subject and not self.told.knows(goal.key)]
+        goals = [goal.key for goal in unmet_goals(snapshot, view) if has_subject and not self.told.knows(goal.key)]
         if not (lead or strong or goals):
             return "", []
         if agent.most_tokens:
