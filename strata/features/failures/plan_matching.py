@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -196,9 +196,9 @@ def _retraced(
                 yield Bearing(route.entry, route.kind, sentence.line, one_line(sentence.text, 400), round(score, 2))
 
 
-def _has_method(route: _Route, met: Collection[int], said: Collection[str]) -> bool:
+def _has_method(route: _Route, met: Mapping[int, float], said: Collection[str]) -> bool:
     """Whether a sentence has the verb with which the route opens, two words of its code, or a word of its cause."""
-    if next((at for at, word in enumerate(route.words) if word.weight), None) in met:
+    if met.get(next((at for at, word in enumerate(route.words) if word.weight), -1)) == 1:
         return True
     for span in _CODE.finditer(route.text):
         code = words(span[1] or span[2])
