@@ -11,6 +11,8 @@ from strata.core.readers.documents import DECISION_KEYS, Document, Section
 from strata.core.readers.inline import plain
 from strata.core.readers.prose import clip, joined, telling
 from strata.core.readers.references import own_number
+from strata.core.readers.vocabulary import split_status
+from strata.core.readers.wording import summary_of
 from strata.core.text.english.sentences import sentences
 
 _DECISION = (
@@ -40,7 +42,9 @@ _ACTIVE = re.compile(
     r"|upgrade|enable|disable|deprecate|write|build|run|rely|support|allow|do not|don't)\b",
     re.I,
 )
-_LEANS_BACK = re.compile(r"(?:this|that|these|those|it|they|however|but|also|thus|so|as such|therefore)\b", re.I)
+_LEANS_BACK = re.compile(
+    r"(?:this|that|these|those|its?|they|their|however|but|also|thus|so|as such|therefore)\b", re.I
+)
 _UNFILLED = re.compile(
     r"[\[{](?:title of )?option \d[\]}]|[\[{]justification|\?\?\?"
     r"|^\W*(?:chosen option\W*)?(?:tb[ad]|todo|n/a|still undecided"
@@ -51,7 +55,7 @@ _OPTION = re.compile(r"\b(option|proposal|solution|alternative|approach|number) 
 _NUMBERING = re.compile(
     r"^\W*(?:(?:[A-Z][A-Za-z]*-)*M?ADR(?:[-_ ][A-Za-z]+(?=-\d))?[-_ #]*(?:\d[\d-]*\b|(?=\s*[-:–—]))"
     r"|(?:[Aa]rchitectur\w+ )?[Dd]ecision(?: [Rr]ecord)? ?#?\d*(?=:|\s[-–—])"
-    r"|\d+(?=[.:)]\s|\s[-–—]\s)|0\d+)[\]\s.:)–—-]*"
+    r"|\d+(?=[.:)]\s|\s[-–—·]\s)|0\d+)[\]\s.:)–—·-]*"
 )
 _ONLY_FORM = re.compile(r"(?:m?adr|(?:architectur\w+ )?decision records?|template|title|proposal|\W)*|\{.*\}", re.I)
 # Words that tie a sentence to its place in the record, and say nothing away from it.
@@ -64,13 +68,14 @@ _TIES = re.compile(
     re.I,
 )
 _POINTS_ELSEWHERE = re.compile(
-    r"^(?:it|they|(?:this|that|these|those) (?:is|are|was|will|would))\b"
+    r"^(?:its?|they|their|(?:this|that|these|those) (?:is|are|was|will|would))\b"
     r"|\b(?:option|alternative|proposal) ?#?(?:\d|[A-F]\b)"
     r"|\b(?:the following|as follows|below|above)\W*$",
     re.I,
 )
 # A sentence shorter than this seldom says all that was decided.
 _ENOUGH = 25
+_STATING_TITLE = 5
 
 
 def decision_section(document: Document) -> Section | None:
@@ -79,7 +84,7 @@ def decision_section(document: Document) -> Section | None:
 
 def title_of(document: Document, shared: str = "") -> str:
     """The title without its numbering and without `shared`, the words with which most titles of the set begin."""
-    title = document.title.removeprefix(shared)
+    title = split_status(document.title.removeprefix(shared))[0]
     if own := own_number(document):
         title = re.sub(rf"^{own[1]} ", "", title)
         if own[0]:
@@ -103,7 +108,7 @@ def title_of(document: Document, shared: str = "") -> str:
 
 def claim_of(document: Document, title: str) -> tuple[str, str]:
     """What was decided, in one sentence, and its context: the title, unless the sentence needs that in front."""
-    title = clip(title, 140)
+    whole_title, title = clip(title), clip(title, 140)
     room = MAX_CLAIM - len(title) - 2
     section = decision_section(document)
     if stated := document.text("decision") if not section or "decision" in document.header else "":
@@ -121,7 +126,7 @@ def claim_of(document: Document, title: str) -> tuple[str, str]:
         option = said.removeprefix("chose ").strip("\"“”'")
         said = option if _ACTIVE.match(option) and not re.search('["“”]', option) else said
     if not said or (telling(said) <= telling(title) | {"chose"} and not _is_statement(said)):
-        return title or clip(said), ""
+        return whole_title or clip(said), ""
     if title and not _is_statement(said):
         return f"{title}{'' if title.endswith('?') else ':'} {clip(said, room)}", ""
     first = said.split(" ")[0]
@@ -143,7 +148,9 @@ def passages(found: list[Block]) -> Iterator[str]:
         block, index = found[index], index + 1
         if block.kind == "heading":
             if not skipping or block.level <= skipping:
-                skipping = block.level * bool(re.search(r"consequence|pros\b|cons\b|confirmation", block.text, re.I))
+                skipping = block.level * bool(
+                    re.search(r"consequence|pros\b|cons\b|confirmation|^examples?\b", block.text, re.I)
+                )
             if not skipping and _OPTION.match(plain(block.text)):
                 yield f"Chosen option: {plain(block.text)}"
         elif skipping:
@@ -155,6 +162,8 @@ def passages(found: list[Block]) -> Iterator[str]:
                 if following.kind in ("list", "steps") or (following.kind != "heading" and _CHOSEN.fullmatch(text)):
                     text = f"{text} {joined([plain(b.text) for b in descend([following]) if b.kind == 'paragraph'])}"
                     index += 1
+                elif following.kind == "table" and re.search(r"\b(following|follows|these|below)\b[^.]*$", text):
+                    text = f"{text} {summary_of(following)}"
             if len(text.split()) > 1 or not text.isascii() or _UNFILLED.search(text):
                 yield re.sub(r"\[([^\[\]]+)\]\[\w*\]", r"\1", text.replace("[x] ", ""))
         elif block.kind != "code":
@@ -209,8 +218,11 @@ def _proposed(document: Document, title: str, room: int) -> str:
             if _FIRM.search(sentence) or re.match(r"(decision|chosen option)\W*:", sentence, re.I):
                 return _filled([sentence.removeprefix("Decision: "), *said_there[place + 1 :]], room)
     # In a log, a heading with bare prose under it is a decision too.
-    prose = [block for block in document.blocks if block.start not in document.field_lines]
-    return _decided(document, prose, title, room) if document.place and not document.sections else ""
+    first = document.sections[0].heading.start if document.sections else len(document.lines)
+    prose = [block for block in document.blocks if block.start < first and block.start not in document.field_lines]
+    # A title of many words states that decision, and the prose only explains it.
+    names_subject = len(title.split()) < _STATING_TITLE
+    return _decided(document, prose, title, room) if document.place and names_subject else ""
 
 
 def _filled(said: list[str], room: int) -> str:

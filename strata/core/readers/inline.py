@@ -80,5 +80,6 @@ def _without_stars(found: re.Match[str]) -> str:
 
 
 def _without_underscores(found: re.Match[str]) -> str:
-    """`__init__` is a name, though Markdown reads it as bold."""
-    return found[0] if found[1] == "__" and re.fullmatch("[a-z_]+|[A-Z_]+", found[2]) else found[2]
+    """`__init__` and `_on_load_` are names, though Markdown reads them as emphasis."""
+    is_name = re.fullmatch("[a-z_]+|[A-Z_]+", found[2]) and (found[1] == "__" or "_" in found[2])
+    return found[0] if is_name else found[2]

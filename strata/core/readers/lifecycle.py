@@ -15,7 +15,8 @@ from strata.core.readers.extent import narrowed_after
 from strata.core.readers.harvest import Harvest
 from strata.core.readers.inline import plain
 from strata.core.readers.record_body import amendments
-from strata.core.readers.vocabulary import is_empty, is_placeholder, is_unknown, status_of
+from strata.core.readers.references import own_number
+from strata.core.readers.vocabulary import is_empty, is_placeholder, is_unknown, split_status, status_of
 
 _BANNER = re.compile(
     r"\W*(?:(?:note|update|warning|important|caution)\W+)?"
@@ -49,6 +50,7 @@ class Stated(NamedTuple):
 def stated_status(harvest: Harvest, document: Document, strict: bool = False) -> Stated:
     """People mark a page as dead and leave its status field as it was, so such a mark wins over a live status."""
     field = document.text("status", "state", "group-status")
+    field = field or ("" if strict or not own_number(document) else split_status(document.title)[1])
     status, wording = status_of(field)
     if strict or status in DEAD_STATUSES:
         return Stated(status, wording, field)

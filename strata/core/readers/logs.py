@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
+from string import digits
 from typing import NamedTuple
 
 from strata.core.readers import blocks
@@ -21,7 +23,7 @@ from strata.core.readers.references import number_of
 _NUMBER = re.compile(r"\W*((?:[A-Z]{1,5}[-_ ]?|Decision #?)\d{1,5}|0\d{2,4})(?![\w-]|\.\d)")
 _PLAIN_NUMBER = re.compile(r"\W*(\d{1,3})[.):]\s")
 _DAY = r"(?:19|20)\d\d[-/.]\d\d?[-/.]\d\d?"
-_DATED = re.compile(rf"^[\s*_\[(]*({_DAY})(?:[ T]\d\d:\d\d(?::\d\d)?)?[\s*_\]):—–|-]*|[\s,—–-]*[(\[]?({_DAY})[)\]]?$")
+_DATED = re.compile(rf"^[\s*_\[(]*({_DAY})(?:[ T]\d\d:\d\d(?::\d\d)?)?[\s*_\]):—–|·•-]*|[\s,—–-]*[(\[]?({_DAY})[)\]]?$")
 # The headings within one record.
 _PART_OF_RECORD = re.compile(
     r"status|date|context.*|decision(-(outcome|drivers|makers))?|consequences|rationale|reason\w*|why|implications"
@@ -71,9 +73,7 @@ def records_in(harvest: Harvest, document: Document, filed: set[int]) -> list[Do
 def _readings(document: Document, named: bool) -> Iterator[list[_Part]]:
     """The ways in which the document may be a log, the surest first."""
     headings = [block for block in document.blocks if block.kind == "heading"]
-    numbered = [(block, found[1]) for block in headings if (found := _NUMBER.match(plain(block.text)))]
-    level = min((block.level for block, _ in numbered), default=0)
-    numbered = [(block, re.sub(r"[ #]+", "-", name)) for block, name in numbered if block.level == level]
+    numbered = _numbered(headings)
     if len(numbered) > 1 or (numbered and named and numbered[0][0] is not document.heading):
         yield _under(document, numbered)
     decisions = [section.heading for section in document.sections if section.name == "decision"]
@@ -87,6 +87,8 @@ def _readings(document: Document, named: bool) -> Iterator[list[_Part]]:
     status = document.find("status")
     if not named and ((status and status.line not in {row.end for row in rows}) or re.match(r"\d", document.stem)):
         return
+    if named and len(bold := _bold_titled(document)) > max(1, len(rows)):
+        yield bold
     titled = _titled(document)
     if len(titled) > 1 and _have_fields(document, titled):
         yield _under(document, titled)
@@ -94,6 +96,36 @@ def _readings(document: Document, named: bool) -> Iterator[list[_Part]]:
         yield _loose(document, titled, rows)
     elif not _is_index(document):
         yield rows
+
+
+def _numbered(headings: list[Block]) -> list[tuple[Block, str]]:
+    """The highest headings with a record's number, and lower ones of their series that stand under a topic."""
+    found, inside = [], 0
+    for block in headings:
+        if not inside or block.level <= inside:
+            number = _NUMBER.match(plain(block.text))
+            inside = block.level if number else 0
+            found += [(block, re.sub(r"[ #]+", "-", number[1]))] if number else []
+    top = min((block.level for block, _ in found), default=0)
+    series = {name.rstrip(digits) for block, name in found if block.level == top}
+    return [(block, name) for block, name in found if name.rstrip(digits) in series]
+
+
+def _bold_titled(document: Document) -> list[_Part]:
+    """Records that open with a day or a number in bold, where others would have a heading."""
+    titles = {}
+    for block in document.blocks:
+        bold = re.match(r"\*\*(.{1,600}?)\*\*", block.text, re.S) if block.kind == "paragraph" else None
+        if bold and (_NUMBER.match(title := plain(bold[1])) or re.match(_DAY, title)):
+            titles[block.start] = title
+    stops = sorted({*titles, *(section.heading.start for section in document.sections), len(document.lines)})
+    parts = []
+    for start, end in pairwise(stops):
+        if start in titles:
+            day, title = _undated(titles[start])
+            header = _from_above(document, start) | {"title": title} | ({"date": day} if day else {})
+            parts.append(_Part(_name_of(titles[start]), start, end, header))
+    return parts
 
 
 def _is_index(document: Document) -> bool:

@@ -10,7 +10,7 @@ from strata.core.readers.blocks import Block, descend
 from strata.core.readers.decisions import CONTEXT, decision_section, passages
 from strata.core.readers.documents import PART, Document
 from strata.core.readers.inline import CODE_SPAN, plain
-from strata.core.readers.prose import clip, telling, words
+from strata.core.readers.prose import clip, telling, word_set, words
 from strata.core.readers.record_body import OPTIONS
 from strata.core.readers.references import Catalogue, own_number, references_in
 from strata.core.text.english.sentences import sentences
@@ -42,7 +42,7 @@ _REFUSAL = re.compile(
 )
 _KEEPS = re.compile(r".{0,30}\b(?:keep|retain|stay|continue|status quo|do nothing)\b", re.I)
 _NEGATIVE = re.compile(r"\b(?:no|not|never|don't|stop|avoid|remove|drop|without|reject\w*|disable|ban|forbid)\b", re.I)
-_BARE = frozenset({"by", "and", "on", "in", "of", "as", "see", "adr", "since", "favour", "favor", "with", "status"})
+_BARE = word_set("adr and as by favor favour in no of on replacement see since status successor superseding with")
 _LONGEST = 260
 _MOST_SENTENCES = 60
 # How many sentences after a record's name are still about that record.

@@ -24,7 +24,7 @@ _WORDS = {
     "disproven": r"disprove[nd]|refuted|falsified|debunked",
     "settled": r"settled|accepted|approved|adopted|agreed|decided|final(i[sz]ed)?|implemented|active|living|stable"
     r"|published|done|completed?|current|ratified|released|shipped|merged|verified|confirmed|evergreen|amended"
-    r"|implementable|deployed|live|valid|enacted|enforced|reali[sz]ed|in (use|effect|force)",
+    r"|implementable|deployed|locked|live|valid|enacted|enforced|reali[sz]ed|in (use|effect|force)",
     "assumed": r"assumed",
     "open": r"open|proposed|proposal|draft|stagnant|(in |under )?(review|discussion)|pending|on hold|deferred|postponed"
     r"|last call|in progress|wip|provisional|experimental|idea|rfc|tbd",
@@ -39,6 +39,7 @@ _OF_ANOTHER = re.compile(r"(\b(?:super[sc]edes|replaces|amends|extends|builds on
 _CLAUSES = re.compile(r"(?:->|→|=>|[.;,(—–]| - | but | then | and (?=later|now|since|subsequently))\s*")
 _FILLER = re.compile(r"^(?:\[x\]|:\w+:|[\W\d_]|(?:status|now|later|then|since|subsequently|fully)\b)+", re.I)
 _PLACEHOLDER = re.compile(r"(?<![a-z])(x{3,}|n{3,}|y{3,})(?![a-z])|\{.*\}|<[\w -]+>", re.I)
+_TITLE_STATUS = re.compile(r"(?P<title>.+?) (?:[(\[](?P<bracketed>[\w ]+)[)\]]|[·|—–-] (?P<set_off>[\w ]+))")
 _EMPTY = re.compile(r"\W*(n/?a|none|nil|null|nothing|no|not applicable|tb[ad]|)\W*", re.I)
 
 
@@ -56,6 +57,15 @@ def _lists_choices(text: str) -> bool:
     if not re.search(r"\w ?[|/] ?\w.*[|/] ?\w", text) or re.search(r"\d{4}-\d\d-", text):
         return False
     return sum(bool(_STATUS.match(part.strip(' [{<*"`'))) for part in re.split("[|/]", text)) > 2
+
+
+def split_status(title: str) -> tuple[str, str]:
+    """A title, and the status at its end: `Use queues [Accepted]`, `Use queues · OPEN`."""
+    found = _TITLE_STATUS.fullmatch(title) if len(title) < 400 else None
+    word = (found["bracketed"] or found["set_off"]) if found else ""
+    # After a dash or in round brackets, "draft" or "active" may be the title's own word.
+    is_marked = found and (word.isupper() or title.endswith("]") or " · " in title or word.lower().endswith("ed"))
+    return (found["title"], word) if found and is_marked and _STATUS.fullmatch(word) else (title, "")
 
 
 def is_unknown(wording: str) -> bool:

@@ -293,3 +293,21 @@ def test_a_headstone_quotes_the_successor_s_complaint(read):
     why = "We will use timers. Cron jobs fail silently at night."
     items, _ = read({"1-a.md": record("Cron jobs"), "2-b.md": record("Timers", "Supersedes ADR-1", decision=why)})
     assert items["1-a.md"].reason == 'ADR-2 says: "Cron jobs fail silently at night."'
+
+
+@pytest.mark.parametrize(
+    ("decision", "claim"),
+    [
+        (
+            "We will use these ranges:\n\n| Site | Range |\n|-|-|\n| Test | 10.2/16 |",
+            "We will use these ranges: Test = 10.2/16",
+        ),
+        (
+            "Files travel through a bucket.\n\n### Example\n\nWe will use Staging here.",
+            "Files travel through a bucket.",
+        ),
+        ("We will call the script _net_help_ on each host.", "We will call the script _net_help_ on each host."),
+    ],
+)
+def test_the_claim_takes_a_table_that_it_introduces_and_never_an_example(read, decision, claim):
+    assert read({"1-a.md": record("Network", decision=decision)})[0]["1-a.md"].claim == claim

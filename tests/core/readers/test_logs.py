@@ -61,3 +61,32 @@ def test_one_record_with_a_verdict_on_each_option_is_no_log(source):
     options = "## Redis\n\nVerdict: too volatile\n\n## Postgres\n\nVerdict: fits"
     (item,) = read(source, f"# Orders\n\nStatus: Accepted\n\n{options}\n\n## Decision\n\n{FIRST}.", "orders.md").items
     assert (item.origin, item.claim) == ("orders.md", f"{FIRST}.")
+
+
+def decisions_in(source, text):
+    harvest = read_adrs(source({"DECISIONS.md": text}) / "DECISIONS.md")
+    return [(item.origin.partition("#")[2], item.status, item.claim) for item in harvest.items]
+
+
+def test_numbered_records_at_several_levels_with_the_status_in_the_heading(source):
+    text = (
+        "# Log\n\n## Scope\n\n### D-1 — Every tide table is kept for ever · LOCKED\nDisks were dear once.\n\n"
+        "### D-2 — Maps [Rejected]\nWe will draw maps by hand.\n\n"
+        "## D-3 — Alerts\nWe will send alerts by radio.\n\n### D-3 in detail\nOn channel 16.\n"
+    )
+    assert decisions_in(source, text) == [
+        ("D-1", "settled", "Every tide table is kept for ever"),
+        ("D-2", "rejected", "We will draw maps by hand."),
+        ("D-3", "assumed", "We will send alerts by radio."),
+    ]
+
+
+def test_records_that_open_in_bold(source):
+    text = (
+        "# Log\n\n**2025-02-03 · Tide tables are kept in\nParquet files.**\nSo:\n1. Columns\n2. Speed\n\n"
+        "**Note.** Still the first.\n\n**2025-01-02 · Storm alerts go out by radio.** Phones fail at sea.\n"
+    )
+    assert decisions_in(source, text) == [
+        ("2025-02-03-tide-tables-kept-parquet", "assumed", "Tide tables are kept in Parquet files"),
+        ("2025-01-02-storm-alerts-go-out", "assumed", "Storm alerts go out by radio"),
+    ]

@@ -43,6 +43,7 @@ PASSAGES = [
     "- ~~Use KEEP~~ Use KEEP\n- ~~Ship KEEP~~ (KEEP does it)",
     "Read [the KEEP guide](KEEP.md).",
     "**Update 2025-03-01:** we have moved to KEEP.",
+    "**2025-03-02 · Take KEEP.** It has KEEP.",
     "<!-- OMIT -->",
     "---",
 ]
