@@ -68,7 +68,8 @@ def read_message(text: str) -> Message:
     found = re.findall(_TRAILER, body)
     acts, entries, stamps = ([value for key, value in found if key == name] for name in ("Act", "Entry", "At"))
     stamps = [stamp for stamp in stamps if re.fullmatch(r"\d{4}-[\d:T-]{14}Z", stamp)]
-    return Message(subject, re.sub(_TRAILER, "", body).strip(), acts, entries, stamps[-1] if stamps else None)
+    body = re.sub(r"(?m)^Signed-off-by: .*$\n?", "", re.sub(_TRAILER, "", body))
+    return Message(subject, body.strip(), acts, entries, stamps[-1] if stamps else None)
 
 
 def _defused(text: str) -> str:

@@ -14,6 +14,8 @@ from strata.core.text.display import one_line
 if TYPE_CHECKING:
     from subprocess import Popen
 
+OLDEST = "2.25"
+_BAD_USAGE = 129
 # For reads: a stranger's repository must not get to name programs, nor a person's settings to change the output.
 READ_SETTINGS = (
     "core.fsmonitor=",
@@ -142,6 +144,8 @@ def failure(status: int, said: bytes | str) -> StrataError:
     text = said if isinstance(said, str) else said.decode(errors="replace")
     if "tell me who you are" in text or "empty ident" in text:
         return StrataError("git", "Git has no identity (set user.name and user.email with `git config`).")
+    if status == _BAD_USAGE and "unknown option" in text:
+        return StrataError("git", f"Git is too old: {one_line(text.splitlines()[0], 100)}. Install {OLDEST} or later.")
     lines = [line for line in text.splitlines() if line.strip() and not line.startswith("hint:")]
     fatal = [line[7:].rstrip(".") + "." for line in lines if line.startswith(("fatal: ", "error: "))]
     gist = " ".join(fatal or lines) or f"it ended with status {status}"
