@@ -25,7 +25,7 @@ from strata.features.history.aborted_acts import bring_back
 from strata.features.history.edit_acts import Answers, is_one_sided, record_edits
 from strata.features.history.edits import Edit, Edits, Version, edits_since
 from strata.features.history.moved_store import record_move
-from strata.features.history.overwritten_files import as_new, with_its_record
+from strata.features.history.overwritten_files import against_its_burial, as_new, with_its_record
 from strata.features.history.revisions import Revisions, repository_of
 
 Plan = list[tuple[Change, WriteResult]]
@@ -103,7 +103,7 @@ def _plan(
     ]
     every = {edit.entry.key: edit for edit in (*_unfinished(snapshot, view), *edits.entries)}
     originals = {entry.claim_hash: entry for entry in view.entries() if not entry.reworded}
-    every = {key: _with_origin(originals, revisions, edit) for key, edit in every.items()}
+    every = {key: _with_origin(originals, revisions, against_its_burial(snapshot, edit)) for key, edit in every.items()}
     named = [id_in(name) for name in only]
     wanted = {key_of(name) if key_of(name) in every else view.require(name).key for name in named}
     changed = pending if pending is not None else {each.entry.path for edit in edits.entries for each in edit if each}
@@ -150,7 +150,7 @@ def _unfinished(snapshot: Snapshot, view: View) -> Iterator[Edit]:
         if entry.mount:
             continue
         half_linked = any(is_one_sided(view, entry, new) for new in view.successors(entry.key))
-        is_unheeded = unheeded_status(entry) and not follows_its_source(entry)
+        is_unheeded = view.overwritten(entry) or (unheeded_status(entry) and not follows_its_source(entry))
         if snapshot.has_file(entry) and (entry.reworded or not entry.recorded_at or half_linked or is_unheeded):
             now = Version(entry, snapshot.read(entry.path) or b"")
             yield Edit(now if entry.recorded_at else None, now)
