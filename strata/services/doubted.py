@@ -30,6 +30,7 @@ def _suspects(snapshot: Snapshot, view: View) -> Iterator[Entry]:
     """Every doubt is at one of these entries, or rests on one."""
     if view.code:
         yield from (entry for key in snapshot.code.broken_keys() if (entry := view.entry(key)))
+    yield from (entry for key in snapshot.overwritten.suspects() if (entry := view.entry(key)))
     for name, index in snapshot.indexes.items():
         prefix = f"{name}:" if name else ""
         yield from (entry for key in index.suspects() if (entry := view.survivor(prefix + key)))
