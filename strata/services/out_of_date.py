@@ -12,6 +12,7 @@ from strata.core.snapshot import Snapshot
 from strata.core.text.display import counted, one_line
 
 _MOST_LINES = 15
+_WIDEST_PLACE = 64
 
 
 class CodeChange(TypedDict):
@@ -65,7 +66,7 @@ def out_of_date_lines(changes: Sequence[Mapping[str, Any]]) -> Iterator[str]:
     yield f"{counted(len(first), 'statement names', 'statements name')} code that has changed:"
     shown = list(first.values())[:_MOST_LINES]
     places = [one_line(f"{each[0]['file']}:{each[0]['line']}") for each in shown]
-    width = min(max(map(len, places)), 44)
+    width = min(max(map(len, places)), _WIDEST_PLACE)
     for place, (change, *others) in zip(places, shown, strict=True):
         yield f"  {place:{width}} {change['why']}" + (f", and {len(others)} more" if others else "")
     more = f"the other {len(first) - len(shown)}, and " if len(first) > len(shown) else ""

@@ -84,21 +84,17 @@ def destination(path: str, history: History, now: Tree) -> str | None:
     code = history.code
     for _ in range(_MAX_HOPS):
         head = code.revision(history.head)
-        if _is_there(path, head):
+        if head.has(path):
             before, after = head, now
         elif (versions := history.versions(path)) and versions[0].parent:
             before, after = code.revision(versions[0].parent), code.revision(versions[0].commit)
         else:
             return None
         moved = _moved_folder(path, before, after) if path.endswith("/") else _moved_file(path, before, after)
-        if moved is None or _is_there(moved, now):
+        if moved is None or now.has(moved):
             return moved
         path = moved
     return None
-
-
-def _is_there(path: str, tree: Tree) -> bool:
-    return any(tree.below(path)) if path.endswith("/") else path in tree.files
 
 
 def _moved_file(path: str, before: Tree, after: Tree) -> str | None:
@@ -131,7 +127,7 @@ def _moved_folder(folder: str, before: Tree, after: Tree) -> str | None:
     votes = Counter(
         path.removesuffix(name)
         for name in inside
-        for path in after.by_name.get(roles.base_name(name), ())
+        for path in after.named(roles.base_name(name))
         if path.endswith(f"/{name}") and path not in before.files
     )
     best = min(votes, key=lambda each: (-votes[each], each), default=None)

@@ -24,7 +24,7 @@ class Verdict(NamedTuple):
 
 
 def outcomes(statement: Statement, held: Sequence[Held], tree: Tree) -> list[tuple[Held, Outcome]]:
-    return [(each, KINDS[each.anchor.kind].check(each, tree, statement.folder)) for each in held]
+    return [(each, tree.checked(KINDS[each.anchor.kind].check, each, statement.folder)) for each in held]
 
 
 def verdict(
@@ -32,7 +32,7 @@ def verdict(
 ) -> Verdict:
     """With no `history`, a breakage names no commit."""
     watched = {path for _, outcome in checked for path in outcome.witnesses}
-    broken = [(held, outcome) for held, outcome in checked if outcome.change]
+    broken = [(held, outcome) for held, outcome in checked if outcome.change and held.untraced is None]
     watched.update(path for held, _ in broken for path in held.witnesses)
     found: dict[tuple[str, str], Breakage] = {}
     for held, outcome in broken:
@@ -54,7 +54,10 @@ def _is_implied(held: Held, outcome: Outcome, broken: Sequence[tuple[Held, Outco
             if is_same and (len(other.anchor.text), other.anchor.text) > (len(anchor.text), anchor.text):
                 return True
             is_inside = other.witnesses[0].endswith("/") and held.witnesses[0].startswith(other.witnesses[0])
-            if not is_same and (anchor.place == other.anchor.text or (is_inside and anchor.kind == "path")):
+            is_in_file = anchor.kind == "name" and outcome.change == "gone" and held.witnesses == other.witnesses
+            if not is_same and (
+                anchor.place == other.anchor.text or is_in_file or (is_inside and anchor.kind == "path")
+            ):
                 return True
         elif anchor.kind == "name" == other.anchor.kind and not other.anchor.place and fate.change == "gone":
             whole = anchor.text if anchor.place else f"{anchor.text.partition('(')[0]}()"

@@ -45,7 +45,7 @@ def broken_at(code: Code, entries: Sequence[Entry], revision: str | None) -> dic
         tree, history, statements = _state(code, entries, revision)
     except Unavailable:
         return {}
-    found = verdicts(statements, bases(statements, history, {}), tree, history)
+    found = verdicts(statements, bases(statements, tree, history, {}), tree, history)
     return {key: each.breakages for key, each in found.items() if each.breakages}
 
 
@@ -68,7 +68,7 @@ def compare(
             for statement in statements
             if known is None or any(_is_among(each.witness, changed) for each in known.get(statement.key, ()))
         ]
-        held, broken = bases(suspects, history, {}), {}
+        held, broken = bases(suspects, tree, history, {}), {}
         for statement in suspects:
             failing = [pair for pair in outcomes(statement, held[statement.key].held, tree) if pair[1].change]
             was = outcomes(statement, [each for each, _ in failing], earlier)

@@ -32,15 +32,16 @@ _QUIET_IN_DECISION = _any_of(r"""
 _NARRATIVE = _any_of(r"""
     was were had previously formerly originally historically used~to no~longer any~?more once~lived until~now
     removed deleted dropped retired renamed replaced superseded deprecated obsolete eliminated migrated moved gone
-    will won't would could might planned plan(?:s|ning)?~to going~to todo future eventually someday proposed? not~yet
+    (?:we|i)(?:~will|['’]ll|~are~going~to|~might|~could) will~(?:be|become|go|move) planned plan(?:s|ning)?~to todo
+    future eventually someday proposed? not~yet
     (?:does|do)(?:~not|n't)~exist rejected
 """)
-# In a decision record these verbs announce the change that is decided.
+# In a decision record these words announce the change that is decided, or its effects.
 _CHANGE = _any_of(r"""
     remov(?:e|es|ing|al) delet(?:e|es|ing|ion) drop(?:s|ping)? retir(?:e|es|ing) renam(?:e|es|ing) mov(?:e|es|ing)
     replac(?:e|es|ing) supersed(?:es?|ing) deprecat(?:e|es|ing) eliminat(?:e|es|ing) migrat(?:e|es|ing)
     split(?:s|ting)? extract(?:s|ed|ing)? merg(?:e|es|ing) consolidat\w+ collaps\w+
-    fold(?:s|ed)? becomes? today currently existing temporar\w+ transitional
+    fold(?:s|ed)? becomes? today currently existing temporar\w+ transitional will won't would could might going~to
 """)
 # These govern the rest of their clause.
 _NEGATION = _any_of(r"""

@@ -19,6 +19,7 @@ _MODIFIERS = re.compile(
 )
 _ASSIGNED = re.compile(r"\??\s*(?::(?!:)|[?:+]?=(?![=>]))")
 _TYPED = re.compile(r"\s*(?:(?:public|private|protected|static|final|abstract|default)\s+)+[\w<>\[\],.?* ]+\s$")
+_RETURN_TYPE = re.compile(r"\s*(?!(?:return|new|else|if|match|while|for)\b)[\w.]+(?:<.*>)?(?:\[\])*\s+\*?")
 _METHOD = re.compile(r"(?:<[^()]*>)?\((?:[^()]*\)\s*(?::[^=;]+)?\{\s*\}?|)\s*$")
 _MEMBER = re.compile(r"\s*(?:,|\([^()]*\),?|\{.*)?\s*$")
 _GO_FIELD = re.compile(r"\s+[\w*\[\].]+\s*(?:=.*|`.*)?$")
@@ -50,6 +51,8 @@ def _is_definition(source: Source, at: int, name: str) -> bool:
         return before.count('"') % 2 == 0
     if _TYPED.fullmatch(before):
         return after.lstrip().startswith(("(", "=", ";"))
+    if source.family == "braces" and _RETURN_TYPE.fullmatch(before) and after.startswith("("):
+        return after.rstrip().endswith(("{", "}"))
     if before.strip() in ('"', "'") and after.startswith(before.strip()):
         return after[1:].lstrip().startswith(":")
     if not _MODIFIERS.fullmatch(before):

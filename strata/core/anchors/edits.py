@@ -50,6 +50,15 @@ class Edit:
     def added_terms(self) -> list[list[str]]:
         return [terms(line[:400]) for line in self.added]
 
+    def drops(self, text: str) -> int:
+        """How many times fewer the file has this text, in any case and also inside a longer name."""
+        removed, added = self._lowered
+        return removed.count(text.lower()) - added.count(text.lower())
+
+    @cached_property
+    def _lowered(self) -> tuple[str, str]:
+        return "\n".join(self.removed).lower(), "\n".join(self.added).lower()
+
     @cached_property
     def lost(self) -> set[str]:
         """The words that the file has less often than it had."""

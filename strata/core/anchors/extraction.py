@@ -24,7 +24,7 @@ _PLACE_BEFORE = re.compile(r"\s+(?:defines|exports|declares|has|holds|sets|conta
 _BARE_TOKEN = re.compile(r"[\w@./*-]*[\w/](?:\(\))?")
 _BARE_NAME = re.compile(r"_*[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+(?:\(\))?|[\w.]+\(\)|[A-Z]?[a-z]+(?:[A-Z][a-z]+)+")
 _BARE_COMMAND = re.compile(rf"\b(?:(?:{'|'.join(SCRIPT_RUNNERS)}) run|(?<=[Rr]un )(?:make|just|poe)) [\w:-]*\w")
-_TOOL_CUE = re.compile(r"(?:\b(?:with|using|use[sd]?|via|by|on|requires?|needs?|runs?|is|are)\s+|[:(+]\s*)\**$", re.I)
+_TOOL_CUE = re.compile(r"\b(?:with|using|use[sd]?|via|by|on|requires?|needs?|runs?|is|are)\s+|[:(+]\s*", re.I)
 _TOOL_SUBJECT = re.compile(r"\**(?:\s*$|\s*[(:—–,+]|\s+(?:-|for|as|is|v?\d))")
 _MAX_MENTIONS = 400
 
@@ -100,29 +100,27 @@ def _bare_words(masked: str) -> Iterator[Found]:
     """People leave out the backticks, above all in a claim that is typed in a shell."""
     for command in _BARE_COMMAND.finditer(masked):
         yield from (Found(anchor, *command.span()) for anchor in command_anchors(command[0]))
-    listing = False
+    listing, is_first = False, True
+    cued = {cue.end() for cue in _TOOL_CUE.finditer(masked)}
     for token in _BARE_TOKEN.finditer(masked):
-        word, (start, end) = token[0].strip("*"), token.span()
+        word, (start, end), begins, is_first = token[0].strip("*"), token.span(), is_first, False
         if word.lower() in SMALL_WORDS:
             listing = listing and word in ("and", "or")
             continue
         if masked[start - 1 : start] in ("~", "$", ">", "}", "§"):
             continue
-        path = path_anchor(word) if "." in word or "/" in word else None
-        if path and ("." in word or word.endswith("/") or word.count("/") > 1 or word.islower()):
-            yield Found(path, start, end)
-        elif _BARE_NAME.fullmatch(word):
-            yield from (Found(anchor, start, end) for anchor in name_anchors(word))
-        before = masked[max(start - 14, 0) : start]
-        if not re.search(r"\w", masked[:start]):
+        if not (word.isalpha() and word[1:].islower()):
+            path = path_anchor(word) if "." in word or "/" in word else None
+            if path and ("." in word or word.endswith("/") or word.count("/") > 1 or word.islower()):
+                yield Found(path, start, end)
+            elif _BARE_NAME.fullmatch(word):
+                yield from (Found(anchor, start, end) for anchor in name_anchors(word))
+        if begins:
             listing = _TOOL_SUBJECT.match(masked, end) is not None
-        else:
-            listing = (
-                bool(_TOOL_CUE.search(before))
-                or word[:1].isupper()
-                or (listing and not before[-2:-1].isalpha())
-                or (listing and before.endswith((" and ", " or ")))
-            )
+        elif start in cued or word[:1].isupper():
+            listing = True
+        elif listing:
+            listing = not masked[start - 2 : start - 1].isalpha() or masked.endswith((" and ", " or "), 0, start)
         if listing and is_package_name(word):
             yield Found(Anchor("dependency", word), start, end)
 

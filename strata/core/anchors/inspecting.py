@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 def bases(
     statements: Sequence[Statement],
+    tree: Tree,
     history: History | None,
     known: Mapping[str, Basis],
     progress: Progress | None = None,
@@ -28,9 +29,9 @@ def bases(
     unrecorded = [each for each in statements if each.recorded is None or by_hand(each.recorded)]
     found: dict[str, Basis] = {}
     if unrecorded and history:
-        from strata.core.anchors.establishing import by_history
+        from strata.core.anchors.tracing import Tracing
 
-        found = by_history(unrecorded, history, known, progress)
+        found = Tracing(unrecorded, history, known, progress).run(tree)
     elif unrecorded:
         found = {each.key: Basis([], [], provisional=True) for each in unrecorded}
     for key, lines in recorded.items():
@@ -39,11 +40,24 @@ def bases(
     return found
 
 
+def without_lapsed(statement: Statement, basis: Basis, tree: Tree) -> Basis:
+    """Leaves out what was taken from the present code and has gone from it, so that history is asked about that."""
+    with suppress(Unavailable):
+        untraced = [each for each in basis.held if each.untraced is not None]
+        lapsed = [each for each, outcome in outcomes(statement, untraced, tree) if outcome.change]
+        return basis._replace(held=[each for each in basis.held if each not in lapsed]) if lapsed else basis
+    return basis
+
+
+def want_held(tree: Tree, bases: Iterable[Basis]) -> None:
+    anchors = (each.anchor for basis in bases for each in basis.held)
+    tree.code.scanner.want(token for anchor in anchors for token in KINDS[anchor.kind].tokens(anchor))
+
+
 def verdicts(
     statements: Sequence[Statement], held: Mapping[str, Basis], tree: Tree, history: History | None
 ) -> dict[str, Verdict]:
-    anchors = (each.anchor for statement in statements for each in held[statement.key].held)
-    tree.code.scanner.want(token for anchor in anchors for token in KINDS[anchor.kind].tokens(anchor))
+    want_held(tree, held.values())
     checked: dict[str, list[tuple[Held, Outcome]]] = {}
     for statement in statements:
         checked[statement.key] = []

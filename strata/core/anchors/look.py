@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import zlib
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -20,7 +19,7 @@ _DIGESTS = "SELECT key, digest FROM entries CROSS JOIN files USING (n)"
 
 
 class Look:
-    """The summary's `data` has the state that was looked at, and by key what is `broken`, `missing`, `provisional`."""
+    """The summary's `data` has the state that was looked at, and by key what is `broken`, `missing`, and so on."""
 
     def __init__(
         self, cache: Cache, repository: Repository, index: Index, code: Callable[[], Code], fresh: bool = False
@@ -33,15 +32,15 @@ class Look:
 
     def run(self, progress: Callable[[int, int], None] | None) -> dict[str, list[Breakage]]:
         last, paths, old_stamps = self.summary
-        every = self.index.db.execute("SELECT group_concat(digest) FROM files").fetchone()[0] or ""
         state: dict[str, Any] = {
-            "entries": zlib.crc32(every.encode()),
+            "entries": self.index.version,
             "head": self.signs.head(),
             "depth": self.signs.depth(),
             "uncommitted": self.signs.uncommitted() if last.get("missing") else {},
         }
         stamps = self.signs.stamps(paths)
         is_settled = UNTRUSTED not in stamps and UNTRUSTED not in state["uncommitted"].values()
+        is_settled = is_settled and not last.get("unfinished")
         if is_settled and stamps == old_stamps and all(last.get(name) == value for name, value in state.items()):
             return _breakages(last)
         from strata.core.anchors.renewing import renew

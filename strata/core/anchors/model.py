@@ -63,17 +63,21 @@ class Held(NamedTuple):
     witnesses: tuple[str, ...]
     # How many lines into the statement it is named, where that is known.
     offset: int | None = None
+    # The number of its mention, if it was found in the present code. History is asked about it only once it fails.
+    untraced: int | None = None
 
 
 class Basis(NamedTuple):
     """The anchors that once held.
 
-    `commits` are those at which the statement's sentences were written; `provisional` if one is uncommitted.
+    `commits` has for each mention the commit at which its sentence was written, or "" if history was not asked.
+    `provisional` if such a sentence is uncommitted, and `unfinished` if time ran out.
     """
 
     held: list[Held]
     commits: list[str]
     provisional: bool = False
+    unfinished: bool = False
 
 
 class Outcome(NamedTuple):

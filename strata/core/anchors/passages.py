@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
-CODE_SPAN = re.compile(r"(?<!`)(`{1,2})(?!`)(.{1,300}?)(?<!`)\1(?!`)", re.S)
+CODE_SPAN = re.compile(r"(`(?<!``)`?)(?!`)(.{1,300}?)(?<!`)\1(?!`)", re.S)
 _FENCE = re.compile(r"[\s>]*(?:[-*+] |\d+[.)] )?(`{3,}|~{3,})\s*([\w+-]*)[^`]*$")
 _HEADING = re.compile(r" {0,3}(#{1,6})\s+(.*?)[\s#]*$")
 _LABEL = re.compile(r"(?:\*\*|__)([^*`]{1,60}?):?(?:\*\*|__):?\s*$")
 _ITEM = re.compile(r"(\s*)(?:[-*+•]|\d+[.)])\s+")
-_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)[.!?][*_)\"”]*\s+(?=[^a-z\s])|[。！？]")
+_SENTENCE_END = re.compile(
+    r"[.!?。！？](?:(?<=[。！？])|(?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!\betc.)[*_)\"”]*\s+(?=[^a-z\s]))"
+)
 _COMMENT = re.compile(r"<!--.*?-->", re.S)
 _RULE_ROW = re.compile(r"[\s|:-]+")
 # Longer than any sentence; what is past it is data.
@@ -28,6 +31,7 @@ class Passage(NamedTuple):
     language: str | None = None
 
 
+@lru_cache(maxsize=256)
 def without_spans(text: str) -> str:
     """The text with the inside of each code span masked, at the same length."""
     return CODE_SPAN.sub(lambda found: f"`{'§' * (len(found[0]) - 2)}`", text)

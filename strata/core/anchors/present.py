@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
-from strata.core.anchors.establishing import held_at, want
 from strata.core.anchors.extraction import mentions
 from strata.core.anchors.model import Tie
 from strata.core.anchors.recorded import NONE_HELD, by_hand, held_in, line_of
@@ -21,6 +20,10 @@ _MAX_LINES = 40
 def lines_for(entry: Entry, code: Code) -> list[str] | None:
     for statement in statements_of([entry], code.git.repository.prefix, code.working.read):
         named = [mention for mention in mentions(statement) if mention.asserted]
+        if not named and statement.recorded is None:
+            return None
+        from strata.core.anchors.establishing import held_at, want
+
         want(code.working, named)
         with suppress(Unavailable):
             held = (held_at(code.working, statement, mention) for mention in named)
@@ -32,6 +35,8 @@ def lines_for(entry: Entry, code: Code) -> list[str] | None:
 
 
 def ties(entries: Iterable[Entry], code: Code, broken: Mapping[str, Sequence[Breakage]]) -> dict[str, list[Tie]]:
+    from strata.core.anchors.establishing import held_at, want
+
     entries = list(entries)
     found: dict[str, list[Tie]] = {}
     for entry in entries:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import zlib
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from strata.core.anchors.cache import Row
 from strata.core.anchors.checking import may_be_back
 from strata.core.anchors.history import History
-from strata.core.anchors.inspecting import bases, verdicts
+from strata.core.anchors.inspecting import bases, verdicts, want_held, without_lapsed
 from strata.core.anchors.kinds import KINDS
 from strata.core.anchors.model import Anchor, Basis, Held, Statement
 from strata.core.anchors.signs import differing
@@ -21,9 +22,10 @@ from strata.core.rules.doubts.code import Breakage
 if TYPE_CHECKING:
     from strata.core.anchors.look import Look
 
-_BY_KEY = ("broken", "missing", "provisional")
+_BY_KEY = ("broken", "missing", "provisional", "unfinished")
 # Past this many, the index gives all its entries faster than it gives each.
 _MANY = 200
+_MAY_NAME_A_FILE = re.compile(r"/|\.md\b")
 
 
 def renew(
@@ -39,12 +41,16 @@ def renew(
     has_moved = any(state[name] != last.get(name) for name in ("head", "depth"))
     cached = look.cache.digests() if digests is not None or has_moved else {}
     changed = {key for key, _ in digests.items() ^ cached.items()} if digests is not None else set()
-    undated = _undated(last, state, code, set(cached))
+    undated = _undated(last, state, code, set(cached)) | last.get("unfinished", {}).keys()
+    # In a repository that has never had code, as one that holds only a store, a statement can name only documents.
+    state["codeless"] = last.get("codeless", len(changed) > _MANY)
+    if state["codeless"] and has_moved and _has_had_code(code, last.get("head"), state["head"]):
+        state["codeless"], undated = False, set(cached)
     keys = (
         stale
         | changed
         | undated
-        | _outdated_by_elsewhere(last, state, code, is_rewritten=undated >= set(cached) > set())
+        | _outdated_by_elsewhere(last, state, code, is_rewritten=has_moved and undated >= set(cached) > set())
     )
     rows = look.cache.rows(keys)
     look.cache.release()
@@ -52,14 +58,19 @@ def renew(
         look.index.entries()
     entries = [entry for key in sorted(keys) if isinstance(entry := look.index.get(key), Entry)]
     statements = statements_of(entries, code.git.repository.prefix, code.working.read)
+    if state["codeless"]:
+        statements = [each for each in statements if each.recorded or _MAY_NAME_A_FILE.search(each.text)]
     history = History(code, state["head"]) if state["head"] else None
     known = {
         each.key: _basis(row.data)
         for each in statements
         if (row := rows.get(each.key)) and row.data.get("text") == _fingerprint(each)
     }
-    unknown = [each for each in statements if each.key not in known or each.key in undated]
-    held = known | bases(unknown, history, known, progress)
+    want_held(code.working, known.values())
+    kept = {each.key: without_lapsed(each, known[each.key], code.working) for each in statements if each.key in known}
+    settled = {key for key, basis in kept.items() if basis == known[key] and key not in undated}
+    unknown = [each for each in statements if each.key not in settled]
+    held = kept | bases(unknown, code.working, history, kept, progress)
     found = verdicts(statements, held, code.working, history)
 
     data = state | {name: {k: v for k, v in last.get(name, {}).items() if k not in keys} for name in _BY_KEY}
@@ -70,7 +81,7 @@ def renew(
         watched = verdict.watched | ({statement.path} if statement.line else set())
         saved[key] = Row(current[key], {"text": _fingerprint(statement), "basis": basis}, watched)
         missing = [statement.folder, verdict.missing] if verdict.missing else None
-        for name, value in zip(_BY_KEY, (verdict.breakages, missing, basis.provisional), strict=True):
+        for name, value in zip(_BY_KEY, (verdict.breakages, missing, basis.provisional, basis.unfinished), strict=True):
             if value:
                 data[name][key] = value
         new = list(watched - stamps.keys())
@@ -92,6 +103,13 @@ def _undated(last: dict[str, Any], state: dict[str, Any], code: Code, every: set
     if added and added.splitlines()[-1].split()[1:2] == [str(old).encode()] and last["depth"] == state["depth"]:
         return set(last["provisional"])
     return every
+
+
+def _has_had_code(code: Code, since: str | None, head: str | None) -> bool:
+    others = (f":(top,exclude){pattern}" for pattern in ("*.md", "*strata.toml", "*.gitignore", "*.gitattributes"))
+    return (
+        bool(head) and code.git.run("rev-list", "-1", f"{since}..{head}" if since else f"{head}", "--", *others) != b""
+    )
 
 
 def _outdated_by_elsewhere(last: dict[str, Any], state: dict[str, Any], code: Code, is_rewritten: bool) -> set[str]:
@@ -123,10 +141,10 @@ def _fingerprint(statement: Statement) -> int:
 
 
 def _held(fields: list[Any]) -> Held:
-    (kind, text, value, place, words), witnesses, offset = fields
-    return Held(Anchor(kind, text, value, place, tuple(words)), tuple(witnesses), offset)
+    (kind, text, value, place, words), witnesses, offset, untraced = fields
+    return Held(Anchor(kind, text, value, place, tuple(words)), tuple(witnesses), offset, untraced)
 
 
 def _basis(data: dict[str, Any]) -> Basis:
-    held, commits, provisional = data["basis"]
-    return Basis([_held(each) for each in held], commits, provisional)
+    held, *rest = data["basis"]
+    return Basis([_held(each) for each in held], *rest)

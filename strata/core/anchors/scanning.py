@@ -9,11 +9,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import islice
 
 from strata.core.anchors.phrases import is_telling
 from strata.core.anchors.words import stems
 
-_FEW = 8
+_FEW = 12
+# A file that is larger, or has more of the wanted numbers, holds data and no settings.
+_MAX_SETTINGS_BYTES = 300_000
+_MAX_NUMBERS = 400
 _SEPARATORS = bytes(byte if chr(byte).isalnum() or byte == ord("_") or byte > 127 else 32 for byte in range(256))
 
 
@@ -28,44 +32,47 @@ def setting_token(number: str, stem: str) -> str:
 
 
 class Scanner:
-    """Say what is wanted before the first scan: a word that comes later starts a new `round`, which reads all again."""
+    """Say what is wanted before the first scan: a word that comes later starts a new round, which reads all again."""
 
     def __init__(self) -> None:
         self.round = 0
-        self._settings: re.Pattern[bytes] | None = None
-        self._settings_round = 0
-        self._known: set[str] = set()
+        self._numbers: re.Pattern[bytes] | None = None
+        self._numbers_round = 0
+        # The round in which each token was first wanted, and the one in which each content was last scanned.
+        self._known: dict[str, int] = {}
+        self._seen: dict[str, int] = {}
         self._wanted: set[bytes] = set()
-        self._seen: set[str] = set()
         self._having: dict[bytes, set[str]] = defaultdict(set)
 
-    def want(self, tokens: Iterable[str]) -> None:
-        if new := set(tokens) - self._known:
-            self._known |= new
-            self._wanted |= {token.encode("utf-8", "replace") for token in new}
-            self._seen = set()
+    def want(self, tokens: Iterable[str]) -> int:
+        """Returns the first round that looks for all of these."""
+        tokens = set(tokens)
+        if new := tokens.difference(self._known):
             self.round += 1
+            self._known |= dict.fromkeys(new, self.round)
+            self._wanted |= {token.encode("utf-8", "replace") for token in new}
+        return max(map(self._known.__getitem__, tokens), default=0)
 
     def few_words(self) -> list[str] | None:
         """All that is wanted, if it is a few plain words."""
         is_few = 0 < len(self._known) <= _FEW and not any("=" in token for token in self._known)
         return sorted(self._known) if is_few else None
 
-    def unseen(self, contents: Iterable[str]) -> list[str]:
-        return [content for content in contents if content not in self._seen]
+    def unseen(self, contents: Iterable[str], since: int) -> list[str]:
+        return [content for content in contents if self._seen.get(content, 0) < since]
 
     def scan(self, files: Iterable[tuple[str, bytes | None]]) -> None:
-        if self._settings_round != self.round:
-            numbers = {token.partition(b"=")[0] for token in self._wanted if b"=" in token}
-            self._settings, self._settings_round = _settings_pattern(numbers) if numbers else None, self.round
-        settings = self._settings
+        if self._numbers_round != self.round:
+            wanted = {token.partition("=")[0] for token in self._known if "=" in token}
+            self._numbers, self._numbers_round = _numbers_pattern(wanted) if wanted else None, self.round
+        numbers = self._numbers
         for content, data in files:
-            self._seen.add(content)
+            self._seen[content] = self.round
             if data is None or b"\0" in data[:8000]:
                 continue
             found = self._wanted.intersection(data.translate(_SEPARATORS).split())
-            if settings:
-                found |= self._wanted.intersection(_setting_tokens(settings, data))
+            if numbers and len(data) < _MAX_SETTINGS_BYTES:
+                found |= self._wanted.intersection(_setting_tokens(numbers, data))
             for token in found:
                 self._having[token].add(content)
 
@@ -74,20 +81,27 @@ class Scanner:
         return sets[0].intersection(*sets[1:]) if sets else set()
 
 
-def _settings_pattern(numbers: set[bytes]) -> re.Pattern[bytes]:
-    """A telling number counts anywhere on a line, and any other only after `=` or `:`."""
-    spellings = {each: b"_?".join(re.findall(rb"\\?.", re.escape(each))) for each in sorted(numbers)}
-    telling = b"|".join(spelled for each, spelled in spellings.items() if is_telling(each.decode())) or b"(?!)"
-    given = b"|".join(spellings.values())
-    return re.compile(rb"""[=:<>"' (](?=[ "']?\d)(?:(?<=[=:]) ?["']?(%b)|(%b))(?:\.0*)?(?![\d.])""" % (given, telling))
+def _numbers_pattern(numbers: set[str]) -> re.Pattern[bytes]:
+    """A telling number counts anywhere on a line, and any other only after `=` or `:`.
+
+    Each choice begins with a digit and looks behind from there, which lets the engine skip all other characters.
+    """
+    rests = defaultdict(list)
+    for number in sorted(numbers):
+        rests[re.escape(number[0]), is_telling(number)].append("".join(f"_?{re.escape(each)}" for each in number[1:]))
+    anywhere, given = """(?<=[=:<>"' (].)""", """(?:(?<=[=:].)|(?<=[=:][ "'].)|(?<=[=:] ["'].))"""
+    choices = (
+        f"{first}{anywhere if telling else given}(?:{'|'.join(rest)})" for (first, telling), rest in rests.items()
+    )
+    return re.compile(rf"(?:{'|'.join(choices)})(?=(?:\.0*)?(?![\d.]))".encode())
 
 
 def _setting_tokens(pattern: re.Pattern[bytes], data: bytes) -> set[bytes]:
     lines = set()
-    for found in pattern.finditer(data):
+    for found in islice(pattern.finditer(data), _MAX_NUMBERS):
         start, end = found.span()
         before, after = data[max(start - 60, 0) : start].rpartition(b"\n")[2], data[end : end + 25].partition(b"\n")[0]
-        lines.add((found[1] or found[2], b"%b %b" % (before, after)))
+        lines.add((found[0], b"%b %b" % (before, after)))
     return {token for line in lines for token in _line_tokens(*line)}
 
 

@@ -20,6 +20,8 @@ _EXPRESSION = r"""((?:"[^"\n]*"|'[^'\n]*'|\([^()\n]*\)|[^\n,;(){}"'])+)"""
 _ASSIGNMENT = re.compile(
     r"""["']?[ \t]*(?::[ \t]*[\w&'\[\]|.<>, ]+?[ \t]*=(?![=>])|[ \t]\w+[ \t]=(?!=)|:?[:?]?=(?![=>])|:(?!:))[ \t]*"""
 )
+# What follows a name wherever it is given a value. A file without it need not be lexed.
+_MAY_GIVE = r"""(?:["']|[ \t]*(?:\w+[ \t]*)?[:?|=]|[ \t]+[\d("'-])"""
 _FALLBACK = re.compile(r"""(?:["'](?:,\s*(?:default=)?|[\])]\s*(?:\?\?|\|\||or)\s*)|\s*(?:\?\?|\|\|)\s*|:-)""")
 _READS_DEFAULT = re.compile(r"""(?i)(?:(?:env\w*|environ\.get|\.get)[(\[]\s*["']|env\.|\$\{)$""")
 _DEFAULT = re.compile(rf"""\bdefault(?:_value(?:_t)?)?\s*[=:(]\s*{_EXPRESSION}""")
@@ -89,6 +91,8 @@ def is_key(name: str, path: str) -> bool:
 
 def assigned(source: Source, name: str) -> list[str | None]:
     """What code gives to a name, at each place that gives it anything."""
+    if not re.search(re.escape(name) + _MAY_GIVE, source.text):
+        return []
     code, values = source.code, []
     for at in source.occurrences(name):
         before, _ = source.line_around(at, 0)

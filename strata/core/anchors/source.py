@@ -36,7 +36,6 @@ _FAMILIES = {
     for extension in extensions.split()
 }
 _GENERATED = re.compile(r"@generated|do not (edit|modify)|auto-?generated|generated (by|from|with|code)", re.I)
-_NOT_NEWLINE = re.compile(r"[^\n]")
 _INLINE_TESTS = re.compile(r"^#\[cfg\(test\)\]\s*mod \w+ \{", re.M)
 _MAX_OCCURRENCES = 2000
 
@@ -59,7 +58,7 @@ class Source:
             piece, start = found[0], found.start()
             if piece[0] in "\"'`" and start < tests_from and not self._is_docstring(piece, start):
                 return piece
-            return _NOT_NEWLINE.sub(" ", piece) if "\n" in piece else " " * len(piece)
+            return "\n".join(" " * len(line) for line in piece.split("\n")) if "\n" in piece else " " * len(piece)
 
         return re.sub(_LEXERS[self.family], blanked, text, flags=re.S)
 

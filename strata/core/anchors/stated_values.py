@@ -28,7 +28,7 @@ _WORD_VALUE = re.compile(r"""(?:[Tt]rue|[Ff]alse)\b|"[^"\n]{1,80}"|'[^'\n]{1,80}
 _INSTRUCTION = re.compile(r"\b(?:set(?:ting)?|pass(?:ing)?|export|when|with|override|try|use)\s+\W*$", re.I)
 _VERSION = re.compile(
     r"(?<![\w/.-])`?(?P<name>[A-Za-z][\w.-]*[A-Za-z])`?\**(?: version)?:?\**\s*(?:\(|is )?(?:v|>=|≥|\^|==)?\s?"
-    r"(?<![\w.-](?<!v))`?(?P<version>\d+(?:\.\d+){0,2})(?![\w%/-]|\.\d)"
+    r"(?<![\w.-](?<!v))`?(?P<version>\d+(?:\.\d+){0,2})(?![\w%/]|\.\d|-\D)"
 )
 _REFERENCE = re.compile(
     r"\b(?:step|phase|section|rule|item|line|issue|pr|adr|rfc|level|layer|tier|stage|part|option|table|case)s?\W*$",
@@ -52,7 +52,7 @@ def stated_values(passage: Passage, masked: str, spans: list[re.Match[str]]) -> 
     paths = [path.text for span in spans if (path := path_anchor(span[2]))]
     place = paths[0] if len(paths) == 1 else ""
     names = [(_NAMED.fullmatch(span[2]), span) for span in spans if not path_anchor(span[2])]
-    names += [(_NAMED.fullmatch(bare[0]), bare) for bare in _BARE_SETTING.finditer(masked)]
+    names += [(_NAMED.fullmatch(bare[0]), bare) for bare in _BARE_SETTING.finditer(masked if "_" in masked else "")]
     taken = set()
     for named, where in names:
         firm = not _INSTRUCTION.search(masked, 0, where.start())
@@ -71,7 +71,8 @@ def stated_values(passage: Passage, masked: str, spans: list[re.Match[str]]) -> 
     numbers += [(span[2], *span.span()) for span in spans if _QUANTITY.fullmatch(span[2])]
     for number, start, end in numbers:
         is_free = start not in taken and number not in ("0", "1", "2") and not _REFERENCE.search(masked, 0, start)
-        if is_free and (words := _words_near(text, start, end)):
+        is_listed = re.match(r", \d", masked[end:]) or re.search(r"\d, $", masked[max(start - 3, 0) : start])
+        if is_free and not is_listed and (words := _words_near(text, start, end)):
             yield Found(Anchor("value", "", number, place, words), start, end)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
+from functools import cache
 
 from strata.core.anchors.model import Statement
 from strata.core.model.entry import LIVE_STATUSES, Entry
@@ -34,7 +35,8 @@ def is_watched(entry: Entry) -> bool:
 
 def statements_of(entries: Iterable[Entry], prefix: str, read: Callable[[str], bytes | None]) -> list[Statement]:
     """`prefix` leads from the repository to the store, and `read` gives a file of the repository."""
-    sources: dict[str, tuple[list[str], list[tuple[str, ...]]]] = {}
+    lines_of = cache(lambda path: _lines(read(path)))
+    contexts_of = cache(lambda path: _contexts(lines_of(path)))
     found = []
     for entry in filter(is_watched, entries):
         statement = Statement(
@@ -49,9 +51,7 @@ def statements_of(entries: Iterable[Entry], prefix: str, read: Callable[[str], b
         )
         if entry.followed:
             path, line, end_line = entry.followed
-            if path not in sources:
-                sources[path] = _source(read(path))
-            lines, headings = sources[path]
+            lines, headings = lines_of(path), contexts_of(path) if line > 1 else []
             text = "\n".join(lines[line - 1 : end_line])
             is_record = entry.category == "decision" and bool(re.search(r"(?m)^#+ ", text))
             above = headings[line - 1] if line <= len(headings) else ()
@@ -60,11 +60,14 @@ def statements_of(entries: Iterable[Entry], prefix: str, read: Callable[[str], b
     return found
 
 
-def _source(data: bytes | None) -> tuple[list[str], list[tuple[str, ...]]]:
+def _lines(data: bytes | None) -> list[str]:
+    try:
+        return plain_lines(decode(data or b"").text).split("\n")
+    except FormatError:
+        return []
+
+
+def _contexts(lines: list[str]) -> list[tuple[str, ...]]:
     from strata.core.anchors.passages import contexts
 
-    try:
-        lines = plain_lines(decode(data or b"").text).split("\n")
-    except FormatError:
-        return [], []
-    return lines, contexts(lines)
+    return contexts(lines)

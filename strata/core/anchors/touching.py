@@ -6,6 +6,7 @@ This is a guess about behaviour, so it is ranked, cut short, and never a doubt.
 from __future__ import annotations
 
 import math
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
@@ -16,7 +17,7 @@ from strata.core.anchors.establishing import held_at, want
 from strata.core.anchors.extraction import mentions
 from strata.core.anchors.kinds import commands, names
 from strata.core.anchors.model import Held, Mention, Statement, Touch
-from strata.core.anchors.passages import passages
+from strata.core.anchors.passages import Passage, passages
 from strata.core.anchors.recipes import recipes
 from strata.core.anchors.source import Source
 from strata.core.anchors.trees import Excerpt, Tree
@@ -24,6 +25,8 @@ from strata.core.anchors.trees import Excerpt, Tree
 MOST = 5
 _MAX_FILES = 400
 _THRESHOLD = 2.0
+# A path or a compound name, a word with a capital letter, a decimal, or a number of three digits or more.
+_NOTABLE = re.compile(r"(?<![\w/.-])(?:\w+(?:[-_./]\w+)+|[a-z]*[A-Z]\w{2,}|\d{3,})")
 
 
 def touches(statements: Sequence[Statement], before: Tree, after: Tree, changed: Collection[str]) -> list[Touch]:
@@ -48,11 +51,13 @@ class _Change:
         want(self.excerpt, (mention for found in self.mentions.values() for mention in found))
         self.counts = Counter(term for each in statements for term in set(terms(each.text)))
         self.total = len(statements)
+        self.product = {path: edit for path, edit in edits.items() if roles.is_code(path) and not roles.is_test(path)}
         self.lost_pairs = self._lost_pairs()
+        self.lost_terms = {term for edit in self.product.values() for term in edit.lost}
 
     def _lost_pairs(self) -> dict[tuple[str, str], str]:
         """Neighbouring words that the change took out of the product's code and did not put back, with a file."""
-        product = {path: edit for path, edit in self.edits.items() if roles.is_code(path) and not roles.is_test(path)}
+        product = self.product
         kept = {
             pair for edit in product.values() for pair in pairs([word for line in edit.added_terms for word in line])
         }
@@ -79,6 +84,10 @@ class _Change:
                 file = Counter(self.lost_pairs[pair] for pair in shared).most_common(1)[0][0]
                 why = f"{file} has lost words that it uses"
                 yield Touch(statement.key, "", file, why, score, statement.path, max(passage.line, 1))
+            for name, file, score in self._dropped(passage):
+                score += phrases.get(passage.text, 0) / 2
+                why = f"`{name}` was taken out of {file}"
+                yield Touch(statement.key, name, file, why, score, statement.path, max(passage.line, 1))
         for mention in self.mentions[statement.key]:
             tree = self.excerpt if mention.anchor.kind in ("name", "value") else self.before
             held = held_at(tree, statement, mention)
@@ -87,10 +96,34 @@ class _Change:
                 score = (score + phrases.get(mention.sentence, 0) / 2) * (1 if mention.asserted else 0.7)
                 yield Touch(statement.key, held.anchor.label, file, why, score, statement.path, max(mention.line, 1))
 
+    def _dropped(self, passage: Passage) -> Iterator[tuple[str, str, float]]:
+        """The passage's names and numbers that the change took out of the product's code, whether or not anchors."""
+        said = set(terms(passage.text))
+        for name in dict.fromkeys(_NOTABLE.findall(passage.text)):
+            own = set(terms(name))
+            if not own or not own <= self.lost_terms:
+                continue
+            drops = {path: edit.drops(name) for path, edit in self.product.items()}
+            file = max(drops, key=drops.__getitem__)
+            if sum(drops.values()) <= 0:
+                continue
+            edit = self.product[file]
+            lines = (
+                found
+                for line, found in zip(edit.removed, edit.removed_terms, strict=True)
+                if name.lower() in line.lower()
+            )
+            beside = max((self._evidence(said.intersection(found) - own) for found in lines), default=0)
+            is_gone = not (edit.after and name.lower() in edit.after.text.lower())
+            yield name, file, max(map(self._weight, own)) * (1 + is_gone + min(drops[file], 5) / 5) + beside
+
     def _anchored(self, held: Held, mention: Mention) -> tuple[str, str, float] | None:
         anchor = held.anchor
         said = set(terms(mention.sentence)) - set(terms(anchor.text))
         path = next((each for each in held.witnesses if each in self.edits), None)
+        if path is None and anchor.kind == "command" and not commands.parts(anchor.text)[0]:
+            # A program may declare a command twice, as a wrapper does.
+            path = next((each for each, e in self.product.items() if _definition(held, e.before, self.before)), None)
         if path is None:
             return None
         edit = self.edits[path]

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import math
 import os
+import re
 import stat
+import sys
+import time
 from abc import ABC, abstractmethod
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
 from strata.core.anchors import roles
 from strata.core.anchors.git import MAX_BYTES, Git
+from strata.core.anchors.model import Held, Outcome
+from strata.core.anchors.paths_seen import PathsSeen
 from strata.core.anchors.scanning import Scanner
 from strata.core.anchors.source import Source
 from strata.core.storage.repository import Repository
@@ -23,6 +28,7 @@ OPAQUE = "opaque"
 _ON_DISK = "disk:"
 _MAX_LOCK_BYTES = 16 << 20
 _MANY_FILES = 300
+_MAX_KEPT_CHARACTERS = 16_000_000
 
 
 class Unavailable(Exception):
@@ -35,17 +41,36 @@ class Code:
     def __init__(self, repository: Repository) -> None:
         self.git = Git(repository)
         self.scanner = Scanner()
+        self.paths = PathsSeen()
+        self.deadline = math.inf
         self.working = WorkTree(self)
         self.revision = lru_cache(maxsize=8)(self._revision)
-        self.source = lru_cache(maxsize=400)(self._source)
+        self._sources: dict[tuple[str, str], Source | None] = {}
+        self._kept_characters = 0
         self.folder = lru_cache(maxsize=4000)(self._folder)
         self.parsed: dict[tuple[Any, ...], Any] = {}
+
+    def is_late(self) -> bool:
+        return time.monotonic() > self.deadline
 
     def close(self) -> None:
         self.git.close()
 
     def _revision(self, commit: str) -> Revision:
         return Revision(self, commit)
+
+    def source(self, path: str, content: str) -> Source | None:
+        """Those last used are kept, up to a total size."""
+        key = (path, content)
+        if key in self._sources:
+            found = self._sources.pop(key)
+        elif found := self._source(path, content):
+            self._kept_characters += len(found.text)
+        while self._kept_characters > _MAX_KEPT_CHARACTERS and self._sources:
+            oldest = self._sources.pop(next(iter(self._sources)))
+            self._kept_characters -= len(oldest.text) if oldest else 0
+        self._sources[key] = found
+        return found
 
     def _source(self, path: str, content: str) -> Source | None:
         limit = _MAX_LOCK_BYTES if roles.is_lock(path) else MAX_BYTES
@@ -55,29 +80,27 @@ class Code:
             return None
         return Source(path, data.decode("utf-8-sig", "replace").replace("\r\n", "\n"))
 
-    def _folder(self, prefix: str, name: str, id_length: int) -> dict[str, str]:
-        """Every file below a tree object. Commits share most folders, so few are read for each."""
+    def _folder(self, prefix: str, name: str, id_length: int) -> tuple[dict[str, str], list[tuple[str, str]]]:
+        """The files and the folders of a tree object. Commits share most folders, so few are read for each."""
         data = self.git.read(name, _MAX_LOCK_BYTES)
         if data is None:
             raise Unavailable
-        files, at = {}, 0
-        while at < len(data):
-            end = data.index(b"\0", at)
-            mode, _, raw = data[at:end].partition(b" ")
-            path, at = prefix + os.fsdecode(raw), end + 1 + id_length
-            content = data[end + 1 : at].hex()
+        files, folders = {}, []
+        for mode, raw, content in re.findall(rb"(?s)(\d+) ([^\0]+)\0(.{%d})" % id_length, data):
+            path = sys.intern(prefix + os.fsdecode(raw))
             if mode == b"40000":
-                files.update(self.folder(f"{path}/", content, id_length))
+                folders.append((f"{path}/", content.hex()))
             else:
-                files[path] = content if mode.startswith(b"100") else OPAQUE
-        return files
+                files[path] = sys.intern(content.hex()) if mode.startswith(b"100") else OPAQUE
+        return files, folders
 
 
 class Tree(ABC):
     def __init__(self, code: Code) -> None:
         self.code = code
         self._kept: dict[Callable[..., Any], Any] = {}
-        self._scanned = [-1, -1]
+        self._scanned = [0, 0]
+        self._outcomes: dict[tuple[object, ...], Outcome] = {}
 
     @cached_property
     def files(self) -> dict[str, str]:
@@ -118,42 +141,60 @@ class Tree(ABC):
         result: Result = self._kept[compute]
         return result
 
+    def checked(self, check: Callable[[Held, Tree, str], Outcome], held: Held, folder: str) -> Outcome:
+        """Many statements name the same thing, and it is checked once."""
+        key = (held.anchor, held.witnesses, folder)
+        if key not in self._outcomes:
+            self._outcomes[key] = check(held, self, folder)
+        return self._outcomes[key]
+
     @cached_property
-    def by_name(self) -> dict[str, list[str]]:
-        """Files by their base name, and folders by theirs with a slash after it."""
-        named = defaultdict(list)
-        folders = set()
-        for path in self.files:
-            folder, _, name = path.rpartition("/")
-            named[name].append(path)
-            while folder and folder not in folders:
-                folders.add(folder)
-                above, _, name = folder.rpartition("/")
-                named[f"{name}/"].append(f"{folder}/")
-                folder = above
-        return dict(named)
+    def _paths(self) -> PathsSeen:
+        self.code.paths.add(self.files)
+        return self.code.paths
+
+    def named(self, name: str) -> list[str]:
+        """The files with this base name; or the folders, if it ends in a slash."""
+        return sorted(filter(self.has, self._paths.by_name.get(name, ())))
+
+    def with_stem(self, stem: str) -> list[str]:
+        """The folders with this name, and the files that have it before their extension."""
+        return sorted(filter(self.has, self._paths.by_stem.get(stem, ())))
+
+    def where(self, test: Callable[[str], object]) -> list[str]:
+        """The files whose paths pass a test, those nearest the top first."""
+        found = filter(self.files.__contains__, self._paths.matching(test))
+        return sorted(found, key=lambda path: (path.count("/"), path.startswith("."), path))
+
+    def has(self, path: str) -> bool:
+        """Whether Git lists this file, or any file in this folder."""
+        return any(self.below(path)) if path.endswith("/") else path in self.files
 
     def below(self, folder: str) -> Iterator[str]:
-        return (path for path in self.files if path.startswith(folder))
+        for path in self._paths.inside.get(folder, ()):
+            if path.endswith("/"):
+                yield from self.below(path)
+            elif path in self.files:
+                yield path
 
     @cached_property
     def _code_files(self) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
         """Paths by their content: those that can declare a name, and the test cases and samples that only use one."""
         groups: tuple[dict[str, list[str]], dict[str, list[str]]] = ({}, {})
-        for path, content in self.files.items():
-            if content != OPAQUE and roles.is_code(path):
+        for path in self._paths.matching(roles.is_code):
+            if (content := self.files.get(path, OPAQUE)) != OPAQUE:
                 groups[roles.only_uses(path)].setdefault(content, []).append(path)
         return groups
 
     def containing(self, tokens: Iterable[str], *, everywhere: bool = False) -> list[str]:
         """The files that may have all these tokens, the product's first. `everywhere` adds test cases and samples."""
         scanner, tokens = self.code.scanner, list(tokens)
-        scanner.want(tokens)
+        since = scanner.want(tokens)
         paths = []
         for number, group in enumerate(self._code_files[: 1 + everywhere]):
-            if self._scanned[number] != scanner.round:
-                scanner.scan(self._contents({content: group[content][0] for content in scanner.unseen(group)}))
-                self._scanned[number] = scanner.round
+            if self._scanned[number] < since:
+                scanner.scan(self._contents({each: group[each][0] for each in scanner.unseen(group, since)}))
+                self._scanned[number] = since
             paths += sorted(path for content in scanner.having(tokens) for path in group.get(content, ()))
         return sorted(paths, key=roles.is_test)
 
@@ -170,7 +211,13 @@ class Revision(Tree):
         self.commit = commit
 
     def _list(self) -> dict[str, str]:
-        return self.code.folder("", f"{self.commit}^{{tree}}", len(self.commit) // 2)
+        files: dict[str, str] = {}
+        waiting = [("", f"{self.commit}^{{tree}}")]
+        while waiting:
+            own, folders = self.code.folder(*waiting.pop(), len(self.commit) // 2)
+            files |= own
+            waiting += folders
+        return files
 
 
 class Excerpt(Tree):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
+import time
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -37,6 +38,7 @@ class Watch:
         self._root = root
         self._repository = repository if is_enabled(config) else None
         self._index = index
+        self._deadline = float("inf")
         self._broken: dict[str, list[Breakage]] | None = None
 
     @cached_property
@@ -44,7 +46,13 @@ class Watch:
         from strata.core.anchors.trees import Code
 
         assert self._repository
-        return Code(self._repository)
+        code = Code(self._repository)
+        code.deadline = self._deadline
+        return code
+
+    def limit(self, seconds: float) -> None:
+        """For a caller that cannot wait, before it looks. What there is no time for is left to the next read."""
+        self._deadline = time.monotonic() + seconds
 
     def close(self) -> None:
         if "_code" in vars(self):
@@ -72,9 +80,11 @@ class Watch:
 
     def breakages(self, entry: Entry) -> Sequence[Breakage]:
         """An entry that an act has just reworded or confirmed has the present as its baseline, and so has none."""
-        found = self.look().get(entry.key, ())
-        stored = self._index.get(entry.key) if found else None
-        return found if isinstance(stored, Entry) and _basis(stored) == _basis(entry) else ()
+        if not self._repository or (self._broken is not None and entry.key not in self._broken):
+            return ()
+        stored = self._index.get(entry.key)
+        is_same = isinstance(stored, Entry) and _basis(stored) == _basis(entry)
+        return self.look().get(entry.key, ()) if is_same else ()
 
     def record(self, entry: Entry) -> list[str] | None:
         """The lines for an entry's `anchors:` key as of now; None if it needs no key."""

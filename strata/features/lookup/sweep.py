@@ -10,10 +10,12 @@ from strata.core.model.results import Fact
 from strata.core.rules.explain import describe, remedies
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
-from strata.core.text.display import counted, one_line
+from strata.core.text.display import command, counted, one_line
 from strata.interface.output import entry_line
 from strata.services.annotations import annotation
 from strata.services.out_of_date import CodeChange, code_changes
+
+_MOST_ANCHORS = 8
 
 
 class Remedy(TypedDict):
@@ -40,7 +42,7 @@ def sweep(snapshot: Snapshot, view: View) -> list[Fact]:
 
 def _details(snapshot: Snapshot, view: View, entry: Entry) -> SweepDetails:
     nearest = min(view.doubts(entry), key=lambda doubt: doubt.depth)
-    cures = [Remedy(command=command, when=when) for command, when in remedies(view, entry, nearest)]
+    cures = [Remedy(command=cure, when=when) for cure, when in remedies(view, entry, nearest)]
     why = "; ".join(describe(view, entry, doubt) for doubt in view.doubts(entry))
     code = code_changes(view, entry)
     if code:
@@ -60,7 +62,9 @@ def sweep_lines(entries: Sequence[Fact]) -> Iterator[str]:
     for entry in entries:
         yield entry_line(entry)
         code = entry.details["code"]
-        yield from (f"  {one_line(each['file'])}:{each['line']}: {each['why']}" for each in code)
+        yield from (f"  {one_line(each['file'])}:{each['line']}: {each['why']}" for each in code[:_MOST_ANCHORS])
+        if len(code) > _MOST_ANCHORS:
+            yield f"  ... and {len(code) - _MOST_ANCHORS} more, which `{command('why', entry.id)}` lists"
         if len(code) < len(entry.doubts):
             others = entry.details["why"]
             for each in code:

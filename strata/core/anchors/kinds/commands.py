@@ -29,19 +29,17 @@ def parts(text: str) -> tuple[str | None, str]:
 
 def _runner_files(tree: Tree) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
-    for named in tree.by_name.values():
-        if runner_of(named[0]) or named[0].endswith("config.toml"):
-            for path in named:
-                if (runner := runner_of(path)) and not roles.is_foreign(path):
-                    found.setdefault(runner, []).append(path)
-    return {runner: sorted(paths, key=lambda path: (path.count("/"), path)) for runner, paths in found.items()}
+    for path in tree.where(runner_of):
+        if not roles.is_foreign(path):
+            found.setdefault(runner_of(path) or "", []).append(path)
+    return found
 
 
 def _own_programs(tree: Tree) -> set[str]:
     files = tree.kept(_runner_files)
     manifests = [path for runner in ("npm", "poe", "cargo") for path in files.get(runner, ())]
     own = {name for path in manifests if not roles.is_sample(path) for name in tree.parsed(path, programs) or ()}
-    own |= {roles.base_name(roles.folder_of(path)) for path in tree.by_name.get("main.go", ())}
+    own |= {roles.base_name(roles.folder_of(path)) for path in tree.named("main.go")}
     if "main.go" in tree.files and (module := tree.source("go.mod")):
         own |= set(re.findall(r"(?m)^module \S*?([\w-]+)(?:/v\d+)?$", module.text))
     return own
@@ -147,4 +145,4 @@ def _check_own(held: Held, word: str, tree: Tree, folder: str) -> Outcome:
     return holds(found) if found else GONE
 
 
-KIND = Kind(_tokens, _establish, _check)
+KIND = Kind(_tokens, _establish, _check, _establish)

@@ -13,9 +13,7 @@ from strata.core.anchors.trees import Tree
 
 
 def manifests(tree: Tree) -> list[str]:
-    named = (paths for name, paths in tree.by_name.items() if roles.is_manifest(name) or name.endswith(".txt"))
-    found = (path for paths in named for path in paths if roles.is_manifest(path) and not roles.is_sample(path))
-    return sorted(found, key=lambda path: (path.count("/"), path.startswith("."), path))
+    return [path for path in tree.where(roles.is_manifest) if not roles.is_sample(path)]
 
 
 def listings(tree: Tree) -> dict[str, list[str]]:
@@ -49,20 +47,18 @@ def _check(held: Held, tree: Tree, folder: str) -> Outcome:
         if _lists(plain, path, tree):
             return holds(path)
     # A tool can be run without being listed: from a recipe, or in CI.
-    spelled = re.compile(rf"(?<![\w-]){re.escape(name).replace(re.escape('-'), '[-_.]')}(?![\w-])", re.I)
-    for path in tree.kept(_other_lists):
+    spelled = re.compile(rf"{re.escape(name).replace(re.escape('-'), '[-_.]')}(?![\w-])")
+    for path in tree.where(_is_other_list):
         source = tree.source(path)
-        if source and spelled.search(source.text if roles.is_lock(path) else source.code):
+        text = "" if source is None else (source.text if roles.is_lock(path) else source.code).lower()
+        if any(not re.match(r"[\w-]", text[found.start() - 1 : found.start()]) for found in spelled.finditer(text)):
             return holds(path)
     return GONE
 
 
-def _other_lists(tree: Tree) -> list[str]:
-    def is_list(path: str) -> bool:
-        runs_tools = runner_of(path) in ("make", "just", "task", "npm") or path.startswith(".github/workflows/")
-        return (runs_tools or roles.is_lock(path)) and not roles.is_sample(path) and not roles.is_foreign(path)
-
-    return sorted(filter(is_list, tree.files))
+def _is_other_list(path: str) -> bool:
+    runs_tools = runner_of(path) in ("make", "just", "task", "npm") or path.startswith(".github/workflows/")
+    return (runs_tools or roles.is_lock(path)) and not roles.is_sample(path) and not roles.is_foreign(path)
 
 
-KIND = Kind(lambda _: (), _establish, _check)
+KIND = Kind(lambda _: (), _establish, _check, _establish)

@@ -53,21 +53,23 @@ def _files_with(name: Name, tree: Tree, everywhere: bool = False) -> list[str]:
     return list(dict.fromkeys(path for paths in found for path in paths))
 
 
+def _files_of(name: Name, tree: Tree, everywhere: bool = False) -> list[str]:
+    """The files that have both the name and its owner."""
+    files = _files_with(name, tree, everywhere)
+    if not name.owner or not files:
+        return files
+    owning = set(tree.containing(tokens_of(name.owner), everywhere=everywhere))
+    return [path for path in files if path in owning or name.owner in path]
+
+
 def _first(paths: Iterable[str], tree: Tree, test: Callable[[Source], object]) -> str | None:
     return next((path for path in paths if (source := tree.source(path)) and test(source)), None)
-
-
-def _stems(tree: Tree) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
-    for name, named in tree.by_name.items():
-        found.setdefault(name.rstrip("/").rpartition(".")[0] or name.rstrip("/"), []).extend(named)
-    return found
 
 
 def _modules(text: str, tree: Tree) -> list[str]:
     """The files and folders that have this name: a module, a component, a script."""
     ending = "/" + text.replace(".", "/")
-    named = tree.kept(_stems).get(text.rpartition(".")[2], ())
+    named = tree.with_stem(text.rpartition(".")[2])
     return sorted(path for path in named if re.sub(r"/$|\.\w+$", "", f"/{path}").endswith(ending))
 
 
@@ -113,11 +115,8 @@ def _is_setting(text: str, tree: Tree, path: str) -> bool:
 
 def _establish(anchor: Anchor, tree: Tree, folder: str) -> Held | None:
     name = Name.of(anchor.text)
-    files = paths.resolve(anchor.place, tree, folder)[:5] if anchor.place else _files_with(name, tree)
-    if name.owner and not anchor.place:
-        owning = set(tree.containing(tokens_of(name.owner)))
-        files = [path for path in files if path in owning or name.owner in path]
-    if len(files) > _MAX_FILES and not (name.is_call or is_distinctive(name.word)):
+    files = paths.resolve(anchor.place, tree, folder)[:5] if anchor.place else _files_of(name, tree)
+    if len(files) > _MAX_FILES and not is_distinctive(name.word):
         return None
     found: list[tuple[int, str]] = []
     for path in files[:_MAX_FILES]:
@@ -160,14 +159,18 @@ def _check(held: Held, tree: Tree, folder: str) -> Outcome:
                 return holds(witness)
     if anchor.place:
         return _check_place(name, anchor, tree, folder)
-    files = _files_with(name, tree, everywhere=True)
-    if found := _first(files, tree, lambda source: _keeps(name, source, False)):
-        return holds(found)
-    if name.owner and (found := _first(files, tree, lambda source: _may_be_inherited(name, source, tree))):
-        return holds(found, *tree.containing(tokens_of(name.owner))[:10])
+    # A test's function of the same name is a stand-in, whose parameters say nothing.
+    for everywhere in (False,) if name.parameter else (False, True):
+        files = _files_of(name, tree, everywhere)
+        if len(files) > _MAX_FILES and not is_distinctive(name.word):
+            return holds(*files[:1])
+        if found := _first(files, tree, lambda source: _keeps(name, source, False)):
+            return holds(found)
+    if name.owner and (inherited := _inherited(name, tree)):
+        return holds(*inherited)
     modules = [] if name.is_call else _modules(anchor.text, tree)
     if modules:
-        return holds(min(tree.below(modules[0])))
+        return holds(next(tree.below(modules[0]), modules[0]))
     derived = _derived_in(name, tree)
     return holds(derived) if derived else GONE
 
@@ -195,29 +198,39 @@ def _keeps(name: Name, source: Source, is_placed: bool) -> bool:
     return source.has(name.word)
 
 
-def _may_be_inherited(name: Name, source: Source, tree: Tree) -> bool:
-    """Whether the member is defined here, and its owner still exists in a form that could have it from here."""
+def _inherited(name: Name, tree: Tree) -> tuple[str, ...]:
+    """A file that has the member, and one in which its owner still exists in a form that could have it from there."""
 
-    def could_inherit(other: Source) -> bool:
-        for at in definitions(other, name.owner):
-            before, after = other.line_around(at, len(name.owner))
-            if other.family in ("go", "braces") or not _CLASS.search(before) or _INHERITS.match(after + "x"):
-                return other.path != source.path or other.family == "python"
+    def could_inherit(source: Source) -> bool:
+        for at in definitions(source, name.owner):
+            before, after = source.line_around(at, len(name.owner))
+            if source.family in ("go", "braces") or not _CLASS.search(before) or _INHERITS.match(after + "x"):
+                return True
         return False
 
-    if not _keeps(name._replace(owner=""), source, False):
-        return False
-    owners = tree.containing(tokens_of(name.owner))
-    return bool(_modules(name.owner, tree) and name.owner.islower()) or bool(_first(owners, tree, could_inherit))
+    files = _files_with(name, tree)
+    modules = _modules(name.owner, tree) if name.owner.islower() else []
+    owners = tree.containing(tokens_of(name.owner))[:_MAX_FILES] if files and not modules else []
+    heir = next(tree.below(modules[0]), modules[0]) if modules else _first(owners, tree, could_inherit)
+    if heir is None:
+        return ()
+    others = [path for path in files if path != heir or path.endswith(".py")]
+    member = name._replace(owner="")
+    found = others[0] if len(others) > _MAX_FILES else _first(others, tree, lambda each: _keeps(member, each, False))
+    return (found, heir) if found else ()
 
 
 def _derived_in(name: Name, tree: Tree) -> str | None:
     """The file in which an environment variable is now made from a prefix and a field, as settings libraries do."""
     prefix, _, field = name.word.partition("_")
-    if not name.word.isupper() or not field:
+    if not (name.word.isupper() and prefix and field):
         return None
     files = tree.containing(["env_prefix"])
-    return _first(files, tree, lambda source: f"{prefix}_" in source.code and field.lower() in source.code)
+    return _first(
+        files,
+        tree,
+        lambda source: source.has("env_prefix") and f"{prefix}_" in source.code and field.lower() in source.code,
+    )
 
 
 def _check_place(name: Name, anchor: Anchor, tree: Tree, folder: str) -> Outcome:
@@ -237,4 +250,9 @@ def _wanted(anchor: Anchor) -> Iterable[str]:
     return [*_tokens(anchor), *(["env_prefix"] if word.isupper() else ())]
 
 
-KIND = Kind(_wanted, _establish, _check)
+def _present(anchor: Anchor, tree: Tree, folder: str) -> Held | None:
+    outcome = _check(Held(anchor, ()), tree, folder)
+    return None if outcome.change else Held(anchor, outcome.witnesses)
+
+
+KIND = Kind(_wanted, _establish, _check, _present)

@@ -25,7 +25,7 @@ def _exact(text: str, tree: Tree, folder: str) -> list[str]:
     for path in _spelled_out(text, folder):
         if path in tree.files:
             found.append(path)
-        elif f"{path}/" in tree.by_name.get(f"{roles.base_name(path)}/", ()):
+        elif tree.has(f"{path}/"):
             found.append(f"{path}/")
     return found
 
@@ -33,7 +33,7 @@ def _exact(text: str, tree: Tree, folder: str) -> list[str]:
 def _by_ending(text: str, tree: Tree) -> list[str]:
     ending = "/" + re.sub(r"^(?:\.{0,2}/)+", "", text).rstrip("/")
     name = roles.base_name(ending)
-    named = [*tree.by_name.get(f"{name}/", ()), *(() if text.endswith("/") else tree.by_name.get(name, ()))]
+    named = [*tree.named(f"{name}/"), *(() if text.endswith("/") else tree.named(name))]
     return sorted(path for path in named if f"/{path}".rstrip("/").endswith(ending))
 
 
@@ -77,7 +77,7 @@ def _check(held: Held, tree: Tree, folder: str) -> Outcome:
     )
     found = _exact(text, tree, folder) if was_exact else resolve(text, tree, folder)
     if found:
-        return holds(min(tree.below(found[0])) if found[0].endswith("/") else found[0])
+        return holds(next(tree.below(found[0])) if found[0].endswith("/") else found[0])
     if any(_is_out_of_sight(witness, tree) for witness in held.witnesses):
         return holds(".gitignore")
     return GONE
@@ -90,4 +90,11 @@ def _is_out_of_sight(path: str, tree: Tree) -> bool:
     return any(tree.files.get(each) == OPAQUE for each in above) or tree.ignores(path)
 
 
-KIND = Kind(lambda _: (), _establish, _check)
+def _present(anchor: Anchor, tree: Tree, folder: str) -> Held | None:
+    """A path that is only the end of a longer one may have been whole before a move, which history must tell."""
+    is_partial = "/" in anchor.text.rstrip("/") and "*" not in anchor.text
+    found = _exact(anchor.text, tree, folder) if is_partial else resolve(anchor.text, tree, folder)
+    return Held(anchor, (found[0],)) if found else None
+
+
+KIND = Kind(lambda _: (), _establish, _check, _present)

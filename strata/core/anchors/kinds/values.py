@@ -41,7 +41,10 @@ def _numbers(anchor: Anchor) -> list[str]:
 def _tokens(anchor: Anchor) -> Iterable[str]:
     if anchor.words:
         return [setting_token(canonical(number), word) for number in _numbers(anchor) for word in anchor.words]
-    return tokens_of(_word(anchor.text)) if _is_name(anchor.text) else ()
+    if not _is_name(anchor.text):
+        return ()
+    is_spelled_alike = not _numbers(anchor) and canonical(anchor.value) not in ("true", "false", "null")
+    return tokens_of(f"{_word(anchor.text)} {canonical(anchor.value) if is_spelled_alike else ''}")
 
 
 def _given(text: str, path: str, tree: Tree) -> list[str | None]:
@@ -111,7 +114,8 @@ def _establish_described(anchor: Anchor, tree: Tree, files: list[str], places: l
     for path in files:
         for name in tree.parsed(path, settings.numbered) or ():
             score = _fit(anchor, name, path in places)
-            for value in _given(name, path, tree) if score >= best else ():
+            values = set(_given(name, path, tree)) - {None} if score >= best else set()
+            for value in values if len(values) == 1 else ():
                 if value and gives(anchor.value, value):
                     best, scored = score, scored if score == best else {}
                     scored.setdefault((name, value), []).append(path)
@@ -159,10 +163,10 @@ def _check(held: Held, tree: Tree, folder: str) -> Outcome:
     known = [value for value in values if value is not None]
     if not known or len(known) < len(values) or any(_agrees(anchor.text, anchor.value, value) for value in known):
         return holds(*decided)
-    if decided != held.witnesses and len(set(known)) > 1:
+    if decided != held.witnesses and len(known) > 1:
         return holds(*decided)
     now = ".".join(known[0].split(".")[: anchor.value.count(".") + 1]) if anchor.text.endswith(_VERSION) else known[0]
     return Outcome("value", now, decided)
 
 
-KIND = Kind(_tokens, _establish, _check)
+KIND = Kind(_tokens, _establish, _check, _establish)

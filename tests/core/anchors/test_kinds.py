@@ -1,0 +1,161 @@
+"""Paths, commands, dependencies and versions."""
+
+import pytest
+
+MODULE = "".join(f"line_{n} = {n}\n" for n in range(10))
+
+
+def test_paths(project):
+    before = {
+        "src/billing/terms.py": MODULE,
+        "src/billing/ledger.py": "balance = 0\n",
+        "src/mailer.py": "sender = 1\n",
+        "docs/api/index.md": "# API\n",
+        "scripts/old/run.sh": "true\n",
+        "db/migrations/001.sql": "select 1;\n",
+    }
+    after = {
+        "src/billing/terms.py": None,
+        "src/finance/terms.py": MODULE + "more = 1\n",
+        "src/mailer.py": None,
+        "docs/api/index.md": None,
+        "manual/api/index.md": "# API\n",
+        "scripts/old/run.sh": None,
+        "db/migrations/001.sql": None,
+    }
+    claims = {
+        "Terms are in `src/billing/terms.py`": "src/billing/terms.py moved src/finance/terms.py",
+        "Due dates come from `terms.py`": None,
+        "Balances are kept by src/billing/ledger.py": None,
+        "Mail is sent by mailer.py": "mailer.py gone",
+        "The reference is under `docs/api/`": "docs/api/ moved manual/api/",
+        "Start it with `bash scripts/old/run.sh`": "scripts/old/run.sh gone",
+        "The schema is built by `db/migrations/*.sql`": "db/migrations/*.sql gone",
+    }
+    project.expect(before, after, claims)
+
+
+def test_a_path_that_moves_into_a_package_has_moved(project):
+    after = {"src/app.py": None, "server/src/app.py": MODULE}
+    project.expect({"src/app.py": MODULE}, after, {"It starts in `src/app.py`": "src/app.py moved server/src/app.py"})
+
+
+def test_commands(project):
+    before = {
+        "Makefile": "lint:\n\truff .\ntest-fast test:\n\tpytest\ndocs:\n\tmkdocs build\n",
+        "justfile": "serve port='80':\n  run {{port}}\nseed:\n  load\n",
+        "package.json": '{"scripts": {"build": "tsc", "test:unit": "vitest", "dev": "vite"}}',
+        "pyproject.toml": '[project.scripts]\nacme = "cli:main"\n[tool.poe.tasks]\ntypes = "mypy"\n',
+        "cli.py": 'commands.add_parser("sync")\ncommands.add_parser("purge")\n',
+        "Cargo.toml": '[package]\nname = "core"\n[features]\nfast = []\n[[bin]]\nname = "importer"\n',
+        "src/bin/exporter.rs": "fn main() {}\n",
+    }
+    after = {
+        "Makefile": "include rules.mk\n# test-fast: merged\nlint:\n\truff check .\ntest:\n\tpytest\n",
+        "rules.mk": "docs:\n\tmkdocs build\n",
+        "justfile": "seed:\n  load\n",
+        "package.json": '{"scripts": {"dev": "vite"}}',
+        "pyproject.toml": '[project.scripts]\nacme = "cli:main"\n[tool.poe.tasks]\ncheck = "mypy"\n',
+        "cli.py": 'commands.add_parser("sync")\n',
+        "Cargo.toml": '[package]\nname = "core"\n',
+        "src/bin/exporter.rs": None,
+    }
+    claims = {
+        "Style is checked by `make lint`": None,
+        "A quick run is `make test-fast`": "make test-fast gone",
+        "Pages are built by `make docs`": None,
+        "`just serve` will start the site": "just serve gone",
+        "Preview with `just serve 8000`": "just serve gone",
+        "Fill the database with `just seed`": None,
+        "Compile with `npm run build`": "npm run build gone",
+        "Unit tests: `pnpm test:unit`": "pnpm test:unit gone",
+        "Develop with `yarn dev`": None,
+        "Types are checked by `uv run poe types`": "poe types gone",
+        "Load data by `cargo run --bin importer`": "cargo run --bin importer gone",
+        "Dump data by `cargo run --bin exporter`": "cargo run --bin exporter gone",
+        "Benchmarks take `cargo build --features fast`": "cargo build --features fast gone",
+        "Empty the cache with `acme purge`": "acme purge gone",
+        "Fetch with `acme sync`": None,
+    }
+    project.expect(before, after, claims)
+
+
+def test_dependencies(project):
+    before = {
+        "pyproject.toml": '[project]\ndependencies = ["httpx>=0.27", "attrs"]\n[dependency-groups]\ndev = ["black"]\n',
+        "requirements.txt": "celery==5.3\n",
+        "web/package.json": '{"dependencies": {"axios": "^1.6.0", "lodash": "4", "@tanstack/query": "5"}}',
+        "Cargo.toml": '[dependencies]\nanyhow = "1"\n',
+        "go.mod": "module example.org/x\n\nrequire (\n\tgithub.com/spf13/cobra v1.8.0\n)\n",
+        "pom.xml": "<project><dependency><artifactId>guava</artifactId></dependency></project>",
+        "build.gradle": "dependencies { implementation 'org.projectlombok:lombok:1.18' }\n",
+    }
+    after = {
+        "pyproject.toml": '[project]\ndependencies = ["httpx>=0.28"]\n[dependency-groups]\ndev = ["ruff"]\n',
+        "uv.lock": '[[package]]\nname = "attrs"\n',
+        "requirements.txt": "dramatiq\n",
+        "web/package.json": '{"dependencies": {}}',
+        "api/package.json": '{"dependencies": {"lodash": "4"}}',
+        "Cargo.toml": '[dependencies]\neyre = "1"\n',
+        "go.mod": "module example.org/x\n",
+        "pom.xml": "<project><!-- <artifactId>guava</artifactId> --></project>",
+        "build.gradle": "dependencies {}\n",
+    }
+    claims = {
+        "Code is formatted with black": "black gone",
+        "Requests go through `httpx`": None,
+        "Records are built with attrs": None,
+        "Background jobs run on Celery": "Celery gone",
+        "The browser calls the API with `axios`": "axios gone",
+        "Collections are handled by `lodash`": None,
+        "Server state lives in `@tanstack/query`": "@tanstack/query gone",
+        "Errors are wrapped by `anyhow`": "anyhow gone",
+        "The command line is built with cobra": "cobra gone",
+        "Caches come from Guava": "Guava gone",
+        "Getters are generated by `lombok`": "lombok gone",
+    }
+    project.expect(before, after, claims)
+
+
+def test_versions(project):
+    before = {
+        "pyproject.toml": '[project]\nrequires-python = ">=3.9"\n',
+        "package.json": '{"engines": {"node": ">=18"}, "dependencies": {"react": "^18.2.0", "vite": "^5.0.1"}}',
+        "go.mod": "module example.org/x\n\ngo 1.21\n",
+        "Cargo.toml": '[package]\nrust-version = "1.70"\n',
+        "pom.xml": "<project><properties><java.version>17</java.version></properties></project>",
+    }
+    after = {
+        "pyproject.toml": ("3.9", "3.10"),
+        "package.json": '{"engines": {"node": ">=22"}, "dependencies": {"react": "^19.0.0", "vite": "^5.4.0"}}',
+        "go.mod": ("1.21", "1.23"),
+        "Cargo.toml": ("1.70", "1.80"),
+        "pom.xml": ("17", "21"),
+    }
+    claims = {
+        "The library supports Python 3.9": "Python version value 3.10",
+        "Wheels are built for Python 3.9-3.13": "Python version value 3.10",
+        "The server needs Node 18": "Node version value 22",
+        "The interface is React 18": "React version value 19",
+        "Bundles are made by Vite 5": None,
+        "Tools are written in Go 1.21": "Go version value 1.23",
+        "The crate builds on Rust 1.70": "Rust version value 1.80",
+        "The agent runs on Java 17": "Java version value 21",
+    }
+    project.expect(before, after, claims)
+
+
+@pytest.mark.parametrize(
+    ("claim", "corrected"),
+    [
+        ("`CACHE_TTL` is 5 minutes", "`CACHE_TTL` is 10 minutes"),
+        ("Mail is in `src/mail.py`", "Mail is in `src/post/mail.py`"),
+    ],
+)
+def test_a_new_value_or_path_comes_with_the_corrected_statement(project, claim, corrected):
+    project.commit({"src/cache.py": "CACHE_TTL = 300\n", "src/mail.py": MODULE})
+    project.state(claim)
+    project.edit({"src/cache.py": ("300", "600"), "src/mail.py": None, "src/post/mail.py": MODULE})
+    (fact,) = project.store.sweep()
+    assert [each["corrected"] for each in fact.details["code"]] == [corrected]
+    assert corrected in fact.details["command"]

@@ -1,0 +1,34 @@
+"""What `diff` asks about: statements whose anchors hold, though the change rewrote what they name."""
+
+import pytest
+
+BEFORE = {
+    "Makefile": "check:\n\truff check .\n\tpytest\n\ndocs:\n\tmkdocs build\n",
+    "src/tax.py": "def round_tax(amount):\n    return ceil(amount)\n\n\ndef add_tax(amount):\n    return amount * 2\n",
+}
+CHECK, ROUND = "`make check` runs the linter and the tests", "`round_tax()` rounds upwards"
+OTHERS = ("`make docs` builds the manual", "`add_tax()` doubles the amount")
+
+
+@pytest.mark.parametrize(
+    ("change", "touched"),
+    [
+        ({"Makefile": ("\tpytest\n", "")}, [CHECK]),
+        ({"src/tax.py": ("ceil", "floor")}, [ROUND]),
+        ({"src/tax.py": ("ceil(amount)", "ceil(\n        amount,\n    )  # upwards")}, []),
+    ],
+)
+def test_only_a_rewritten_definition_is_touched(project, change, touched):
+    project.commit(BEFORE)
+    project.state(CHECK, ROUND, *OTHERS)
+    project.edit(change)
+    assert [each["claim"] for each in project.store.diff()["touched"]] == touched
+    assert project.alarms() == {}
+
+
+def test_at_most_five_are_touched(filed):
+    code = "".join(f"def step_{name}():\n    return first\n" for name in "abcdefgh")
+    filed.commit({"steps.py": code})
+    filed.state(*(f"`step_{name}()` gives result {name * 3}" for name in "abcdefgh"))
+    filed.edit({"steps.py": ("first", "second")})
+    assert len(filed.store.diff()["touched"]) == 5
