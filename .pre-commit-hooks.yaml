@@ -8,3 +8,12 @@
   require_serial: true
   always_run: true
   stages: [pre-commit]
+- id: strata-diff
+  name: strata diff
+  description: Refuse a commit that makes a fact or a rule false, and say which.
+  entry: strata diff --strict
+  language: python
+  pass_filenames: false
+  require_serial: true
+  always_run: true
+  stages: [pre-commit]
