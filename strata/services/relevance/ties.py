@@ -20,6 +20,8 @@ SOURCE = "source"  # The file in which a followed entry stands.
 LABEL = "label"  # A name by which code and commit messages cite the entry, or `file:` and the file that holds it.
 WORD = "word"  # A term of its claim, title or topics.
 FAILURE = "failure"  # A word of a failure's command, error or description.
+# Before the key of an entry that only another branch has. No key of this store starts so.
+ELSEWHERE = "/"
 
 _SCHEMA = (
     "CREATE TABLE facts(name TEXT PRIMARY KEY, value TEXT)",
@@ -77,12 +79,17 @@ class Ties(CacheFile):
 
     def is_fresh(self) -> bool:
         """A few stats, not a scan. In a large store, a file edited in place goes unseen until any command reads it."""
-        watched, generations = self.fact("watched"), self.fact("generations", {})
-        return (
-            watched is not None
-            and all(stamp(path) == was for path, was in watched.items())
-            and all(_generation(path) == was for path, was in generations.items())
-        )
+        generations = self.fact("generations", {})
+        return self.is_unchanged("watched") and all(_generation(path) == was for path, was in generations.items())
+
+    def has_fresh_lessons(self) -> bool:
+        """Whether the same holds for the ties of other branches' failures."""
+        return self.fact("lessons for") == self.fact("version") and self.is_unchanged("branches")
+
+    def is_unchanged(self, name: str) -> bool:
+        """Whether the files that were watched under this name are as they were."""
+        watched = self.fact(name)
+        return watched is not None and all(stamp(path) == was for path, was in watched.items())
 
 
 def stamp(path: str) -> int:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -41,8 +41,12 @@ def update(ties: Ties, snapshot: Snapshot, started: int = 0) -> None:
         _update_history(ties, snapshot)
         ties.note("top", str(snapshot.top))
         ties.note("settings", {key: value is not False for key, value in snapshot.config.table("hooks").items()})
-        ties.note("watched", {path: _settled_stamp(path, started) for path in map(str, _watched(ties, snapshot))})
+        watch(ties, "watched", map(str, _watched(ties, snapshot)), started)
         ties.note("generations", dict(_generations(snapshot)))
+
+
+def watch(ties: Ties, name: str, paths: Iterable[str], started: int) -> None:
+    ties.note(name, {path: _settled_stamp(path, started) for path in paths})
 
 
 def _update_entries(ties: Ties, snapshot: Snapshot) -> bool:
@@ -64,10 +68,12 @@ def _update_entries(ties: Ties, snapshot: Snapshot) -> bool:
     return bool(outdated or new)
 
 
-def add_entries(ties: Ties, entries: Sequence[Entry], store_folder: str) -> None:
-    rows = sorted((kind, name, e.key, *rest) for e in entries for kind, name, *rest in ties_of(e, store_folder))
+def add_entries(ties: Ties, entries: Sequence[Entry], store_folder: str, prefix: str = "") -> None:
+    rows = sorted(
+        (kind, name, prefix + e.key, *rest) for e in entries for kind, name, *rest in ties_of(e, store_folder)
+    )
     ties.many("INSERT OR REPLACE INTO ties VALUES (?, ?, ?, ?, ?)", rows)
-    failures = ((entry.key, *failure) for entry in entries if (failure := failure_of(entry)))
+    failures = ((prefix + entry.key, *failure) for entry in entries if (failure := failure_of(entry)))
     ties.many("INSERT OR REPLACE INTO failures VALUES (?, ?, ?, ?)", failures)
 
 

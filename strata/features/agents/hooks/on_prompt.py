@@ -17,6 +17,7 @@ from strata.features.agents.hooks.event import Event
 from strata.features.agents.hooks.ledger import Memory, remembering
 from strata.features.agents.hooks.message import Message, tokens_by_key
 from strata.features.agents.hooks.on_start import opening, tell_outdated_rules
+from strata.features.agents.hooks.other_branches import tell_lessons
 from strata.features.agents.hooks.rule_files import RuleFiles
 from strata.features.agents.hooks.steering import subject_of, typed_part
 from strata.features.agents.hooks.told import Told
@@ -24,6 +25,7 @@ from strata.features.briefing.goals_and_note import unmet_goals
 from strata.features.briefing.request import Request
 from strata.features.briefing.units import is_noise
 from strata.features.notes.dead_claims import revived_by
+from strata.services.relevance.names import paths_in
 from strata.services.relevance.prompts import Matches, matches
 from strata.services.search.recall import warnings_among
 
@@ -83,7 +85,7 @@ class _Prompt:
             found = found._replace(strong=[*self._repeated_failures(subject, found), *found.strong])
         revived = [key for key in revived_by(snapshot, view, prompt) if is_owed or not told.was_warned(key)]
         if is_owed:
-            request = Request(lead=tuple(revived), keys=tuple(found.strong), echo=False)
+            request = Request(lead=tuple(revived), keys=tuple(found.strong), echo=False, lessons_for=subject)
             return opening(self.event, snapshot, view, conversation, request)
         if not budget:
             return "", []
@@ -97,6 +99,7 @@ class _Prompt:
         for entry in filter(None, map(view.survivor, found.weak)):
             if not told.knows(entry.key):
                 message.add_line(entry)
+        tell_lessons(message, snapshot, view, told, subject, paths_in(subject), message.keys)
         told.add(message.keys, lead)
         conversation.shown = len(message.keys)
         return message.framed(briefing), message.keys

@@ -38,7 +38,7 @@ def respond(event: Event) -> str:
         return ""
     call = tool_call(event.payload, event.folder)
     with closing(Ties(event.root, in_memory=event.in_memory)) as ties:
-        if ties.is_fresh():
+        if ties.is_fresh() and ties.has_fresh_lessons():
             if not ties.fact("settings", {}).get("tool", True):
                 return ""
             with remembering(event) as memory:

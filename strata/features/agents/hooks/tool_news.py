@@ -12,13 +12,14 @@ from strata.features.agents.hooks.event import Event
 from strata.features.agents.hooks.ledger import Memory, remembering
 from strata.features.agents.hooks.message import Message, tokens_by_key
 from strata.features.agents.hooks.on_tool import Leads, leads_of, note_call
+from strata.features.agents.hooks.other_branches import tell_lessons, update_lessons
 from strata.features.agents.hooks.rule_files import RuleFiles
 from strata.features.agents.hooks.settings import is_on
 from strata.features.agents.hooks.told import Told
 from strata.features.agents.hooks.tool_calls import ToolCall
 from strata.features.briefing.units import is_noise
 from strata.services.relevance.evidence import CERTAIN, STRONG, bar
-from strata.services.relevance.ties import Ties
+from strata.services.relevance.ties import ELSEWHERE, Ties
 from strata.services.relevance.updating import update
 
 # For one tool call.
@@ -29,8 +30,10 @@ _MOST_TEXTS, _MOST_LIKELY, _MOST_CERTAIN, _MOST_FAILURES, _MOST_STATED = 2, 2, 6
 def tool_news(event: Event, call: ToolCall) -> str:
     def use(snapshot: Snapshot, view: View) -> str:
         with closing(Ties(event.root, in_memory=event.in_memory)) as ties:
-            if not ties.is_fresh():
+            if is_stale := not ties.is_fresh():
                 update(ties, snapshot, event.started)
+            if is_stale or not ties.has_fresh_lessons():
+                update_lessons(ties, snapshot, view, event.started)
             if not is_on(snapshot.config, "tool"):
                 return ""
             snapshot.code.look()  # It may take long, and other hooks wait for the ledger.
@@ -41,6 +44,7 @@ def tool_news(event: Event, call: ToolCall) -> str:
                 news.tell_failures(leads.failures)
                 news.tell_stated(leads.stated)
                 news.tell_about_files(leads)
+                news.tell_lessons(leads)
                 text, keys = news.message.framed(), news.message.keys
                 news.told.add(keys)
                 memory.count(text, tokens_by_key(text, keys))
@@ -142,6 +146,12 @@ class _News:
         if left_out:
             more = counted(left_out, "more entry", "more entries") + " or more" * leads.is_cut
             message.add(f"{more}: `{one_line(command('brief', '--for', leads.files[0]))}`.")
+
+    def tell_lessons(self, leads: Leads) -> None:
+        tied = [*leads.failures, *(key for key, score in leads.ranked if score >= STRONG)]
+        failed = [key.removeprefix(ELSEWHERE) for key in tied if key.startswith(ELSEWHERE)]
+        if among := [*failed, *self.message.keys]:
+            tell_lessons(self.message, self.snapshot, self.view, self.told, among=among)
 
     def _add(self, entry: Entry, score: float, shown: int) -> bool:
         if score >= STRONG and shown < _MOST_TEXTS:
