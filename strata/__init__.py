@@ -9,14 +9,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from strata.core.model.errors import Problem, StrataError
-    from strata.core.model.results import Briefing, Doubt, Fact, WriteResult
+    from strata.core.model.errors import StrataError
+    from strata.core.model.results import Briefing, Doubt, Fact, Problem, WriteResult
     from strata.store import Store
 
 __version__ = "0.1.0"
 __all__ = ["Briefing", "Doubt", "Fact", "Problem", "Store", "StrataError", "WriteResult", "__version__"]
 
-_HOMES = {"Store": "store", "Problem": "core.model.errors", "StrataError": "core.model.errors"}
+_HOMES = {"Store": "store", "StrataError": "core.model.errors"}
 
 
 def __getattr__(name: str) -> Any:

@@ -23,6 +23,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from strata.features.agents.hooks.hook import run_hook
 
         return run_hook(words)
+    if words[:1] == ["brief"] and not any(word.startswith("-") for word in words):
+        from strata.cli import plain_brief
+
+        return plain_brief.run(words[1:])
     from strata.cli.root import run
 
     return run(words)

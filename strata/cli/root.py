@@ -74,34 +74,39 @@ def run(arguments: list[str]) -> int:
             status = cli.main(arguments, "strata", obj=session, standalone_mode=False, windows_expand_args=False)
         sys.stdout.flush()
         return status if isinstance(status, int) else 0
-    except click.exceptions.NoArgsIsHelpError as error:
+    except Exception as error:
+        return failed(session, error)
+    finally:
+        session.bar.close()
+
+
+def failed(session: Session, error: BaseException) -> int:
+    """Says what stopped a command, and gives the exit status."""
+    session.bar.close()
+    if isinstance(error, click.exceptions.NoArgsIsHelpError):
         click.echo(error.format_message())
         return 2
-    except click.ClickException as error:
+    if isinstance(error, click.ClickException):
         context = getattr(error, "ctx", None)
         hint = f"See `{context.command_path if context else 'strata'} --help`."
         return _fail(session, StrataError("usage", error.format_message(), hint), error.exit_code)
-    except click.Abort:
+    if isinstance(error, click.Abort | KeyboardInterrupt):
         return _fail(session, StrataError("interrupted", "Interrupted."), 1)
-    except StrataError as error:
+    if isinstance(error, StrataError):
         return _fail(session, error, 1)
-    except BrokenPipeError:
+    if isinstance(error, BrokenPipeError):
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
-    except OSError as error:
+    if isinstance(error, OSError):
         message = f"{error.filename or 'The system'}: {error.strerror or error}."
         return _fail(session, StrataError("system", message, "Check the path, its permissions and the free space."), 1)
-    except Exception as error:
-        if os.environ.get("STRATA_DEBUG"):
-            raise
-        hint = "Please report it, with what the same command prints when STRATA_DEBUG=1 is set."
-        return _fail(session, StrataError("internal", f"A fault in Strata itself: {error!r:.300}.", hint), 1)
-    finally:
-        session.close()
+    if os.environ.get("STRATA_DEBUG"):
+        raise error
+    hint = "Please report it, with what the same command prints when STRATA_DEBUG=1 is set."
+    return _fail(session, StrataError("internal", f"A fault in Strata itself: {error!r:.300}.", hint), 1)
 
 
 def _fail(session: Session, error: StrataError, status: int) -> int:
-    session.close()
     if session.json:
         session.emit(error.to_dict())
     else:

@@ -5,25 +5,24 @@ from __future__ import annotations
 import sqlite3
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from strata.core.anchors.watch import Watch
 from strata.core.followed.follower import Follower
 from strata.core.format.dates import parse_day, parse_instant
 from strata.core.model.change import digest
 from strata.core.model.entry import RECORD_FOLDERS, Entry
-from strata.core.model.errors import Problem, StrataError
+from strata.core.model.errors import StrataError
 from strata.core.rules.catalog import Catalog, MemoryCatalog
 from strata.core.rules.view import View
 from strata.core.storage import database, files, redo
 from strata.core.storage.clock import Moment
 from strata.core.storage.config import Config, load
 from strata.core.storage.index import Index
-from strata.core.storage.mounts import MountedCatalog, mount_problem, mounts_of
+from strata.core.storage.mounts import MountedCatalog, MountProblem, mount_problem, mounts_of
 from strata.core.storage.overwritten import Overwritten
 from strata.core.storage.refresh import Progress, Unsettled, refresh
 from strata.core.storage.repository import Repository
@@ -35,23 +34,28 @@ Result = TypeVar("Result")
 When = str | date | None
 
 
-@dataclass
 class Snapshot:
     """`indexes` has this store's under the empty name. `problems` are the mounts that are not read."""
 
-    root: Path
-    config: Config
-    moment: Moment
-    repository: Repository | None
-    indexes: dict[str, Index]
-    catalog: Catalog
-    problems: list[Problem]
-    # Closed when the read ends.
-    closing: ExitStack
-    # Things that the user should hear of, such as a fall-back to keywords.
-    notices: list[str] = field(default_factory=list)
-    # What a higher layer keeps for the length of the read.
-    memo: dict[str, Any] = field(default_factory=dict)
+    def __init__(
+        self,
+        root: Path,
+        config: Config,
+        moment: Moment,
+        repository: Repository | None,
+        indexes: dict[str, Index],
+        catalog: Catalog,
+        problems: list[MountProblem],
+        closing: ExitStack,
+    ) -> None:
+        self.root, self.config, self.moment, self.repository = root, config, moment, repository
+        self.indexes, self.catalog, self.problems = indexes, catalog, problems
+        # Closed when the read ends.
+        self.closing = closing
+        # Things that the user should hear of, such as a fall-back to keywords.
+        self.notices: list[str] = []
+        # What a higher layer keeps for the length of the read.
+        self.memo: dict[str, Any] = {}
 
     @property
     def index(self) -> Index:
@@ -131,15 +135,14 @@ def with_snapshot(
                 opening = "empty" if opening == "seeded" else "seeded"
 
 
-@dataclass
-class _Opener:
+class _Opener(NamedTuple):
     stack: ExitStack
     opening: str
     roots: list[Path]
     progress: Progress | None
     locked_root: Path | None
 
-    def index(self, root: Path, config: Config) -> Index:
+    def open(self, root: Path, config: Config) -> Index:
         self.roots.append(root)
         index = Index(self._database(root))
         self.stack.callback(index.close)
@@ -178,12 +181,12 @@ class _Opener:
 def _take(root: Path, moment: Moment, opener: _Opener) -> Snapshot:
     config = load(root)
     repository = Repository.around(root)
-    indexes = {"": opener.index(root, config)}
+    indexes = {"": opener.open(root, config)}
     problems = []
     for mount in mounts_of(root, repository.top if repository else root, config):
         try:
             if mount.root:
-                indexes[mount.name] = opener.index(mount.root, load(mount.root))
+                indexes[mount.name] = opener.open(mount.root, load(mount.root))
         except StrataError as error:
             problems.append(mount_problem(mount.name, error.code, error.message, error.hint))
         if mount.problem:
@@ -204,6 +207,6 @@ def damage_lines(snapshot: Snapshot) -> list[str]:
         ids = counted(shared, "ID")
         lines.append(f"Warning: files share {ids}, so facts may be missing. Run `strata check`.")
     if snapshot.problems:
-        names = ", ".join(one_line(problem.message.split("`")[1], 40) for problem in snapshot.problems[:5])
+        names = ", ".join(one_line(problem.name, 40) for problem in snapshot.problems[:5])
         lines.append(f"Warning: {counted(len(snapshot.problems), 'mount')} not read ({names}). Run `strata check`.")
     return lines

@@ -10,8 +10,7 @@ from typing import Any
 import click
 
 from strata.core.model.entry import LIVE_STATUSES
-from strata.core.model.errors import Problem
-from strata.core.model.results import Fact, WriteResult
+from strata.core.model.results import Fact, Problem, WriteResult
 from strata.core.text.display import counted, one_line
 from strata.interface.session import Session
 

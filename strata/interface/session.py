@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -13,10 +13,9 @@ import click
 
 from strata.core.model.results import plain
 from strata.core.text.display import visible
+from strata.interface.progress import ProgressBar
 
 if TYPE_CHECKING:
-    from rich.progress import Progress
-
     from strata import Store
 
 Callback = Callable[..., Any]
@@ -28,13 +27,13 @@ class Session:
     store_path: str | None = None
     # Runs another command line in this process, and gives its exit status.
     run: Callable[[list[str]], int] | None = None
-    _bar: Progress | None = None
+    bar: ProgressBar = field(default_factory=ProgressBar)
 
     @cached_property
     def store(self) -> Store:
         from strata import Store
 
-        return Store(self.store_path, progress=self.progress if sys.stderr.isatty() else None)
+        return Store(self.store_path, progress=self.bar.on_terminal())
 
     @property
     def can_ask(self) -> bool:
@@ -54,23 +53,6 @@ class Session:
             click.echo(text)
         for warning in warnings:
             warn(warning)
-
-    def progress(self, done: int, total: int) -> None:
-        if self._bar is None:
-            from rich.console import Console
-            from rich.progress import Progress
-
-            self._bar = Progress(console=Console(stderr=True), transient=True)
-            self._bar.start()
-            self._bar.add_task("Indexing", total=total)
-        self._bar.update(self._bar.task_ids[0], completed=done, total=total)
-        if done >= total:
-            self.close()
-
-    def close(self) -> None:
-        if self._bar is not None:
-            self._bar.stop()
-            self._bar = None
 
 
 def warn(message: str) -> None:

@@ -8,7 +8,6 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from strata.core.model.results import WriteResult
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot, When, with_snapshot
 from strata.core.storage.clock import moment
@@ -16,6 +15,7 @@ from strata.core.storage.config import load, locate, store_at
 
 if TYPE_CHECKING:
     from strata.acts.perform import Act, Writer
+    from strata.core.model.results import WriteResult
 
 Result = TypeVar("Result")
 StrPath = str | os.PathLike[str]

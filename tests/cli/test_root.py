@@ -86,3 +86,17 @@ def test_completion_offers_commands_and_ids(store, cli, monkeypatch):
     assert completions("sup") == ["supersede"]
     assert completions("bury", "fin") == ["FIN-HOLDS"]
     assert completions("file", "x", "-c", "ne") == ["negative-knowledge"]
+
+
+@pytest.mark.parametrize("topic", [[], ["invoice"], ["due", "in 30 days"], ["nothing", "known"]])
+def test_a_brief_without_options_prints_what_the_parsed_command_does(store, cli, topic):
+    store.file("An invoice is due in 30 days", "definition", "Terms", core=True)
+    plain, parsed = cli("brief", *topic), cli("brief", "--", *topic)
+    assert "due in 30 days" in plain.out
+    assert plain == parsed
+
+
+def test_a_brief_without_options_fails_as_the_parsed_command_does(repo, cli):
+    plain = cli("brief", "invoice")
+    assert "strata init" in plain.err
+    assert plain == cli("brief", "--", "invoice")

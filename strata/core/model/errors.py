@@ -1,9 +1,8 @@
-"""What goes wrong: an error stops a command, a problem is reported and stops nothing."""
+"""The errors that stop a command."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
 from typing import Any
 
 
@@ -36,21 +35,6 @@ class FormatError(StrataError):
 
     def in_file(self, path: str) -> StrataError:
         return self.at(f"{path}:{self.line}")
-
-
-@dataclass(frozen=True)
-class Problem:
-    """One finding of `check`. `severity` is `error` or `warning`; `path` is relative to the store."""
-
-    code: str
-    severity: str
-    path: str
-    line: int
-    message: str
-    hint: str
-
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
 
 
 def nearest(word: str, choices: Iterable[str]) -> str:

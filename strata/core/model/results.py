@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
+
+from strata.core.model import doubt
 
 
 def plain(value: Any) -> Any:
@@ -33,8 +35,7 @@ class Doubt:
     commit: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        code = {"anchor": self.anchor, "change": self.change, "now": self.now, "commit": self.commit}
-        return {"kind": self.kind, "chain": list(self.chain), "depth": self.depth, **(code if self.anchor else {})}
+        return doubt.Doubt(**vars(self)).to_dict()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,6 +79,21 @@ class Fact:
         """With `full`, also `body` and `history`."""
         hidden = ("details",) if full else ("details", "body", "history")
         return {**plain(self.details), **{key: plain(value) for key, value in vars(self).items() if key not in hidden}}
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One finding of `check`. `severity` is `error` or `warning`; `path` is relative to the store."""
+
+    code: str
+    severity: str
+    path: str
+    line: int
+    message: str
+    hint: str
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from strata.core.model.doubt import Doubt
 from strata.core.model.entry import Entry
-from strata.core.model.results import Doubt
 from strata.core.rules.doubts.kind import Remedy
 from strata.core.rules.view import View
 

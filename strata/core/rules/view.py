@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from strata.core.model.doubt import Doubt
 from strata.core.model.entry import NEVER_TRUE, Entry, Record, Unreadable, alternatives
 from strata.core.model.errors import StrataError, nearest
-from strata.core.model.results import Doubt, Fact
 from strata.core.rules.catalog import Catalog
 from strata.core.rules.claim_keys import claim_key
 from strata.core.rules.doubts import KINDS
@@ -20,6 +20,9 @@ from strata.core.rules.receipts import failed_receipts
 from strata.core.rules.repeats import Repeats
 from strata.core.rules.support import Support
 from strata.core.rules.timeline import Timeline
+
+if TYPE_CHECKING:
+    from strata.core.model.results import Fact
 
 
 def id_in(name: str) -> str:
@@ -198,7 +201,9 @@ class View(Timeline):
 
     def fact(self, entry: Entry, **details: Any) -> Fact:
         """The entry as the public sees it: links unite both sides, and `valid_until` counts successors."""
-        return Fact(
+        from strata.core.model import results
+
+        return results.Fact(
             id=entry.id,
             claim=entry.claim,
             category=entry.category,
@@ -217,7 +222,7 @@ class View(Timeline):
             merged_into=entry.merged_into,
             core=entry.core,
             reason=self.reason(entry),
-            doubts=self.doubts(entry),
+            doubts=tuple(results.Doubt(*each) for each in self.doubts(entry)),
             origin=entry.origin,
             path=entry.path,
             context=entry.context or None,

@@ -6,15 +6,32 @@ import os
 import re
 from collections.abc import Mapping, Sequence, Set
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from strata.core.model.entry import LINK_KEYS, Entry, Record, Unreadable, alternatives, key_of
-from strata.core.model.errors import Problem, StrataError
+from strata.core.model.errors import StrataError
 from strata.core.rules.catalog import Catalog
 from strata.core.rules.history import with_values
 from strata.core.storage.config import NAME, Config, store_at
 from strata.core.storage.user import user_config_path, user_settings
 from strata.core.text.display import command
+
+if TYPE_CHECKING:
+    from strata.core.model.results import Problem
+
+
+class MountProblem(NamedTuple):
+    """Why the mount `name` is not read."""
+
+    name: str
+    code: str
+    message: str
+    hint: str
+
+    def reported(self) -> Problem:
+        from strata.core.model.results import Problem
+
+        return Problem(self.code, "error", NAME, 1, self.message, self.hint)
 
 
 class Mount(NamedTuple):
@@ -23,13 +40,13 @@ class Mount(NamedTuple):
     name: str
     path: Path | None
     root: Path | None
-    problem: Problem | None = None
+    problem: MountProblem | None = None
     # Whether the user's configuration names it, and not the store's.
     personal: bool = False
 
 
-def mount_problem(name: str, code: str, message: str, hint: str) -> Problem:
-    return Problem(code, "error", NAME, 1, f"The mount `{name}` is not read: {message}", hint)
+def mount_problem(name: str, code: str, message: str, hint: str) -> MountProblem:
+    return MountProblem(name, code, f"The mount `{name}` is not read: {message}", hint)
 
 
 def is_mount_name(name: str) -> bool:

@@ -11,8 +11,8 @@ from strata.acts.perform import Writer, conclude
 from strata.core.format.reader import read_entry, read_file
 from strata.core.model.change import Change, FileChange, digest
 from strata.core.model.entry import Entry, Unreadable, key_of
-from strata.core.model.errors import FormatError, Problem, StrataError, nearest
-from strata.core.model.results import WriteResult
+from strata.core.model.errors import FormatError, StrataError, nearest
+from strata.core.model.results import Problem, WriteResult
 from strata.core.rules.view import id_in
 from strata.core.snapshot import Snapshot
 from strata.core.text.display import counted, one_line

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from strata.core.model.errors import Problem
+from strata.core.model.results import Problem
 from strata.core.rules.checks import Finding
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot

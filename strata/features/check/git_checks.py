@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from strata.core.model.errors import Problem, StrataError, nearest
+from strata.core.model.errors import StrataError, nearest
+from strata.core.model.results import Problem
 from strata.core.snapshot import Snapshot
 from strata.core.storage.config import NAME
 from strata.core.storage.git import settings

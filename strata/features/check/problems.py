@@ -7,7 +7,8 @@ from contextlib import suppress
 
 from strata.acts.draft import Draft
 from strata.core.format.reader import find_heading, first_line, read_document
-from strata.core.model.errors import FormatError, Problem, StrataError
+from strata.core.model.errors import FormatError, StrataError
+from strata.core.model.results import Problem
 from strata.core.rules.checks import Finding, findings
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
@@ -34,7 +35,7 @@ def problems(snapshot: Snapshot, view: View, base: str | None, more: Iterable[Fi
             Problem(each.code, "warning" if each.mount else "error", each.path, each.line, each.message, each.hint)
             for each in snapshot.catalog.unreadable()
         ),
-        *snapshot.problems,
+        *(each.reported() for each in snapshot.problems),
         *_hidden_in_records(snapshot),
         *(
             each

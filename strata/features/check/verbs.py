@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from strata.core.model.errors import Problem
+from strata.core.model.results import Problem
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot, When
 from strata.interface.verbs import Base

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator
 
 from strata.core.format.dates import days_between
+from strata.core.model.doubt import Doubt
 from strata.core.model.entry import Entry
-from strata.core.model.results import Doubt
 from strata.core.rules import headstones
 from strata.core.rules.explain import describe, remedies
 from strata.core.rules.view import View

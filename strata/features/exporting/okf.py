@@ -9,8 +9,8 @@ from urllib.parse import quote
 
 from strata.core.format.writer import heading, key_lines
 from strata.core.format.writer import inline as yaml_value
+from strata.core.model.doubt import Doubt
 from strata.core.model.entry import Entry, alternatives
-from strata.core.model.results import Doubt
 from strata.core.rules.timeline import start
 from strata.core.text import secrets
 from strata.features.exporting.markup import inline, shown

@@ -6,8 +6,8 @@ from collections import defaultdict, deque
 from functools import cached_property
 
 from strata.acts.linking import last_live_status
+from strata.core.model.doubt import Doubt
 from strata.core.model.entry import NEVER_TRUE, Entry
-from strata.core.model.results import Doubt
 from strata.core.rules import headstones
 from strata.core.rules.explain import describe
 from strata.core.rules.timeline import start

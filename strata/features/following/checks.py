@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from strata.core.followed.follower import Follower
 from strata.core.followed.outdated import is_out_of_date
 from strata.core.followed.sources import from_store
-from strata.core.model.errors import Problem
+from strata.core.model.results import Problem
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.text.display import command, one_line

@@ -9,8 +9,8 @@ from strata.acts.perform import Writer
 from strata.core.format.reader import read_file
 from strata.core.model.change import Change, FileChange, digest
 from strata.core.model.entry import Entry, Unreadable
-from strata.core.model.errors import FormatError, Problem
-from strata.core.model.results import WriteResult
+from strata.core.model.errors import FormatError
+from strata.core.model.results import Problem, WriteResult
 from strata.core.snapshot import Snapshot
 from strata.core.storage.files import STATE
 from strata.core.storage.git.kept_acts import KeptAct, KeptFile, forget, kept_acts

@@ -12,8 +12,8 @@ from strata.acts.perform import Writer, conclude
 from strata.core.format.reader import claim_hash, read_file
 from strata.core.model.change import Change, FileChange
 from strata.core.model.entry import LINK_KEYS, Entry, key_of
-from strata.core.model.errors import Problem, StrataError
-from strata.core.model.results import WriteResult
+from strata.core.model.errors import StrataError
+from strata.core.model.results import Problem, WriteResult
 from strata.core.rules.history import last_stamp, unheeded_status
 from strata.core.rules.view import View, id_in
 from strata.core.snapshot import Snapshot

@@ -11,8 +11,8 @@ from strata.acts.perform import Writer
 from strata.core.format.reader import read_file
 from strata.core.model.change import Change, FileChange, digest
 from strata.core.model.entry import Entry, Unreadable
-from strata.core.model.errors import FormatError, Problem, StrataError
-from strata.core.model.results import WriteResult
+from strata.core.model.errors import FormatError, StrataError
+from strata.core.model.results import Problem, WriteResult
 from strata.core.rules.catalog import MemoryCatalog
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot

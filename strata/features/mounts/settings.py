@@ -59,7 +59,7 @@ def _named(root: Path, name: str) -> Mount:
 def listing(snapshot: Snapshot) -> list[dict[str, Any]]:
     rows = []
     for name, mount in _mounts(snapshot.root).items():
-        problem = next((each for each in snapshot.problems if each.message.startswith(f"The mount `{name}`")), None)
+        problem = next((each for each in snapshot.problems if each.name == name), None)
         index = snapshot.indexes.get(name)
         rows.append(
             {
@@ -67,7 +67,7 @@ def listing(snapshot: Snapshot) -> list[dict[str, Any]]:
                 "path": str(mount.path) if mount.path else None,
                 "named_by": "user" if mount.personal else "store",
                 "entries": index.size if index else None,
-                "problem": problem.to_dict() if problem else None,
+                "problem": problem.reported().to_dict() if problem else None,
             }
         )
     return rows

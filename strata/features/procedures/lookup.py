@@ -7,7 +7,8 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from strata.core.model.entry import Entry
-from strata.core.model.errors import Problem, StrataError
+from strata.core.model.errors import StrataError
+from strata.core.model.results import Problem
 from strata.core.rules.headstones import epitaph
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot

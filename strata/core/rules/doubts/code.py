@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from strata.core.model.doubt import Doubt
 from strata.core.model.entry import Entry
-from strata.core.model.results import Doubt
 from strata.core.rules.doubts.kind import DoubtKind, Remedy
 from strata.core.text.display import command, one_line
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from strata.core.model.doubt import Doubt
 from strata.core.model.entry import Entry
-from strata.core.model.results import Doubt
 from strata.core.rules.doubts import premise
 from strata.core.rules.doubts.kind import DoubtKind, Remedy
 from strata.core.text.display import command, one_line

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
+from strata.core.model.doubt import Doubt
 from strata.core.model.entry import Entry
-from strata.core.model.results import Doubt
 
 if TYPE_CHECKING:
     from strata.core.rules.view import View

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from strata.acts.guard import epitaph
-from strata.core.model.errors import Problem, StrataError
+from strata.core.model.errors import StrataError
+from strata.core.model.results import Problem
 from strata.core.rules.explain import describe
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
