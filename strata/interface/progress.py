@@ -25,7 +25,7 @@ class ProgressBar:
 
             self._bar = Progress(console=Console(stderr=True), transient=True)
             self._bar.start()
-            self._bar.add_task("Indexing", total=total)
+            self._bar.add_task("Reading", total=total)
         self._bar.update(self._bar.task_ids[0], completed=done, total=total)
         if done >= total:
             self.close()
