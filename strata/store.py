@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from strata.features.agents.hooks.verbs import HookVerbs
 from strata.features.agents.setup.verbs import SetupVerbs
 from strata.features.branches.verbs import BranchVerbs
 from strata.features.briefing.verbs import BriefingVerbs
@@ -38,6 +39,7 @@ class Store(
     NoteVerbs,
     MountVerbs,
     SetupVerbs,
+    HookVerbs,
     ConsolidateVerbs,
     VerifyVerbs,
     CurationVerbs,

@@ -52,6 +52,7 @@ GROUPS = {
     },
     "For agents and shells": {
         "hook": "agents.hooks.hook",
+        "stats": "agents.hooks.stats",
         "mcp": "agents.mcp.mcp",
         "completion": "completion.completion",
     },

@@ -106,6 +106,7 @@ STORIES = (
         "brief",
         "setup claude",
         "doctor",
+        "stats",
         "setup claude --remove",
         "completion bash",
         "show NOTHING",
