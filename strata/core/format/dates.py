@@ -7,11 +7,8 @@ import unicodedata
 from datetime import UTC, date, datetime, timedelta
 
 from strata.core.model.errors import FormatError
+from strata.core.text.months import MONTH_NUMBERS, MONTHS
 
-MONTHS = (
-    "january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november",
-    "december",
-)  # fmt: skip
 _TIME = (
     r"(?i)(?:T|,?\s+(?:at\s+)?)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*([ap]m)?\s*(z|utc|gmt|[+-]\d\d(?::?\d\d)?)?$"
 )
@@ -25,7 +22,8 @@ _FORMS = (
     rf"{_MONTH}[ -]{_DAY}[ ,-]+(?P<year>\d{{4}})",
     rf"(?P<year>\d{{4}})[ -]{_MONTH}[ -]{_DAY}\b",
     r"(?<!\d)(?P<day>\d\d?)(?P<mark>[-/.])(?P<month>\d\d?)[-/.](?P<year>\d{4})",
-    rf"{_MONTH}[ ,]+(?P<year>\d{{4}})",
+    # Without a day beside it, a word must be a month's very name: "decided 2024" is not in December.
+    rf"\b(?P<month>{'|'.join(MONTH_NUMBERS)})\.?[ ,]+(?P<year>\d{{4}})",
     r"^(?P<year>\d{4})-(?P<month>\d\d)$",
 )
 _HINT = "Write it as YYYY-MM-DD, such as 2026-03-04."
@@ -49,7 +47,7 @@ def day_in(text: str) -> str | None:
     if "mark" in found.groupdict():
         return parse_day(found[0])
     month = found["month"].lower()
-    number = int(month) if month.isdigit() else [name[:3] for name in MONTHS].index(month) + 1
+    number = int(month) if month.isdigit() else MONTH_NUMBERS[month]
     return parse_day(f"{found['year']}-{number:02}-{int(found.groupdict().get('day') or 1):02}")
 
 

@@ -59,6 +59,11 @@ def each_value(text: str) -> Iterator[Parsed]:
         line += text.count("\n", start, position)
 
 
+def without_wrapping(text: str) -> str:
+    """The text with code fences and `//` comments blanked, as they stand around a model's answer."""
+    return re.sub(r"(?m)^[\ufeff \t]*(?://|```).*", "", text)
+
+
 def _invalid(error: json.JSONDecodeError, line: int, opening: str) -> FormatError:
     """A line of JSON Lines that is cut short is at fault itself, though the parser stumbles only on the next one."""
     is_indented = error.lineno > line + 1 or (error.lineno > line and opening[-1] in "[{,")

@@ -9,8 +9,8 @@ from typing import Literal
 # `fence` is a line that opens or closes code.
 Kind = Literal["text", "comment", "fence", "code"]
 
-# Any indent is allowed, since a fence may stand in a list item.
-_FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,})(.*)")
+# Any indent is allowed, since a fence may stand in a list item. It may also open the item, or stand in a quotation.
+_FENCE = re.compile(r"(?P<lead>[\s>]*+(?:[-*+] +|\d+[.)] +)?)(?P<mark>`{3,}+(?!.*`)|~{3,}+)(?P<info>.*)")
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t\xa0]+(?=\S)")
 
 
@@ -19,6 +19,9 @@ class Fences:
 
     def __init__(self) -> None:
         self._opener = ""
+        self._is_quoted = False
+        # The first word after the fence that opened the code, in lower case.
+        self.language = ""
 
     @property
     def is_open(self) -> bool:
@@ -27,10 +30,14 @@ class Fences:
     def read(self, line: str) -> Kind:
         """Only a fence of the same character, at least as long and with nothing after it, closes the code."""
         found = _FENCE.match(line) if "```" in line or "~~~" in line else None
+        if self._is_quoted and not line.lstrip().startswith(">"):
+            self._opener, self._is_quoted = "", False  # Code ends with the quotation that holds it.
         if found and not self._opener:
-            self._opener = found[1]
+            self._opener, self._is_quoted = found["mark"], ">" in found["lead"]
+            self.language = re.split(r"[^\w+-]", found["info"].strip().lower())[0]
             return "fence"
-        if found and found[1].startswith(self._opener) and not found[2].strip():
+        is_bare = found and not (found["info"].strip() or found["lead"].replace(">" * self._is_quoted, "").strip())
+        if found and is_bare and found["mark"].startswith(self._opener):
             self._opener = ""
             return "fence"
         return "code" if self._opener else "text"

@@ -10,11 +10,14 @@ from strata.core.model.entry import DEAD_STATUSES
 from strata.core.model.errors import StrataError
 from strata.core.readers.harvest import CONTEXT, Harvest, Item
 from strata.core.readers.instructions import read_instructions
-from strata.core.readers.pairing import Wording, pair
+from strata.core.readers.pairing import Wording, likeness, pair
 from strata.core.readers.prose import words
 from strata.core.text.english.sentences import sentences
 from strata.features.importing.evidence import contradicts, is_ended_by
 from strata.features.importing.revisions import Revision, SourceHistory
+
+# Many small rewordings can end in another rule.
+_STILL_ALIKE = 0.3
 
 
 @dataclass(eq=False)
@@ -125,9 +128,12 @@ def _final(life: _Life) -> _Life:
 
 
 def _last_wording(life: _Life) -> _Life:
-    """The last form of a rule that says nothing against this form."""
+    """The last form of a rule that says nothing against this form, and is still like it."""
     life, seen = _final(life), set()
+    first = _wording(life)
     while life.successor and not life.contradicted and life not in seen:
+        if likeness(first, _wording(_final(life.successor))) < _STILL_ALIKE:
+            break
         seen.add(life)
         life = _final(life.successor)
     return life

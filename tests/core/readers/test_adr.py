@@ -311,3 +311,7 @@ def test_a_headstone_quotes_the_successor_s_complaint(read):
 )
 def test_the_claim_takes_a_table_that_it_introduces_and_never_an_example(read, decision, claim):
     assert read({"1-a.md": record("Network", decision=decision)})[0]["1-a.md"].claim == claim
+
+
+def test_a_word_that_begins_like_a_month_is_none():
+    assert (day_in("Decided 2024"), day_in("Sept. 2024")) == (None, "2024-09-01")

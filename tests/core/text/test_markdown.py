@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from strata.core.text.markdown import classified, heading
+from strata.core.text.markdown import Fences, classified, heading
 
 LINES = ["```", "````", "~~~", "~~~~", "```sh", "```x```", "``` ", "~~~ `a`", "# Title", "text", "", "  ```"]
 
@@ -31,3 +31,11 @@ def test_headings(line, expected):
 def test_a_heading_inside_a_longer_fence_is_no_claim(store, write):
     write("finding/X.md", "````md\n```\n# not a heading\n```\n````\n# The claim\n")
     assert store.show("X").claim == "The claim"
+
+
+def test_a_fence_may_open_an_item_or_stand_in_a_quotation():
+    lines = ["- ```Py {1}", "  - ```", "  > ```", "  ```", "> ~~~", "> # a", "> ~~~", "> ```", "# b"]
+    fences = Fences()
+    assert (fences.read(lines[0]), fences.language) == ("fence", "py")
+    kinds = ["code", "code", "fence", "fence", "code", "fence", "fence", "text"]
+    assert [fences.read(line) for line in lines[1:]] == kinds
