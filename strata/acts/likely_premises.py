@@ -24,9 +24,10 @@ def likely_premises(view: View, entry: Entry, near: Sequence[Entry]) -> list[Ent
     named = [found for word in re.findall(r"\w[\w:]*-[\w.+-]*\w", text) if (found := view.survivor(word))]
     own = _subject(entry.claim)
     living = [(each, _subject(each.claim)) for each in near if each.key != entry.key and view.phase(each) != "dead"]
+    phrased = [(each, words, _phrases(words)) for each, words in living if not set(own).isdisjoint(words)]
     alike: list[Entry] = []
     for phrase in _phrases(own):
-        sharing = [(each, words) for each, words in living if phrase in _phrases(words)]
+        sharing = [(each, words) for each, words, phrases in phrased if phrase in phrases]
         if len(sharing) <= _MOST_ALIKE:
             alike += [each for each, words in sharing if len({*own} & {*words}) >= len({*words}) * _LEAST_SHARE]
     return [*named, *(each for each in near if each in alike and each.category in _FOUNDATIONS)]

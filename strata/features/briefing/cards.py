@@ -80,7 +80,9 @@ def card(
     ends = replacement.entries if replacement.kind in ("live", "dead") else ()
     recorded = f"recorded {entry.recorded_at[:10]}" if entry.recorded_at else "not dated"
     dates = ", ".join(filter(None, (_period(view, entry, standing), recorded)))
-    if entry.followed and entry.recorded_at and not entry.valid_from and standing != "dead":
+    if entry.followed and entry.valid_from:
+        dates = _period(view, entry, standing) or dates  # The day on which its file was first read says nothing.
+    elif entry.followed and entry.recorded_at and standing != "dead":
         dates = f"followed since {entry.recorded_at[:10]}"  # Nothing says since when it has held.
     lines = [
         _headline(view, entry, standing),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -17,13 +17,10 @@ from strata.features.branches.lessons import Lesson, lesson_fact, lesson_line, r
 from strata.features.briefing import goals_and_note
 from strata.features.briefing.cards import FULLEST, Card, replacing_remarks
 from strata.features.briefing.layout import Layout
-from strata.features.briefing.opening import Opening, opening
-from strata.features.briefing.overview import overview_lines
 from strata.features.briefing.request import SECTIONS, Request
 from strata.features.briefing.rivals import Disagreement, disagreements
 from strata.features.briefing.selection import LEAST_CARD, TITLES, Selection, Slot
 from strata.features.briefing.units import causes, is_noise, section_of, unit, with_fork
-from strata.features.notes.dead_claims import repeated_in
 from strata.features.notes.thread import shown_notes, thread_name
 
 _MOST_HITS = 5000
@@ -61,8 +58,11 @@ class _Composer:
         self.matches = self._matches()
         parts = request.parts
         core = [entry for entry in view.having("core") if view.phase(entry) == "current"] if "core" in parts else []
-        has_map = "core" in parts and not (core or request.is_topical)
-        self.opening = opening(snapshot, view, self._is_hidden) if has_map else Opening()
+        self.overview: list[str] = []
+        self.places: Sequence[str] = ()
+        self.changes: Sequence[Entry] = ()
+        if not request.is_topical:
+            self._survey(with_map="core" in parts and not core)
         core = [entry for entry in core if not self._is_hidden(entry)]
         self.core = sorted(core, key=lambda entry: (bool(entry.mount), entry.status != "settled", entry.key))
         goals = goals_and_note.open_goals(view) if "goals" in parts else []
@@ -70,16 +70,28 @@ class _Composer:
         # A goal that is met needs no more work, so it is told at the start only, and not beside every topic.
         self.goals = [goal for goal in goals if not (goal.key in self.met and request.is_topical)]
         self.notes = shown_notes(view, thread_name(snapshot, request.thread)) if "note" in parts else []
-        self.dead_in_note = repeated_in(snapshot, view, self.notes)[:_MOST_DEAD_IN_NOTE]
+        self.dead_in_note = self._dead_in_note() if self.notes else []
         self.lessons = self._lessons()
         self.lesson_lines: list[str] = []
         self.damage = damage_lines(snapshot)
-        self.overview = [] if request.is_topical else overview_lines(snapshot, view)
         self.note_lines: list[str] = []
         self.map_lines: list[str] = []
         self.rivals: dict[str, list[Disagreement]] = {}
         # Matches that turned out to be duplicates of another, which stands for them.
         self.folded: dict[str, str] = {}
+
+    def _survey(self, *, with_map: bool) -> None:
+        from strata.features.briefing.opening import opening
+        from strata.features.briefing.overview import overview_lines
+
+        if with_map:
+            self.places, self.changes = opening(self.snapshot, self.view, self._is_hidden)
+        self.overview = overview_lines(self.snapshot, self.view)
+
+    def _dead_in_note(self) -> list[str]:
+        from strata.features.notes.dead_claims import repeated_in
+
+        return repeated_in(self.snapshot, self.view, self.notes)[:_MOST_DEAD_IN_NOTE]
 
     def _matches(self) -> list[str]:
         request, view = self.request, self.view
@@ -116,7 +128,7 @@ class _Composer:
     def _lessons(self) -> list[Lesson]:
         """What other branches have found to fail on this topic, and which of the entries at hand they have buried."""
         request = self.request
-        at_hand = [*self.matches[:_MOST_AT_HAND], *(entry.key for entry in (*self.core, *self.opening.changes))]
+        at_hand = [*self.matches[:_MOST_AT_HAND], *(entry.key for entry in (*self.core, *self.changes))]
         words = request.lessons_for or request.topic
         found = relevant_lessons(self.snapshot, self.view, words, paths=request.paths, among=at_hand)
         return [lesson for lesson in found if lesson.key not in request.told]
@@ -226,8 +238,8 @@ class _Composer:
 
     def _take_opening(self, selection: Selection) -> None:
         view = self.view
-        self.map_lines = selection.take_lines("map", self.opening.lines, self.budget // 8)
-        for entry in self.opening.changes:
+        self.map_lines = selection.take_lines("map", self.places, self.budget // 8)
+        for entry in self.changes:
             within = self.budget // 3 - selection.spent["recent"] - selection.spent["headstones"]
             if view.phase(entry) == "dead":
                 selection.take(unit(view, entry), within=within)

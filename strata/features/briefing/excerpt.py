@@ -15,7 +15,7 @@ def excerpt(entry: Entry, room: int) -> str:
         # Its stages name entries without their standing, which only `procedure next` can add.
         prose = excerpt(entry._replace(body=entry.body[: graph.start()]), room)
         return f"{prose} Steps: `{command('procedure', 'next', entry.id)}`".strip()
-    text = entry.body[: room * 8]
+    text = entry.body[: room * 8 + len(entry.claim)]
     if any(mark in text for mark in ("<!--", "](", "**")):
         text = re.sub(r"(?s)<!--.*?(-->|$)|!\[[^\]\n]*\]\([^)\n]*\)|\*\*", "", text)
         text = re.sub(r"\[([^\]\n]*)\]\([^)\n]*\)", r"\1", text)
@@ -26,6 +26,8 @@ def excerpt(entry: Entry, room: int) -> str:
             continue
         if fences.is_open:
             parts.append(f"`{line}`")
+        elif line.startswith("|"):
+            parts.append(", ".join(filter(None, map(str.strip, line.split("|")))) + ";")
         elif line.startswith("#"):
             parts.append(line.strip("#: ") + ":")
         else:
@@ -40,6 +42,8 @@ def _words(text: str) -> set[str]:
 
 def _without_claim(text: str, claim: str) -> str:
     """An imported claim is often a title, a colon and one sentence of the body."""
+    if claim.endswith("…") and text.startswith(start := claim.rstrip(" …")):
+        return text[len(start) :].lstrip(" ,;")  # The claim was cut, and the detail goes on from there.
     for said in (claim, claim.partition(": ")[2]):
         said = said.rstrip(". ")
         before, found, after = (

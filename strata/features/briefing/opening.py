@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
@@ -13,12 +14,17 @@ from strata.core.rules.timeline import start
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.text.display import counted, one_line
+from strata.core.text.terms import stem
+from strata.core.text.wordlists import GENERAL, STOP
 
 # The map reads every entry, which in a larger store would slow the start of every session.
 _LARGEST = 3000
 _PLACES = 6
 _CATEGORIES = 4
 _CHANGES = 5
+_SUBJECTS = 8
+_LEAST_MENTIONS = 3
+_MOST_READ = 300
 _NOUNS = {
     "negative-knowledge": ("failure", "failures"),
     "hypothesis": ("hypothesis", "hypotheses"),
@@ -65,7 +71,10 @@ def _map_lines(view: View, entries: list[Entry]) -> tuple[str, ...]:
     for entry in entries:
         places.setdefault(_place(entry), []).append(entry)
     largest = sorted(places, key=lambda place: (-len(places[place]), place))
-    lines = [f"- In {one_line(place, 80)}: {_contents(view, places[place])}" for place in largest[:_PLACES]]
+    lines = [
+        f"- In {one_line(place, 80)}: {_contents(view, places[place])}{_subjects(view, places[place])}"
+        for place in largest[:_PLACES]
+    ]
     if rest := [entry for place in largest[_PLACES:] for entry in places[place]]:
         lines.append(f"- In {counted(len(largest) - _PLACES, 'more place')}: {_contents(view, rest)}")
     return tuple(lines)
@@ -90,3 +99,21 @@ def _contents(view: View, entries: list[Entry]) -> str:
     if dead := len(entries) - living.total():
         parts.append(counted(dead, "headstone"))
     return ", ".join(parts)
+
+
+def _subjects(view: View, entries: list[Entry]) -> str:
+    """The words that most of the living entries use, for those whose topics do not say what they are about."""
+    untold = [entry for entry in entries if not entry.topics and view.phase(entry) != "dead"][-_MOST_READ:]
+    common = {*map(stem, GENERAL)}
+    small = {*STOP}
+    mentions: Counter[str] = Counter()
+    spellings: dict[str, Counter[str]] = {}
+    for entry in untold:
+        prose = re.sub("`[^`]*`", " ", f"{entry.context} {entry.claim}").lower()
+        words = {*re.findall(r"[^\W\d_]{3,}", prose)} - small
+        for word in words:
+            spellings.setdefault(stem(word), Counter())[word] += 1
+        mentions.update({*map(stem, words)} - common)
+    often = sorted((term for term in mentions if mentions[term] >= _LEAST_MENTIONS), key=lambda t: (-mentions[t], t))
+    named = [max(sorted(spellings[term]), key=spellings[term].__getitem__) for term in often[:_SUBJECTS]]
+    return f"; on {one_line(', '.join(named), 160)}" if named else ""

@@ -10,6 +10,8 @@ from typing import NamedTuple
 from strata.core.model.entry import Entry
 from strata.core.rules.timeline import start
 from strata.core.rules.view import View
+from strata.core.text.terms import terms
+from strata.core.text.wordlists import STOP
 
 _ASSERT_NOTHING = ("question", "contradiction")
 # The score of another figure, or a denial, in the same words.
@@ -17,7 +19,13 @@ _SURE = 0.95
 # Every pair is looked at, so of a very long briefing only the best entries are.
 _MOST_COMPARED = 200
 _SHORT = 7
-_FIGURE = re.compile(r"(?i)\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twice|(?:dai|hour|week|month)ly)\b")
+_FIGURES = frozenset(("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "twice")) | {
+    "hourly",
+    "daily",
+    "weekly",
+    "monthly",
+}
+_SMALL = frozenset(STOP)
 
 
 class Disagreement(NamedTuple):
@@ -55,22 +63,36 @@ def disagreements(view: View, shown: Iterable[Entry]) -> dict[str, list[Disagree
     return found
 
 
+class Wording:
+    """A claim's terms. `ordinary` are those of words that are no name, code or figure, and so are seldom a value."""
+
+    def __init__(self, claim: str) -> None:
+        words = [word for word in claim.split() if word.lower() not in _SMALL]
+        plain = (w for n, w in enumerate(words) if w.rstrip(".,;:").isalpha() and (w.islower() or not n))
+        self.terms, self.ordinary = set(terms(" ".join(words))), set(terms(" ".join(plain)))
+        self.has_figure = any(map(str.isdigit, claim)) or not _FIGURES.isdisjoint(claim.lower().rstrip(".").split())
+
+    def is_like(self, other: Wording) -> bool:
+        """Whether the two may differ in nothing but a value."""
+        shared = len(self.terms & other.terms)
+        if not shared:
+            return False
+        fewest, most = sorted((len(self.terms), len(other.terms)))
+        is_short = most <= _SHORT
+        # With several ordinary words of its own on each side, two claims are about different things.
+        own = min(len(self.ordinary - other.terms), len(other.ordinary - self.terms))
+        if own > (2 if is_short else 1) and shared * 3 < fewest * 2:
+            return False
+        # Two figures for one thing may be worded quite differently: "the session timeout", "sessions expire".
+        are_figures = is_short and self.has_figure and other.has_figure
+        return are_figures or shared * 2 >= fewest or (shared > 1 and shared * 3 >= most)
+
+
 def _suspects(view: View, entries: Sequence[Entry]) -> dict[str, Entry]:
     """The entries that are worded much like another. Loading the grammar is slow, and most briefings have none."""
-    from strata.core.text.terms import terms
-    from strata.core.text.wordlists import STOP
-
-    small = frozenset(STOP)
-    words = {e.key: set(terms(" ".join(w for w in e.claim.split() if w.lower() not in small))) for e in entries}
-    with_figures = {entry.key for entry in entries if _FIGURE.search(entry.claim)}
     found: dict[str, Entry] = {}
-    for one, other in combinations(entries, 2):
-        shared = len(words[one.key] & words[other.key])
-        fewest, most = sorted((len(words[one.key]), len(words[other.key])))
-        # Two figures for one thing may be worded quite differently: "the session timeout", "sessions expire".
-        are_figures = most <= _SHORT and one.key in with_figures and other.key in with_figures
-        is_alike = shared * 2 >= fewest or (shared > 1 and shared * 3 >= most)
-        if shared and (are_figures or is_alike) and not may_differ(view, one, other, _SURE):
+    for (one, ours), (other, theirs) in combinations([(entry, Wording(entry.claim)) for entry in entries], 2):
+        if ours.is_like(theirs) and not may_differ(view, one, other, _SURE):
             found |= {one.key: one, other.key: other}
     return found
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 
 from strata.core.model.entry import NOTHING, Entry
 from strata.core.rules.view import View
@@ -29,14 +28,10 @@ TITLES = {
 }
 
 
-@dataclass
 class Slot:
-    entry: Entry
-    section: str
-    card: Card
-    cost: int
-    alone: bool = False
-    remarks: Sequence[str] = ()
+    def __init__(self, entry: Entry, section: str, card: Card, cost: int, alone: bool, remarks: Sequence[str]) -> None:
+        self.entry, self.section, self.card, self.cost = entry, section, card, cost
+        self.alone, self.remarks = alone, remarks
 
 
 class Selection:

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from strata.core.model.entry import Entry, Record
 from strata.core.rules import headstones as wording
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
-from strata.features.notes.results import Headstone
+
+if TYPE_CHECKING:
+    from strata.features.notes.results import Headstone
 
 _CANDIDATES = 200
 
@@ -44,12 +47,12 @@ def headstones(snapshot: Snapshot, view: View, notes: Iterable[Record]) -> list[
 
 
 def _headstone(view: View, entry: Entry) -> Headstone:
-    return Headstone(
-        id=entry.id,
-        claim=entry.claim,
-        status=entry.status,
-        fate=wording.fate(view, entry),
-        reason=view.reason(entry),
-        superseded_by=tuple(view.successor_ids(entry.key)),
-        replaced_by=wording.replaced_by(wording.replacement(view, entry)),
-    )
+    return {
+        "id": entry.id,
+        "claim": entry.claim,
+        "status": entry.status,
+        "fate": wording.fate(view, entry),
+        "reason": view.reason(entry),
+        "superseded_by": tuple(view.successor_ids(entry.key)),
+        "replaced_by": wording.replaced_by(wording.replacement(view, entry)),
+    }

@@ -70,3 +70,8 @@ def test_any_text_gives_terms_that_fts_reads_as_one_token_each():
             assert 0 < len(term) <= MAX_TERM
             assert all(c.isalnum() or c in "+#." or not c.isascii() for c in term), term
             term.encode()
+
+
+def test_a_word_has_the_same_terms_whatever_script_stands_beside_it():
+    for text in ("build→dist", "C++—C#", "Ошибка_сборки", "ok✅done"):
+        assert terms(f"{text}。語")[:-1] == terms(text)

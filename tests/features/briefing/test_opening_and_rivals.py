@@ -121,3 +121,16 @@ def test_a_dropped_entry_is_neither_briefed_nor_counted_nor_scanned_for(store, f
     assert (briefing.entries, briefing.omitted) == ((), 0)
     assert "nothing on this topic" in briefing.text
     assert store.scan(text="The build passed on the first try.")["matches"] == []
+
+
+def test_the_map_names_the_subjects_of_entries_without_topics(store, file):
+    for name, claim in enumerate(
+        ("Invoices are numbered", "An invoice has a date", "We check invoices", "We check in")
+    ):
+        file(f"F{name}", claim)
+    assert "- In the store: 4 findings; on invoices\n" in store.brief().text
+
+
+def test_the_detail_of_a_cut_claim_goes_on_from_the_cut(store, write):
+    write("convention/C.md", "# Tag the smoke tests. …\n\nTag the smoke tests. Keep them quick.\n\n| a | b |\n|-|-|")
+    assert "detail: Keep them quick. a, b;\n" in store.brief("smoke tests").text
