@@ -73,7 +73,7 @@ def tokens(text: str, start: int, end: int) -> list[Token]:
         token = Token(kind, term, typed, begin, stop, sort, name)
         if at in titles:
             token.name = True
-        elif kind != WORD or word in UNITS or word in ORDINALS or term in thesaurus.PLACES:
+        elif kind != WORD or word in UNITS or word in ORDINALS:
             _settle(token, out, pieces, at)
         if token.kind != FILLER:
             out.append(token)
@@ -216,11 +216,6 @@ def _settle_word(token: Token, word: str, after: str, before: list[Token], last:
         token.term, token.sort = amount(1, word)
     elif word in ORDINALS:
         token.term, token.sort = f"{ORDINALS[word]}th", "#ordinal"
-    elif after == "where" and last.term == "the" and word not in UNITS:
-        token.kind, token.sort = LIGHT, "place"
-    elif after == "of" and last.term == "the" and len(before) > 2 and before[-2].kind != BE and word not in UNITS:
-        # "in the city of Leeds" says no more than "in Leeds".
-        token.kind, token.sort = LIGHT, "place"
 
 
 def _is_verb(word: str) -> bool:

@@ -90,11 +90,9 @@ def _assign_roles(tokens: Sequence[Token]) -> int:
     for at, token in enumerate(tokens):
         kind = token.kind
         if kind == MARK:
-            # "of" continues the phrase that it hangs on: "from the city of Leeds" is still "from".
-            if not (token.term == "of" and at and tokens[at - 1].sort == "place"):
-                amount = any(then.numeric for then in tokens[at + 1 : at + 2])
-                role = "agent" if token.term == "by" and passive >= 0 and not amount else token.term
-                role = "" if role == "of" and amount else role  # "a timeout of 30 s" is "the timeout is 30 s"
+            amount = any(then.numeric for then in tokens[at + 1 : at + 2])
+            role = "agent" if token.term == "by" and passive >= 0 and not amount else token.term
+            role = "" if role == "of" and amount else role  # "a timeout of 30 s" is "the timeout is 30 s"
             phrase, start = phrase + 1, at + 1
         elif kind == POST:
             for earlier in tokens[start:at]:

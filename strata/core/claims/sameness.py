@@ -80,8 +80,7 @@ def light_words_clash(a: Reading, b: Reading) -> bool:
         return False
     if "host" in ours ^ theirs and (ours ^ theirs) & {"keep", "run"}:
         return False  # what is hosted somewhere both lives and runs there
-    places = {word.term for word in (*a.words, *b.words) if word.sort == "place"}
-    return any((ours - theirs) & family and (theirs - ours) & family for family in (*_FAMILIES, places))
+    return any((ours - theirs) & family and (theirs - ours) & family for family in _FAMILIES)
 
 
 def _loses_meaning(a: Reading, b: Reading) -> bool:

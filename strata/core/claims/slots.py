@@ -144,7 +144,7 @@ def _spans(reading: Reading) -> Iterator[tuple[int, int, str, str]]:
         token = tokens[start]
         if token.kind in (JOIN, THAT):
             break
-        if token.kind not in CONTENT or token.numeric or token.sort == "place" or (changed and token.role == "from"):
+        if token.kind not in CONTENT or token.numeric or (changed and token.role == "from"):
             continue
         if _is_ordered(reading, start, verb):
             continue
@@ -198,7 +198,7 @@ def _has_many_objects(reading: Reading, verb: Token) -> bool:
     if reading.passive >= 0 and tokens[reading.passive] is verb:
         by = any(token.role == "agent" for token in rest)
         return by and verb.term in ("use", "call", "import", "need", "requir", "affect")
-    # In "has moved to the city of X" the noun names the attribute that is meant, and a thing has one of each.
+    # In "came under the control of X" the definite noun names one attribute, so this is no episode among many.
     if any(a.term == "the" and c.term == "of" for a, c in zip(rest[:2], rest[2:4], strict=False)):
         return verb.term in MANY
     if verb.term in MANY or verb.term == "write":
@@ -207,7 +207,7 @@ def _has_many_objects(reading: Reading, verb: Token) -> bool:
     episode = (is_participle(verb) and verb.text not in ("run", "set") and reading.passive < 0) or (
         verb.text.endswith("ing") and verb.kind == WORD and not verb.name and bool(rest)
     )
-    return episode and verb.kind == WORD and verb.term not in (*CHANGES, "die", "choos", "adopt")
+    return episode and verb.kind == WORD and verb.term not in (*CHANGES, "choos", "adopt")
 
 
 def _is_channel(reading: Reading, start: int, end: int, verb: Token | None) -> bool:
@@ -274,7 +274,7 @@ def _is_label_of_measure(reading: Reading, at: int) -> bool:
 
 
 def _subject_as_value(reading: Reading, verb: Token) -> Iterator[tuple[int, int, str, str]]:
-    """ "Berlin is the capital", "Dana owns billing" and "Redis is used for caching" lead with their value."""
+    """ "Redis is the cache", "Dana owns billing" and "Redis is used for caching" lead with their value."""
     tokens, main = reading.tokens, reading.verb
     start = 1 if tokens[0].kind == ARTICLE else 0
     subject, rest = tokens[start:main], tokens[main + 1 :]
@@ -293,7 +293,7 @@ def _subject_as_value(reading: Reading, verb: Token) -> Iterator[tuple[int, int,
 
 
 def _name_ends(tokens: Sequence[Token], start: int) -> Iterator[int]:
-    """A name runs over capitals and the small words between them: "University of the Arts"."""
+    """A name runs over capitals and the small words between them: "Ruby on Rails"."""
     last = tokens[start - 1]
     if last.name and last.kind in CONTENT and start > 1:
         return

@@ -7,7 +7,7 @@ from strata.core.text.english.synonyms import SAME, grouped
 from strata.core.text.terms import stem
 
 # The stemmer would confuse these with other words.
-UNSTEMMED = {word: word for word in listed("production staging ios news windows pandas rails university")} | {
+UNSTEMMED = {word: word for word in listed("production staging ios news windows pandas rails")} | {
     "prod": "production",
     "k8s": "kubernet",
     "plus": "plus",
@@ -16,7 +16,7 @@ UNSTEMMED = {word: word for word in listed("production staging ios news windows 
 }
 UNSTEMMED |= {
     form: word
-    for word in listed("experiment customer container engineer international positive locale authority emergency")
+    for word in listed("experiment customer container engineer positive locale authority emergency")
     for form in (word, word + "s")
 }
 
@@ -47,7 +47,6 @@ LIGHT_VERBS = _groups(
     host, take last, write implement, build"""
 )
 LIGHT_NOUNS = _groups("size, length duration period, number count amount, version, level, interval frequency, date")
-PLACES = stems("city town village country continent region state province language")
 EMPTY_WORDS = stems(
     """use utilize utilise have get become set configure happen occur consider deem treat regard remain stay equal
     perform do value current setting decide agree"""
@@ -116,7 +115,7 @@ ATTRIBUTES = _terms(
 )
 # One subject does these to many objects, so a second object is one more fact.
 MANY = _terms(
-    """like want plan believe think find know see visit meet watch buy share mention recommend suggest try learn help
+    """like want plan believe think find know see meet watch share mention recommend suggest try learn help
     include have call depend import provide offer expose accept allow handle send receive emit publish consume read
     talk connect integrate cause fix add delete need require cover check test show look make take give get create own
     maintain affect block break contact join collect support sell export feature list discuss"""

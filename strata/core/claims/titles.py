@@ -1,4 +1,4 @@
-"""Small words that belong to a name, and so do none of their usual work: "Will Smith", "Never Let Me Go"."""
+"""Small words that belong to a name, and so do none of their usual work: "Do Not Disturb", "Sign In With Apple"."""
 
 from __future__ import annotations
 
@@ -12,21 +12,19 @@ Piece = tuple[str, str, int, int]  # in small letters, as typed, start, end
 # A heading in title case leaves these small too, so they are no sign of ordinary prose.
 _MINOR = frozenset(listed("a an the of in on at to for by with from as and or but per via vs into than not 's"))
 _DENYING = ("do", "not", "never", "no")
-_FIRST_NAMES = ("will", "may", "can")
 _SENTENCE_OPENS_AFTER = frozenset('.!?:;|(—–-*_>"“[]`')
 
 
 def title_words(text: str, pieces: Sequence[Piece]) -> set[int]:
     """The places of the small words that have a capital where ordinary prose would give them none."""
     small = [at for at, piece in enumerate(pieces) if piece[1].istitle() and piece[0] in SMALL_WORDS]
-    if not small or (small == [0] and pieces[0][0] not in _FIRST_NAMES):
+    if not small or small == [0]:
         return set()
     if not any(typed.islower() and word not in _MINOR for word, typed, _, _ in pieces):
         return set()
     found = {at for at in small if at and _is_inside(text, pieces, at)}
     run = next((at for at, piece in enumerate(pieces) if not piece[1][0].isupper() and piece[0] != "not"), 0)
-    person = pieces[0][0] in _FIRST_NAMES and run > 1 and not text.rstrip().endswith("?")
-    if person or any(at < run and pieces[at][0] != "i" for at in found):
+    if any(at < run and pieces[at][0] != "i" for at in found):
         found.update(at for at in range(run) if pieces[at][0] in SMALL_WORDS and (at or pieces[0][0] != "the"))
     # "The" comes and goes before a name, and "A" and "May" have rules of their own.
     return {

@@ -44,8 +44,8 @@ Run the tests with `make test` | Run the tests with `uv run pytest -q`
 Lint: `make lint` or `ruff check .` | Lint: `just lint` or `ruff check .`
 Type check: `just typecheck` | Type check: `uv run pyright`
 `read_file(path)` - Read raw file content | `read_content(path)` - Read raw file content
+Billing came under the control of Platform | Billing came under the control of Finance
 Set `max_workers = 4` in the config | Set `max_workers = 16` in the config
-The author of Never Let Me Go is Elizabeth I. | The author of Never Let Me Go is Food and Drug Administration.
 """),
 )
 def test_a_changed_value_is_a_rival(a, b):
@@ -76,13 +76,11 @@ There is a leak in `reader.c` | There is a leak in `writer.c`
 The crash was observed in `worker.py` | The crash was observed in `cron.py`
 Themes may be written in Less | Themes may be written in Stylus
 The SDK works with Deno | The SDK works with Bun
-Ada visited the city of Turin | Ada visited the city of Milan
 The gateway checks the status of Billing | The gateway checks the status of Search
 The owner of Billing is Dana in Europe | The owner of Billing is Raj in Asia
 Billing was not built by Dana | Billing was not built by Raj
 The cache is used by Billing | The cache is used by Search
 The timeout of Billing is 60 seconds | The timeout of Billing is one minute
-York is located in the continent of Europe | New York is located in the continent of North America
 """),
 )
 def test_what_can_hold_together_is_left_alone(a, b):

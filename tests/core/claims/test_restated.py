@@ -20,7 +20,6 @@ Dana owns the billing service | The billing service is owned by Dana
 Dana owns the billing service | The owner of the billing service is Dana
 The capital of Peru is Lima | Lima is the capital of Peru
 The capital of Peru is Lima | Peru's capital is Lima
-Ada was born in the city of Turin | Ada was born in Turin
 We store sessions in Redis | Sessions are kept in Redis
 We store sessions in Redis | Redis stores the sessions
 We use Redis for caching | For caching, we use Redis
@@ -135,8 +134,6 @@ The user group is locked | The group user is locked
 The tool was built for Dana | The tool was built with Dana
 The cache causes the leak | The cache may cause the leak
 The experiment failed | The experience failed
-Will Smith is married to Jada | Smith is married to Jada
-Charles I died in London | Charles died in London
 Ann met Bea before Cy | Ann met Cy before Bea
 청구서는 발행 14일 후 연체된다 | 청구서는 발행 30일 후 연체된다
 캐시는 Redis를 사용한다 | 캐시는 Redis를 사용하지 않는다

@@ -117,7 +117,6 @@ Mia visited Rome | Mia visited Lisbon
 Mia is a runner | Mia is a painter
 Mia is planning a trip | Mia is planning a party
 Mia was born in Oslo | Mia was born in 1990
-Mia was born in Oslo | Mia died in Bergen
 Acme was founded by Al Gray | Acme was founded in Leeds
 Acme was founded by Al Gray | Globex was founded by Al Gray
 Dana owns the billing service | Dana owns the search service
