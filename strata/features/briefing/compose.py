@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from strata.core.model.entry import Entry
+from strata.core.model.entry import Entry, key_of
 from strata.core.model.errors import StrataError
-from strata.core.model.results import Briefing, Fact
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot, damage_lines
 from strata.core.text.display import counted, one_line
@@ -16,12 +15,16 @@ from strata.core.text.tokens import estimate
 from strata.features.branches.lessons import Lesson, lesson_fact, lesson_line, relevant_lessons
 from strata.features.briefing import goals_and_note
 from strata.features.briefing.cards import FULLEST, Card, replacing_remarks
+from strata.features.briefing.composed import Composed
 from strata.features.briefing.layout import Layout
 from strata.features.briefing.request import SECTIONS, Request
 from strata.features.briefing.rivals import Disagreement, disagreements
 from strata.features.briefing.selection import LEAST_CARD, TITLES, Selection, Slot
 from strata.features.briefing.units import causes, is_noise, section_of, unit, with_fork
 from strata.features.notes.thread import shown_notes, thread_name
+
+if TYPE_CHECKING:
+    from strata.core.model.results import Fact
 
 _MOST_HITS = 5000
 # After this many units in a row that do not fit, the rest will not either.
@@ -44,7 +47,7 @@ class Section(NamedTuple):
     text: str
 
 
-def compose(snapshot: Snapshot, view: View, request: Request) -> Briefing:
+def compose(snapshot: Snapshot, view: View, request: Request) -> Composed:
     budget = snapshot.config.budget if request.budget is None else request.budget
     if budget < 1:
         raise StrataError("bad-budget", f"The budget is {budget}.", "Give a number of tokens, such as 2000.")
@@ -142,7 +145,7 @@ class _Composer:
         limit = self.request.max_bytes
         return max(_tokens(text), -(-len(text.encode()) * self.budget // limit) if limit else 0)
 
-    def briefing(self) -> Briefing:
+    def briefing(self) -> Composed:
         """A user's template may spend more on an entry than its card costs, so the room shrinks until the text fits."""
         empty = Selection(self.view, self.measure, 0, {})
         if self.measure(self._text(empty)) > self.budget // 2:
@@ -164,14 +167,18 @@ class _Composer:
             selection = self._select(max(room, 0))
         omitted = sum(self._left_out(selection))
         text = text if excess <= 0 else self._last_resort(omitted)
-        facts = [self._fact(slot) for name in self._order() for slot in selection.section(name)]
+        slots = [slot for name in self._order() for slot in selection.section(name)]
         told = self.lessons[: len(self.lesson_lines)]
-        facts += [lesson_fact(self.snapshot, self.view, lesson, section="branches") for lesson in told]
-        return Briefing(
+
+        def facts() -> list[Fact]:
+            others = (lesson_fact(self.snapshot, self.view, lesson, section="branches") for lesson in told)
+            return [*map(self._fact, slots), *others]
+
+        return Composed(
+            self.view,
+            facts,
             text=text,
-            entries=tuple(facts),
-            as_of=self.view.day,
-            known_at=self.view.known_at,
+            keys=[*(key_of(slot.entry.id) for slot in slots), *(lesson.key for lesson in told)],
             budget=self.budget,
             tokens=_tokens(text),
             omitted=omitted,

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from strata.core.checkout import relative_path
-from strata.core.model.results import Briefing
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot, When
 from strata.interface.verbs import Base, StrPath, Texts, listed
+
+if TYPE_CHECKING:
+    from strata.core.model.results import Briefing
 
 
 class BriefingVerbs(Base):
@@ -32,6 +35,7 @@ class BriefingVerbs(Base):
 
         def use(snapshot: Snapshot, view: View) -> Briefing:
             places = tuple((os.path.isabs(path) and relative_path(snapshot.top, path)) or path for path in named)
-            return compose(snapshot, view, Request(words, budget, places, Path(template) if template else None, thread))
+            request = Request(words, budget, places, Path(template) if template else None, thread)
+            return compose(snapshot, view, request).briefing()
 
         return self._read(use, as_of, known_at)

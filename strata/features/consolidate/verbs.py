@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import TYPE_CHECKING, Literal, overload
 
 from strata.core.model.errors import StrataError
-from strata.core.model.results import WriteResult
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot, When
 from strata.interface.verbs import Base, StrPath
 
 if TYPE_CHECKING:
+    from strata.core.model.results import WriteResult
     from strata.features.consolidate.results import Queue, Scan
 
 
@@ -39,6 +38,8 @@ class ConsolidateVerbs(Base):
 
         `apply` does what loses nothing, as one act. The result's `details` hold `applied` and the `proposals` left.
         """
+        from dataclasses import replace
+
         from strata.features.consolidate.queue import apply_safe_part
 
         if not apply:

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from hashlib import sha256
 from typing import Any, NamedTuple
 
 from strata.core.format.fields import items_of
@@ -35,6 +34,8 @@ def probes_of(goal: Entry) -> list[Any]:
 
 
 def hash_of(probes: Sequence[Any]) -> str:
+    from hashlib import sha256
+
     names = {probe_hash(probe if isinstance(probe, Mapping) else {"": probe}) for probe in probes}
     return sha256(" ".join(sorted(names)).encode()).hexdigest()[:12]
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from strata.core.model.errors import StrataError
-from strata.core.model.results import Fact, WriteResult
 from strata.core.snapshot import When
 from strata.interface.verbs import Base, Texts, listed
 
 if TYPE_CHECKING:
     from strata.core.format.json_input import Objects
+    from strata.core.model.results import Fact, WriteResult
     from strata.features.goals.results import Drift
 
 

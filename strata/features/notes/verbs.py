@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from strata.core.model.results import WriteResult
 from strata.core.snapshot import When
 from strata.interface.verbs import Base, StrPath
 
 if TYPE_CHECKING:
+    from strata.core.model.results import WriteResult
     from strata.features.notes.results import Coverage, Thread
 
 

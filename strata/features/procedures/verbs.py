@@ -7,11 +7,11 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, cast
 
 from strata.core.model.errors import StrataError
-from strata.core.model.results import WriteResult
 from strata.core.snapshot import When
 from strata.interface.verbs import Base, StrPath, Texts, listed
 
 if TYPE_CHECKING:
+    from strata.core.model.results import WriteResult
     from strata.features.procedures.graph import Node
     from strata.features.procedures.results import Ahead, Shown
     from strata.services.llm import Choice
@@ -120,6 +120,7 @@ class ProcedureVerbs(Base):
         `print_prompt` only gives the refiner's prompt, as `details["prompt"]`.
         """
         from strata.core.format.json_input import one_object
+        from strata.core.model.results import WriteResult
         from strata.features.procedures.add import with_known_entries
         from strata.features.procedures.refine import begin
         from strata.features.procedures.scoring import Scorer
