@@ -90,7 +90,10 @@ def _any_token() -> re.Pattern[str]:
 
 def pieces(word: str) -> list[str]:
     """The words inside an identifier: `parseHTTPHeader` and `parse_http_header` have three each."""
-    return [piece for part in _JOINT.split(word) for piece in _HUMP.split(part) if piece]
+    parts = _JOINT.split(word)
+    if all(part.isdigit() or part.islower() or (part.isalpha() and part.isupper()) for part in parts):
+        return [part for part in parts if part]
+    return [piece for part in parts for piece in _HUMP.split(part) if piece]
 
 
 def joined(parts: list[str]) -> str:
@@ -150,6 +153,8 @@ class _Chunks(dict[str, tuple[str, ...]]):
     def __missing__(self, chunk: str) -> tuple[str, ...]:
         if chunk.isascii() and chunk.isalpha() and chunk[1:].islower():
             found: tuple[str, ...] = (stem(chunk),)
+        elif chunk[-1] in ".,:;" and chunk.isascii() and chunk[:-1].isalpha():
+            found = self[chunk[:-1]]
         else:
             found = tuple(term for token in tokens_of(chunk) for term in _token_terms(token))
         if len(self) > 200_000:
