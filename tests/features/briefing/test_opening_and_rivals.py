@@ -42,7 +42,7 @@ def test_with_no_core_a_briefing_maps_the_store_and_tells_the_latest_changes(sto
     store.bury("B", reason="Never was")
     store.drop("G", reason="Noise")
     briefing = store.brief()
-    assert "- In the store: 5 findings, 2 headstones\n" in briefing.text
+    assert "- In the store: 5 findings, 2 headstones; on printed, report\n" in briefing.text
     assert "- In AGENTS.md: " in briefing.text
     assert sections(briefing) == {"A2": "recent", "F": "recent", "E": "recent", "D": "recent", "B": "headstones"}
     assert "replaces: A, now dead" in briefing.text
