@@ -54,7 +54,6 @@ The service is written in Rust | The service is implemented in Rust
 Deploys happen every Tuesday | We deploy on Tuesdays
 The payments API has a timeout of 30 seconds | The timeout of the payments API is thirty seconds
 The maximum batch size is 500 | Batch size cannot exceed 500
-Ada was born in Turin | Turin is the city where Ada was born
 Deadlocks are due to the nightly vacuum | The nightly vacuum causes deadlocks
 A full disk leads to data loss | The root cause of data loss is a full disk
 Node 18 is required to build the docs | Building the docs requires Node 18
