@@ -7,9 +7,10 @@ import unicodedata
 from functools import lru_cache
 
 from strata.core.claims import grammar, thesaurus
-from strata.core.claims.quantities import CURRENCIES, MONTHS, NUMBER_WORDS, ORDINALS, SCALES, UNITS, amount, quantity
+from strata.core.claims.quantities import CURRENCIES, NUMBER_WORDS, ORDINALS, SCALES, UNITS, amount, quantity
 from strata.core.claims.titles import Piece, title_words
 from strata.core.claims.tokens import ARTICLE, BE, FILLER, JOIN, LIGHT, MARK, MODAL, NOT, PAUSE, POST, WORD, Token
+from strata.core.text.months import MONTH_NUMBERS
 from strata.core.text.terms import stem
 
 # \w leaves out combining marks, without which the words of Indic scripts and Thai fall apart.
@@ -22,7 +23,7 @@ _NUMBER_AND_UNIT = re.compile(r"(-?[\d.:]*\d)-?([^\W\d]+)")
 _GROUPED = re.compile(r"(?<=\d),(?=\d\d\d)")
 _CONTRACTED = {"re": "are", "m": "am", "ve": "have", "ll": "will", "d": "would"}
 _NOT_BASES = {"ca": "can", "wo": "will", "sha": "shall"}
-_STARTS_QUANTITY = frozenset((*NUMBER_WORDS, *MONTHS, *CURRENCIES))
+_STARTS_QUANTITY = frozenset((*NUMBER_WORDS, *MONTH_NUMBERS, *CURRENCIES))
 _ENDS_PHRASE = (PAUSE, JOIN, MARK)
 
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 
 from strata.core.claims.tokens import listed
+from strata.core.text.months import MONTH_NUMBERS
 
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
@@ -17,8 +18,6 @@ NUMBER_WORDS = {word: n for n, word in enumerate(_SMALL.split())} | {
 SCALES = {"hundred": 100, "thousand": 1000, "k": 1000, "million": 10**6, "billion": 10**9, "bn": 10**9}
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 ORDINALS = {word: n for n, word in enumerate(listed(_ORDINALS), 1)}
-_MONTHS = listed("january february march april may june july august september october november december")
-MONTHS = {name: n for n, month in enumerate(_MONTHS, 1) for name in (month, month[:3])} | {"sept": 9}
 CURRENCIES = {"$": "usd", "€": "eur", "£": "gbp", "¥": "yen", "₩": "won"}
 
 # Spelling to (sort, base unit, how many of it). A month is not a number of days, nor a gigabyte 1,024 megabytes.
@@ -156,21 +155,21 @@ def _clock(words: list[str]) -> tuple[str, str, int] | None:
 def _date(words: list[str]) -> tuple[str, str, int] | None:
     if len(words[0]) > 7 and (iso := _DATE.fullmatch(words[0])):
         return f"{iso[1]}-{int(iso[2]):02}-{int(iso[3]):02}", "#date", 1
-    if words[0] in MONTHS:
+    if words[0] in MONTH_NUMBERS:
         month, day, end = words[0], words[1], 2
         if _is_year(day):
-            return f"{day}-{MONTHS[month]:02}", "#date", 2
-    elif words[1] in MONTHS:
+            return f"{day}-{MONTH_NUMBERS[month]:02}", "#date", 2
+    elif words[1] in MONTH_NUMBERS:
         day, month, end = words[0], words[1], 2
         if month == "may" and words[2].isalpha() and words[2] not in ("at", "and", "in", "each", "every"):
             return None
-    elif words[1] == "of" and words[2] in MONTHS:
+    elif words[1] == "of" and words[2] in MONTH_NUMBERS:
         day, month, end = words[0], words[2], 3
     else:
         return None
     if not (found := _DAY.fullmatch(day)):
         return None
-    date = f"{MONTHS[month]:02}-{int(found[1]):02}"
+    date = f"{MONTH_NUMBERS[month]:02}-{int(found[1]):02}"
     year = end + (words[end] == ",")
     return (f"{words[year]}-{date}", "#date", year + 1) if _is_year(words[year]) else (date, "#date", end)
 

@@ -9,7 +9,7 @@ from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 from strata.core.claims.passages import passages
-from strata.core.format.json_input import each_value, objects_in_text
+from strata.core.format.json_input import each_value, objects_in_text, without_wrapping
 from strata.core.model.entry import Record
 from strata.core.model.errors import StrataError
 from strata.core.rules.view import View
@@ -32,7 +32,7 @@ class Event(NamedTuple):
 def events_in(text: str, place: str) -> list[Event]:
     """One event a line, or JSON Lines, or a JSON list."""
     # Colour codes from a log, and the fence or comment around a model's answer, are no events.
-    text = re.sub(r"\x1b\[[0-9;]*m|(?m:^[ \t]*(?:```|//).*)", "", text)
+    text = without_wrapping(re.sub(r"\x1b\[[0-9;]*m", "", text))
     values = list(islice(each_value(text), 2))
     whole = values[0].value if len(values) == 1 else None
     whole = whole.get("events", [whole]) if isinstance(whole, dict) else whole
