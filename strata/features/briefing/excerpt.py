@@ -28,6 +28,10 @@ def excerpt(entry: Entry, room: int) -> str:
             parts.append(f"`{line}`")
         elif line.startswith("|"):
             parts.append(", ".join(filter(None, map(str.strip, line.split("|")))) + ";")
+        elif line.startswith(("- ", "* ", "+ ")):
+            if parts and not parts[-1].endswith(tuple(".:;,!?")):
+                parts[-1] += ";"
+            parts.append(line[2:])
         elif line.startswith("#"):
             parts.append(line.strip("#: ") + ":")
         else:

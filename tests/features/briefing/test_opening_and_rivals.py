@@ -42,7 +42,7 @@ def test_with_no_core_a_briefing_maps_the_store_and_tells_the_latest_changes(sto
     store.bury("B", reason="Never was")
     store.drop("G", reason="Noise")
     briefing = store.brief()
-    assert "- In the store: 5 findings, 2 headstones; on printed, report\n" in briefing.text
+    assert "- In the store: 5 findings, 2 headstones; on report, printed\n" in briefing.text
     assert "- In AGENTS.md: " in briefing.text
     assert sections(briefing) == {"A2": "recent", "F": "recent", "E": "recent", "D": "recent", "B": "headstones"}
     assert "replaces: A, now dead" in briefing.text
@@ -132,5 +132,8 @@ def test_the_map_names_the_subjects_of_entries_without_topics(store, file):
 
 
 def test_the_detail_of_a_cut_claim_goes_on_from_the_cut(store, write):
-    write("convention/C.md", "# Tag the smoke tests. …\n\nTag the smoke tests. Keep them quick.\n\n| a | b |\n|-|-|")
-    assert "detail: Keep them quick. a, b;\n" in store.brief("smoke tests").text
+    write(
+        "convention/C.md",
+        "# Tag the smoke tests. …\n\nTag the smoke tests. Keep them:\n- quick\n- few.\n\n| a | b |\n|-|-|",
+    )
+    assert "detail: Keep them: quick; few. a, b;\n" in store.brief("smoke tests").text
