@@ -1,9 +1,10 @@
 """What the importers find in other projects' files, and how long they take, measured through `strata.Store`.
 
-    python benchmarks/imports.py DATA [--sizes 1000 4000]
+    python benchmarks/imports.py DATA [--project CLONE] [--sizes 1000 4000]
 
 DATA holds `adr/PROJECT/records/` with `adr/PROJECT/expected.json` (by file: `superseded_by`, `supersedes`),
-`agent-files/PROJECT/` and `eips/records/`. A part that is missing is passed over.
+`agent-files/PROJECT/` and `eips/records/`. A part that is missing is passed over. CLONE is a full clone of a project
+with `docs/adr` and `AGENTS.md`; its headstones are printed, to be read and judged.
 """
 
 import argparse
@@ -15,7 +16,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from strata import Store
+from strata import Store, StrataError
+from strata.core.text.markdown import classified
 
 
 @contextmanager
@@ -46,7 +48,7 @@ def letters(text: str) -> str:
 
 
 def rule_files(folder: Path) -> None:
-    """A line counts as kept if its text stands, in order, in the claim or the body of an entry from its file."""
+    """A line counts as kept if its text stands, in order, in the claim, context or body of an entry from its file."""
     files = sorted(path for path in folder.glob("*/*") if ".md" in path.name)
     entries = total = reported = 0
     lost = []
@@ -54,14 +56,12 @@ def rule_files(folder: Path) -> None:
         with empty_store() as store:
             result = store.import_agents(file)
             facts = [fact for fact in store.list() if fact.origin == file.name]
-        held = " ".join(f"{letters(fact.claim)} {letters(fact.body)}" for fact in facts)
+        held = " ".join(f"{letters(fact.context or '')} {letters(fact.claim)} {letters(fact.body)}" for fact in facts)
         skipped = {notice["line"] for notice in result.details["skipped"] if notice["origin"] == file.name}
         text = file.read_text(encoding="utf-8-sig")
         header = re.match(r"---\n.*?\n---\n", text, re.S)
-        fenced = False
-        for number, line in enumerate(text.split("\n"), 1):
-            fenced ^= line.lstrip().startswith("```")
-            frame = line.lstrip().startswith("```") or (not fenced and re.match(r"#+ |@\S+$", line))
+        for number, line, kind in classified(text.split("\n"), 1):
+            frame = kind == "fence" or (kind == "text" and re.match(r"#+ |@\S+$", line))
             if frame or not letters(line) or (header and number <= header[0].count("\n")):
                 continue
             total += 1
@@ -87,6 +87,27 @@ def proposals(folder: Path) -> None:
             print(f"  {fact.id} rests on", ", ".join(sorted({doubt.chain[-1] for doubt in fact.doubts})))
 
 
+def headstones(project: Path) -> None:
+    with empty_store() as store:
+        store.import_adr(project / "docs/adr")
+        dead = [fact for fact in store.list() if fact.standing == "dead"]
+        refused = 0
+        for fact in dead:
+            try:
+                store.file(fact.claim, category="decision", source="A chat", dry_run=True)
+            except StrataError:
+                refused += 1
+    explained = sum(bool(fact.reason) for fact in dead)
+    print(f"\n{len(dead)} dead records: {explained} have a reason, {refused} are refused when filed again")
+    print(*(f"  {fact.origin}: {fact.reason}" for fact in dead), sep="\n")
+    with empty_store() as store:
+        store.import_agents(project / "AGENTS.md", history=True)
+        past = [fact for fact in store.list() if fact.standing == "dead"]
+    buried = [fact for fact in past if not fact.dropped]
+    print(f"\n{len(past)} past rules: {len(past) - len(buried)} dropped, {len(buried)} with a headstone")
+    print(*(f"  {fact.claim[:150]}" for fact in buried), sep="\n")
+
+
 def growth(sizes: list[int]) -> None:
     """Generated records, every tenth of which supersedes the one before. Times include the commit."""
     print("\nrecords  first import  unchanged re-import")
@@ -109,11 +130,14 @@ def growth(sizes: list[int]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
+    parser.add_argument("--project", type=Path)
     parser.add_argument("--sizes", type=int, nargs="*", default=[1000, 4000])
     options = parser.parse_args()
     for measure, name in ((decision_records, "adr"), (rule_files, "agent-files"), (proposals, "eips/records")):
         if (options.data / name).is_dir():
             measure(options.data / name)
+    if options.project:
+        headstones(options.project)
     if options.sizes:
         growth(options.sizes)
 

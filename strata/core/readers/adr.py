@@ -24,7 +24,7 @@ from strata.core.readers.record_body import amendments, body_of
 from strata.core.readers.references import Catalogue, number_of, own_number
 from strata.core.readers.relations import relate
 from strata.core.readers.topics import topics_in
-from strata.core.readers.vocabulary import day_of, is_empty, is_unknown
+from strata.core.readers.vocabulary import PARTIAL, day_of, is_empty, is_unknown
 
 _DATE_KEYS = ("decision-date", "date-decided", "decided", "date-accepted", "date", "created", "creation-date")
 _LATER_DATE_KEYS = ("date-created", "date-proposed", "last-updated", "updated")
@@ -135,6 +135,8 @@ def _item(harvest: Harvest, document: Document, shared: str) -> Item:
         context = f"{context or title} (amended since)".strip()
         message = "was amended later; the claim is the first decision, and the body begins with the amendments"
         harvest.note("guessed", document.origin, message, amended[0][0].start + 1)
+    elif status == "settled" and PARTIAL.search(wording) and re.search("super[sc]e|replac|deprecat", wording, re.I):
+        context = f"{context or title} (superseded in part)".strip()
     item = Item(
         key=document.origin,
         origin=document.origin,

@@ -42,6 +42,10 @@ _ACTIVE = re.compile(
     r"|upgrade|enable|disable|deprecate|write|build|run|rely|support|allow|do not|don't)\b",
     re.I,
 )
+_STOPS = re.compile(r"we(?:'ll| will| shall)? (?:stop|no longer|not|cease)\b", re.I)
+_BEGINS = re.compile(r"instead\b|we(?:'ll| will| shall)\b", re.I)
+_RULES_OUT = re.compile(r"\b(?:was|were|is|are|been) (?:ruled out|rejected|discarded|dismissed|not chosen)\b", re.I)
+_VERDICT = re.compile(r"(?:final )?(?:decision|chosen|outcome|verdict):\s+(?=\S)", re.I)
 _LEANS_BACK = re.compile(
     r"(?:this|that|these|those|its?|they|their|however|but|also|thus|so|as such|therefore)\b", re.I
 )
@@ -121,11 +125,15 @@ def claim_of(document: Document, title: str) -> tuple[str, str]:
     else:
         said = _proposed(document, title, MAX_CLAIM)
     said = _TIES.sub("", said)
+    reasoned = said
     if said.startswith("chose "):
         said = re.split(r",? (?:because|since|as it)\b", said)[0].rstrip(".,")
         option = said.removeprefix("chose ").strip("\"“”'")
         said = option if _ACTIVE.match(option) and not re.search('["“”]', option) else said
     if not said or (telling(said) <= telling(title) | {"chose"} and not _is_statement(said)):
+        # A title that only names the chosen thing says less than the choice with its reason.
+        if said.startswith("chose ") and len(reasoned) > len(said) + _ENOUGH and not _is_statement(title):
+            return f"C{reasoned[1:]}", title
         return whole_title or clip(said), ""
     if title and not _is_statement(said):
         return f"{title}{'' if title.endswith('?') else ':'} {clip(said, room)}", ""
@@ -179,6 +187,9 @@ def _decided(document: Document, found: list[Block], title: str, room: int) -> s
             choice = _name_options(document, re.sub(r"^#?(?=\d+(\.\d+)?(?:$|[,:]| because))", "option ", choice))
             named = re.match(r"[\"“'`\d]|\S+( \S+){0,3}($|[,.]| because)", choice) or _OPTION.match(choice)
             return _filled(sentences(f"chose {choice}" if named else choice), room)
+    # Among options that are weighed here too, a label marks the outcome. Several labels are several decisions.
+    verdicts = [passage[label.end() :] for passage in texts if (label := _VERDICT.match(passage))]
+    texts = verdicts if len(verdicts) == 1 else texts
     subject = telling(title)
     every = [(said, place) for said in map(sentences, texts[:12]) for place in range(len(said))]
 
@@ -189,7 +200,7 @@ def _decided(document: Document, found: list[Block], title: str, room: int) -> s
         shared = len(subject & telling(sentence))
         score += bool(shared) + shared / max(len(subject), 1) + 0.7 * (rank == 0) + 2 * bool(_OPTION.match(sentence))
         score -= 2 * (sentence.endswith((":", "?")) or len(sentence) < 20) + 1.5 * bool(_LEANS_BACK.match(sentence))
-        return score - 0.3 * rank
+        return score - 0.3 * rank - 3 * bool(_RULES_OUT.search(sentence))
 
     best = max(range(min(len(every), 24)), key=merit, default=None)
     if best is None or (len(every) == 1 and merit(best) < 0 and not re.search(r"[.。]$", texts[0])):
@@ -197,9 +208,15 @@ def _decided(document: Document, found: list[Block], title: str, room: int) -> s
     said, place = every[best]
     if best and _ACTIVE.match(title) and not (_FIRM.search(said[place]) or _ACTIVE.search(said[place])):
         return ""  # "Use X" as a title says more than a remark from the middle of the text.
-    if len(said) == 1 and len(said[0]) < 60 and said[0][-1] not in ".。" and best + 1 < len(every):
+    explained = best + 1 < len(every) and re.match(r"(why|reason|rationale):", every[best + 1][0][0], re.I)
+    if len(said) == 1 and len(said[0]) < 60 and said[0][-1] not in ".。" and best + 1 < len(every) and not explained:
         # One short item of a list is not the whole decision.
         said = sentences(joined([after[at] for after, at in every[best : best + 3]]))
+    elif _STOPS.match(said[place]) and best + 1 < len(every):
+        # What ends is half of the decision, if the next sentence says what begins.
+        after, at = every[best + 1]
+        if _BEGINS.match(after[at]) and not _STOPS.match(after[at]) and len(said[place]) + len(after[at]) < room:
+            return f"{said[place]} {after[at]}".rstrip(":, ")
     if place and _LEANS_BACK.match(said[place]) and len(said[place - 1]) + len(said[place]) < room:
         return _name_options(document, f"{said[place - 1]} {said[place]}").rstrip(":, ")
     return _filled([_name_options(document, said[place]), *said[place + 1 :]], room)

@@ -147,7 +147,7 @@ def _rule(origin: str, rule: Rule, fields: dict[str, Any], notices: list[Notice]
     item = Item(
         key="",
         origin=origin,
-        id=f"{CATEGORIES[rule.own_category]}-{slug(rule.text, 4)}".upper().strip("-"),
+        id=f"{CATEGORIES[rule.own_category]}-{slug(rule.text.removeprefix('(1) '), 4)}".upper().strip("-"),
         claim=rule.claim,
         category=rule.category,
         source=f"{origin}:{rule.line}",

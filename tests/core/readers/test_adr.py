@@ -315,3 +315,35 @@ def test_the_claim_takes_a_table_that_it_introduces_and_never_an_example(read, d
 
 def test_a_word_that_begins_like_a_month_is_none():
     assert (day_in("Decided 2024"), day_in("Sept. 2024")) == (None, "2024-09-01")
+
+
+@pytest.mark.parametrize(
+    ("decision", "claim"),
+    [
+        (
+            "Native fetch was ruled out as an HTTP client.\n\n**Decision:** Requests go through Undici.",
+            "Requests go through Undici.",
+        ),
+        (
+            "We will stop testing nightly.\n\nWe will test each merge.",
+            "We will stop testing nightly. We will test each merge.",
+        ),
+        (
+            "Use the bundler resolution mode:\n\n```\nmode\n```\n\nWhy: all is bundled.",
+            "Use the bundler resolution mode",
+        ),
+        (
+            "Chosen option: HTTP client, because sockets cannot pass the proxy.",
+            "Chose HTTP client, because sockets cannot pass the proxy.",
+        ),
+    ],
+)
+def test_the_claim_is_the_whole_outcome(read, decision, claim):
+    assert read({"1-a.md": record("HTTP client", decision=decision)})[0]["1-a.md"].claim == claim
+
+
+def test_a_record_that_is_superseded_in_part_says_so_beside_its_claim(read):
+    item = read({"1-a.md": record("Bundles", "Accepted (Partially Superseded)", decision="Ship one CommonJS file.")})[
+        0
+    ]["1-a.md"]
+    assert (item.status, item.fields["origin-context"]) == ("settled", "Bundles (superseded in part)")
