@@ -50,25 +50,24 @@ def read_runbook(text: str) -> Runbook:
     header, start = split_header(lines)
     lines, _ = without_comments(lines[start:])
     blocks = parse(lines)
-    title, taken = text_of(header.get("title")), set[int]()
+    title = text_of(header.get("title"))
     headings = [block for block in blocks if block.kind == "heading"]
     if headings and _is_title(headings, blocks):
-        title, taken = title or headings[0].text, set(range(headings[0].start, headings[0].end))
-        blocks = [block for block in blocks if block is not headings[0]]
-    own = markdown.parse(_without(lines, taken))
+        top = headings[0]
+        title, blocks = title or top.text, [block for block in blocks if block is not top]
+        lines[top.start : top.end] = [""] * (top.end - top.start)
+    own = markdown.parse(_joined(lines))
     if own.graph and not own.slips:
         return Runbook(title, own.prose, own.graph)
     placed = list(_under_headings(blocks))
     steps = _marked_steps(lines, placed) or _items(lines, placed, "steps") or _items(lines, placed, "list")
-    taken.update(number for step in steps for number in range(step.start, step.end))
     nodes = [Node(_name(number, step.text), step.text) for number, step in enumerate(steps, 1)]
     edges = [
         Edge(one.id, other.id, guidance=f"Next part: {step.heading}" if step.heading != before.heading else "")
         for (one, other), (before, step) in zip(pairwise(nodes), pairwise(steps), strict=True)
     ]
     parts = tuple(step.heading or "the start" for step in steps if step.opens)
-    prose = _without(lines, taken | _emptied_headings(blocks, taken))
-    return Runbook(title, prose, Graph(tuple(nodes), tuple(edges)), parts if len(parts) > 1 else ())
+    return Runbook(title, _prose(lines, steps), Graph(tuple(nodes), tuple(edges)), parts if len(parts) > 1 else ())
 
 
 def _is_title(headings: Sequence[Block], blocks: Sequence[Block]) -> bool:
@@ -186,18 +185,22 @@ def _name(number: int, text: str) -> str:
     return "-".join(filter(None, (str(number), slug(re.split(r"[.:,;(](?:\s|$)", first)[0], 3))))
 
 
-def _emptied_headings(blocks: Sequence[Block], taken: set[int]) -> set[int]:
-    """The lines of the headings that had only steps below them."""
-    emptied: set[int] = set()
-    next_level = 1  # Of the nearest block below that stays; text counts as deeper than any heading.
-    for block in reversed(blocks):
-        if block.kind == "heading" and block.start not in taken and next_level <= block.level and taken:
-            emptied.update(range(block.start, block.end))
-        elif block.start not in taken:
-            next_level = block.level or 7
-    return emptied
+def _prose(lines: list[str], steps: Sequence[_Step]) -> str:
+    """The text around the steps. A line says which stood where, so that their headings and lead-ins still apply."""
+    parts: list[str] = []
+    end, first = 0, 1
+    for number, step in enumerate(steps, 1):
+        if between := _joined(lines[end : step.start]):
+            parts += [_pointer(first, number - 1), between]
+            first = number
+        end = step.end
+    rest = _joined(lines[end:])
+    return "\n\n".join(filter(None, (*parts, _pointer(first, len(steps)), rest))) if parts or rest else ""
 
 
-def _without(lines: list[str], taken: set[int]) -> str:
-    kept = [line for number, line in enumerate(lines) if number not in taken]
-    return "\n".join(kept).strip("\n").rstrip()
+def _pointer(first: int, last: int) -> str:
+    return "" if last < first else f"(Step {first}.)" if last == first else f"(Steps {first} to {last}.)"
+
+
+def _joined(lines: list[str]) -> str:
+    return "\n".join(lines).strip("\n").rstrip()

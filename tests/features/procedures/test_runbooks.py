@@ -19,7 +19,8 @@ FORMS = {
 @pytest.mark.parametrize("text", FORMS.values(), ids=FORMS)
 def test_each_form_gives_the_same_steps(text):
     runbook = read_runbook(text)
-    assert (runbook.title, runbook.prose, runbook.joined) == ("Release", "", ())
+    assert (runbook.title, runbook.joined) == ("Release", ())
+    assert runbook.prose == "## Before\n\n(Steps 1 to 2.)\n\n## After\n\n(Step 3.)" * ("Before" in text)
     assert [node.description for node in runbook.graph.nodes] == STEPS
     assert [edge.target for edge in runbook.graph.edges] == ["2-run-tests", "3-upload"]
 
@@ -68,7 +69,7 @@ def test_a_runbook_keeps_its_commands_and_leaves_the_rollback_aside(store, repo,
         "Upload it",
     ]
     assert shown["prose"].startswith("Ask the owner first.")
-    assert shown["prose"].endswith("## Rollback\n\n1. Yank the release")
+    assert shown["prose"].endswith("(Steps 1 to 3.)\n\n## Rollback\n\n1. Yank the release")
     assert "\nrm -rf dist\n\npython -m build\n" in store.show("PRO-R").body
     assert "  > rm -rf dist\n  >\n  > python -m build\n" in store.procedure_next("PRO-R", at="1")["text"]
     assert store.procedure_next("PRO-R", at="3")["terminal"]
