@@ -50,13 +50,26 @@ CASES = {
 }
 
 
-@pytest.fixture(params=KINDS)
+def written_over(store, write):
+    store.file("Terms are net 14", "finding", "Contract", id="X")
+    store.bury("X", "Never agreed")
+    write("finding/X.md", "# Terms are net 14")
+    return "dead-claim"
+
+
+# A second way into a kind, which takes acts.
+STORIES = {"overwritten": written_over}
+
+
+@pytest.fixture(params=[*KINDS, *STORIES])
 def doubted(request, store, write):
     """The IDs that Python has in doubt, in a store with one kind of it and an entry that rests on that."""
-    files = {**CASES[request.param], "decision/ABOVE.md": entry("Dunning is weekly", "depends-on: [X]")}
+    story = STORIES.get(request.param)
+    kind, files = (story(store, write), {}) if story else (request.param, CASES[request.param])
+    files = {**files, "decision/ABOVE.md": entry("Dunning is weekly", "depends-on: [X]")}
     for path, text in {**files, "finding/SOUND.md": entry("Money is held in cents")}.items():
         write(path, text)
-    assert request.param in {doubt.kind for doubt in store.show("X").doubts}
+    assert kind in {doubt.kind for doubt in store.show("X").doubts}
     found = {each.id for each in store.list(standing="doubt")}
     assert {"X", "ABOVE"} <= found
     assert "SOUND" not in found

@@ -1,0 +1,27 @@
+"""The promise, held after every step of random work on two branches. `team.py` has the moves and the oracle."""
+
+import os
+import shutil
+from datetime import datetime, timedelta
+
+import pytest
+
+from strata.services.doubted import in_doubt
+from tests.safety.team import Team, assert_promise
+
+# `TEAM_SEEDS=100-200` looks further.
+FIRST, LAST = map(int, os.environ.get("TEAM_SEEDS", "0-3").split("-"))
+STEPS = 40
+
+
+@pytest.mark.parametrize("seed", range(FIRST, LAST + 1))
+def test_no_claim_that_an_act_killed_is_briefed_as_current(store, git, clock, seed):
+    team = Team(seed, store, git)
+    for step in range(STEPS):
+        clock(f"{datetime(2026, 6, 2) + timedelta(hours=9 * step):%Y-%m-%dT%H:%M:%SZ}")
+        team.play()
+        assert_promise(team)
+    doubted = {fact.id for fact in team.facts if fact.standing == "doubt"}
+    assert store._read(lambda snapshot, view: {each.id for each in in_doubt(snapshot, view)}) == doubted
+    shutil.rmtree(store.root / ".strata")
+    assert store.list() == team.facts
