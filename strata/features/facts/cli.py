@@ -90,14 +90,15 @@ def init(session: Session, folder: str | None, git: str | None, dry_run: bool, c
     strata init .          # makes this folder the store
     strata init --git stage
     """
-    from strata.features.facts.init import start_store
+    from strata.features.facts.init import default_folder, folder_to_init, start_store
 
-    path = Path(folder or session.store_path or "store").expanduser()
+    path = folder_to_init(folder or session.store_path, is_configuring=git is not None)
+    is_new = not (path / "strata.toml").exists()
     result = start_store(path, dry_run=dry_run, commit=commit is None, git=git)
-    found = path == Path("store") or path.resolve() == Path.cwd()
+    found = path == default_folder(Path()) or path.resolve() == Path.cwd()
     advice = 'Next: strata file "A fact" -c finding -s "Where it comes from"'
     advice += "" if found else "\nFrom outside that folder, name it with --store or $STRATA_STORE."
-    report(session, result, [*result.details.get("advice", ()), *([advice] if result.paths and not dry_run else [])])
+    report(session, result, [*result.details.get("advice", ()), *([advice] if is_new and not dry_run else [])])
 
 
 @command(writes=True)
