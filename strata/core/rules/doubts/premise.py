@@ -35,7 +35,10 @@ def _trouble(view: View, name: str) -> str:
         return f"is dead ({view.fate(root)}" + (f", now {', '.join(ends[:3])})" if ends else ")")
     if root.reworded:
         return "was reworded by hand"
-    return next(filter(None, (view.kind_of(doubt).as_premise for doubt in view.doubts(root))), "is in doubt")
+    for doubt in view.doubts(root):
+        if (kind := view.kind_of(doubt)).as_premise:
+            return f"{kind.as_premise}: {kind.describe(view, root, doubt)}" if doubt.anchor else kind.as_premise
+    return "is in doubt"
 
 
 def _remedies(view: View, entry: Entry, doubt: Doubt) -> list[Remedy]:
