@@ -27,11 +27,15 @@ def word_in(text):
 
 @dataclass
 class Knowledge:
-    """What has been done on one branch. A kill is a word and a step; a pardon lifts the kills that its branch had."""
+    """What has been done on one branch.
+
+    A pardon (`revive`, `--despite`) is a word and a step. A kill is a word and the pardons that its branch knew of,
+    and counts until another one comes.
+    """
 
     stated: set = field(default_factory=set)
     kills: set = field(default_factory=set)
-    pardoned: set = field(default_factory=set)
+    pardons: set = field(default_factory=set)
     # Claims that someone removed or folded away, which are neither killed nor owed to anyone.
     waived: set = field(default_factory=set)
 
@@ -39,12 +43,12 @@ class Knowledge:
         for name, known in vars(other).items():
             getattr(self, name).update(known)
 
-    def pardon(self, word):
-        self.pardoned |= {kill for kill in self.kills if kill[0] == word}
+    def pardons_of(self, word):
+        return frozenset(pardon for pardon in self.pardons if pardon[0] == word)
 
     @property
     def killed(self):
-        return {word for word, _ in self.kills - self.pardoned}
+        return {word for word, known in self.kills if known == self.pardons_of(word)}
 
     @property
     def untouched(self):
@@ -128,7 +132,7 @@ class Team:
         self.known.stated.add(word_in(claim))
 
     def _kill(self, fact):
-        self.known.kills.add((word_in(fact.claim), self.step))
+        self.known.kills.add((word := word_in(fact.claim), self.known.pardons_of(word)))
 
     def _git_commit(self):
         self.git("add", "-A")
@@ -157,7 +161,7 @@ class Team:
         dead = self._pick("dead")
         if (word := word_in(dead.claim)) not in self.premises:
             self._file(self.claims[word], despite=dead.id, body=f"True again at step {self.step}.")
-            self.known.pardon(word)
+            self.known.pardons.add((word, self.step))
 
     def file_about_code(self):
         word = self.unused.pop()
@@ -188,7 +192,7 @@ class Team:
     def revive(self):
         fact = self._pick("dead")
         self.store.revive(fact.id, "Right after all")
-        self.known.pardon(word_in(fact.claim))
+        self.known.pardons.add((word_in(fact.claim), self.step))
 
     def confirm(self):
         fact = self._pick("live", "doubt")

@@ -25,3 +25,18 @@ def test_no_claim_that_an_act_killed_is_briefed_as_current(store, git, clock, se
     assert store._read(lambda snapshot, view: {each.id for each in in_doubt(snapshot, view)}) == doubted
     shutil.rmtree(store.root / ".strata")
     assert store.list() == team.facts
+
+
+def test_a_fact_that_took_a_freed_id_does_not_take_the_burial_of_its_last_holder(store, git, clock):
+    store.file("Webhooks retry 3 times", "finding", "Docs", id="A")
+    git("checkout", "-qb", "topic")
+    git("mv", "store/finding/A.md", "store/finding/RETRY.md")
+    git("commit", "-qm", "A better name")
+    clock("2026-06-02")
+    store.file("Exports are signed", "finding", "Docs", id="A")
+    git("checkout", "-q", "main")
+    store.bury("A", "It is five")
+    git("merge", "topic", check=False)
+    store.resolve()
+    found = sorted((fact.claim, fact.standing) for fact in store.list())
+    assert found == [("Exports are signed", "live"), *(("Webhooks retry 3 times", each) for each in ("dead", "doubt"))]
