@@ -41,7 +41,9 @@ def _earlier(found: re.Match[str]) -> str | None:
         is_text = (before + after).isspace() or ((before + after).isalnum() and (before + after).isascii())
         return None if is_text else text.translate({ord("*"): "_", ord("_"): "*"})
     if kind == "code":
-        return f"`{text}`"
+        ticks = found["ticks"]
+        inner = text[len(ticks) : -len(ticks)]
+        return f"{ticks}{inner[1:-1]}{ticks}" if inner[0] == inner[-1] == " " else f"`{text}`"
     if kind == "title":
         return f"'{text[1:-1]}'"
     if kind == "bare":

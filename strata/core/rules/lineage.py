@@ -2,14 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypedDict
 
 from strata.core.model.entry import Entry, alternatives
 from strata.core.rules.components import components
 from strata.core.rules.explain import describe, remedies
 from strata.core.rules.timeline import start
 from strata.core.rules.view import View
+
+
+class Lineage(TypedDict):
+    """Entries and doubts in their JSON form. A doubt also has its whole `chain`, `why` and `remedies`."""
+
+    entry: dict[str, Any]
+    chain: list[dict[str, Any]]
+    premises: list[dict[str, Any]]
+    dependents: list[dict[str, Any]]
+    doubts: list[dict[str, Any]]
 
 
 def _later_names(view: View, key: str) -> tuple[str, ...]:
@@ -48,7 +58,7 @@ def chain_of(view: View, entry: Entry) -> list[Entry]:
     )
 
 
-def lineage(view: View, entry: Entry) -> dict[str, Any]:
+def lineage(view: View, entry: Entry) -> Lineage:
     """Premises and dependents are given to any depth, nearest first, each with its `depth` and `via` whom."""
 
     def premises(each: Entry) -> list[Entry]:
@@ -56,7 +66,7 @@ def lineage(view: View, entry: Entry) -> dict[str, Any]:
             found for premise in each.depends_on for name in alternatives(premise) if (found := view.survivor(name))
         ]
 
-    def levels(step: Any) -> list[dict[str, Any]]:
+    def levels(step: Callable[[Entry], list[Entry]]) -> list[dict[str, Any]]:
         places = {entry.key: (0, entry.id)}
         reached = []
         for each in view.walk([entry], step):

@@ -4,9 +4,35 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from strata.core.model.entry import Entry, Record, key_of
+
+
+class Receipt(NamedTuple):
+    """A journal record of kind `receipt`. A key that it lacks, or that holds no text, reads as empty.
+
+    What was run is told by one of `probe` (a probe's hash), `test` (the hash of a goal's test) and `prediction` (the
+    ID of that record, with what it `predicted` and a `seal`).
+    """
+
+    record: Record
+    outcome: str
+    observed: str
+    probe: str
+    test: str
+    prediction: str
+    predicted: str
+    seal: str
+
+    @classmethod
+    def of(cls, record: Record) -> Receipt:
+        values = (record.fields.get(key) for key in cls._fields[1:])
+        return cls(record, *(value if isinstance(value, str) else "" for value in values))
+
+    @property
+    def id(self) -> str:
+        return self.record.id
 
 
 def probe_hash(probe: Mapping[str, Any]) -> str:
@@ -48,14 +74,17 @@ def in_sequence(series: Sequence[Record]) -> list[Record]:
     return list(placed.values())
 
 
-def failed_receipts(entry: Entry, receipts: Iterable[Record]) -> list[Record]:
+def latest_receipts(probe: Mapping[str, Any], records: Iterable[Record]) -> list[Receipt]:
+    """The receipts of this probe that no other follows: one, or several after a merge."""
+    name = probe_hash(probe)
+    series = [each for each in map(Receipt.of, records) if each.probe == name and each.outcome in ("match", "mismatch")]
+    return [Receipt.of(head) for head in heads([each.record for each in series])]
+
+
+def failed_receipts(entry: Entry, records: Sequence[Record]) -> list[Receipt]:
     """For each present probe of the entry whose latest outcome is a mismatch, that receipt.
 
-    A receipt has `probe` (its hash) and `outcome` (`match` or `mismatch`). Among several latest, the mismatch wins.
+    Among several latest, the mismatch wins.
     """
-    series: dict[str, list[Record]] = {probe_hash(probe): [] for probe in entry.probes}
-    for receipt in receipts:
-        if receipt.fields.get("outcome") in ("match", "mismatch"):
-            series.get(str(receipt.fields.get("probe")), []).append(receipt)
-    failures = ([head for head in heads(each) if head.fields["outcome"] == "mismatch"] for each in series.values())
+    failures = ([each for each in latest_receipts(probe, records) if each.outcome != "match"] for probe in entry.probes)
     return [failed[-1] for failed in failures if failed]

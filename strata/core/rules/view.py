@@ -16,7 +16,7 @@ from strata.core.rules.doubts.code import Breakage, CodeState
 from strata.core.rules.doubts.kind import MAX_CHAIN, DoubtKind
 from strata.core.rules.forks import Forks
 from strata.core.rules.history import in_order
-from strata.core.rules.receipts import failed_receipts
+from strata.core.rules.receipts import Receipt, failed_receipts
 from strata.core.rules.repeats import Repeats
 from strata.core.rules.support import Support
 from strata.core.rules.timeline import Timeline
@@ -115,7 +115,7 @@ class View(Timeline):
         buried = self.find_overwritten(entry) if self.find_overwritten else None
         return buried if buried and (buried.status in NEVER_TRUE or (buried.valid_until or "") <= self.day) else None
 
-    def failed_receipts(self, entry: Entry) -> list[Record]:
+    def failed_receipts(self, entry: Entry) -> list[Receipt]:
         return failed_receipts(entry, self.receipts(entry)) if entry.probes else []
 
     def receipts(self, entry: Entry) -> list[Record]:

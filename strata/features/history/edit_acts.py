@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 from strata.acts.burying import end_before_burial
 from strata.acts.draft import STAMP, Draft
@@ -30,6 +30,14 @@ _NOT_INHERITED = (
     *("history", "recorded-at", "recorded-by", "claim-hash", "supersedes", "superseded-by", "split", "reason"),
     *("aliases", "verified-at", "origin", "origin-set", "despite", "dropped", "anchors", "older-history"),
 )
+
+
+class Rewording(TypedDict):
+    """An item of `details["reworded"]`: a changed claim that became a supersession. `id` is the old entry's."""
+
+    id: str
+    was: str
+    now: str
 
 
 class Answers(NamedTuple):
@@ -192,7 +200,7 @@ class _Recorder:
         own_reason = edited.reason if edited.reason != was.reason else None
         link(draft, old, new, reason=own_reason or self.answers.reason(old.id) or "The claim was changed by hand")
         draft.shown.append(new.id)
-        draft.extra.setdefault("reworded", []).append({"id": old.id, "was": old.claim, "now": new.claim})
+        draft.extra.setdefault("reworded", []).append(Rewording(id=old.id, was=old.claim, now=new.claim))
         return new
 
     def _follow_rename(self, edit: Edit) -> None:

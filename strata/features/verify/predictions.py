@@ -13,7 +13,7 @@ from strata.core.format.document import plain_key
 from strata.core.format.fields import as_text, items_of
 from strata.core.model.entry import Entry, Record, key_of
 from strata.core.model.errors import StrataError
-from strata.core.rules.receipts import heads, probe_hash
+from strata.core.rules.receipts import Receipt, heads, probe_hash
 from strata.core.rules.view import View
 from strata.core.storage.config import Config
 from strata.core.text.display import command, counted, one_line
@@ -43,7 +43,7 @@ class Prediction(NamedTuple):
 
     record: Record
     expectation: Expectation
-    receipt: Record | None
+    receipt: Receipt | None
     void: bool
 
 
@@ -77,9 +77,9 @@ def _seal(entry: Entry, expectation: Expectation, at: str) -> str:
 
 
 def predictions_of(view: View, entry: Entry) -> list[Prediction]:
-    answers: dict[str, list[Record]] = {}
-    for receipt in view.records("receipt", entry):
-        answers.setdefault(key_of(str(receipt.fields.get(KIND, ""))), []).append(receipt)
+    answers: dict[str, list[Receipt]] = {}
+    for receipt in map(Receipt.of, view.records("receipt", entry)):
+        answers.setdefault(key_of(receipt.prediction), []).append(receipt)
     found, seals = [], set()
     for record in view.records(KIND, entry):
         probe, fields = record.fields.get("probe"), record.fields
@@ -88,7 +88,7 @@ def predictions_of(view: View, entry: Entry) -> list[Prediction]:
         )
         seal = _seal(entry, said, record.recorded_at)
         # Where two branches observed one prediction it still counts once, and the mismatch wins.
-        receipts = sorted(answers.get(key_of(record.id), ()), key=lambda each: each.fields.get("outcome") == MATCH)
+        receipts = sorted(answers.get(key_of(record.id), ()), key=lambda each: each.outcome == MATCH)
         answer = receipts[0] if receipts else None
         copied = (seal, record.follows) in seals
         seals.add((seal, record.follows))
@@ -97,10 +97,10 @@ def predictions_of(view: View, entry: Entry) -> list[Prediction]:
     return found
 
 
-def _answers(receipt: Record, prediction: Record, seal: str) -> bool:
+def _answers(receipt: Receipt, prediction: Record, seal: str) -> bool:
     """`follows` shows that the prediction came first, which two clocks could not."""
-    follows = key_of(prediction.id) in map(key_of, receipt.follows)
-    return follows and receipt.fields.get("seal") == probe_hash({"of": seal, "outcome": receipt.fields.get("outcome")})
+    follows = key_of(prediction.id) in map(key_of, receipt.record.follows)
+    return follows and receipt.seal == probe_hash({"of": seal, "outcome": receipt.outcome})
 
 
 def predict(draft: Draft, name: str, expectations: Sequence[Expectation]) -> None:
@@ -219,8 +219,8 @@ def _receipt(draft: Draft, entry: Entry, prediction: Prediction, outcome: Outcom
 class Tally(NamedTuple):
     """The receipts that count. `verdict` is the status that they call for, if the entry does not have it yet."""
 
-    matches: list[Record]
-    misses: list[Record]
+    matches: list[Receipt]
+    misses: list[Receipt]
     holds: bool
     verdict: str | None
 
@@ -233,8 +233,8 @@ def _tally(view: View, config: Config, entry: Entry) -> Tally:
     burials = [event for event in entry.history if event.set.get("status") == "disproven"]
     spent = {name for event in burials for name in event.set.get("evidence", ())}
     counting = [each.receipt for each in predictions_of(view, entry) if each.receipt and not each.void]
-    matches = [each for each in counting if each.fields["outcome"] == MATCH]
-    misses = [each for each in counting if each.fields["outcome"] != MATCH and each.id not in spent]
+    matches = [each for each in counting if each.outcome == MATCH]
+    misses = [each for each in counting if each.outcome != MATCH and each.id not in spent]
     setting = config.number
     holds = len(matches) >= max(1, setting("predictions", "matches-to-settle", 2))
     holds = holds and len(misses) / len(matches + misses) < setting("predictions", "max-mismatch-share", 0.34)
@@ -252,7 +252,7 @@ def undecided(view: View, config: Config) -> dict[str, Tally]:
     for entry, _ in _chosen(view, ()):
         tally = _tally(view, config, entry)
         # Whoever opened it again after these very matches had settled it has answered them.
-        cited = {name for event in entry.history for name in event.set.get("evidence", ())}
+        cited = {name for event in view.whole(entry).history for name in event.set.get("evidence", ())}
         if tally.verdict == "disproven" or (tally.verdict and not cited.issuperset(each.id for each in tally.matches)):
             found[entry.key] = tally
     return found
@@ -262,8 +262,8 @@ def _decide(draft: Draft, entry: Entry) -> EntryTally:
     tally = _tally(draft.view, draft.snapshot.config, entry)
     matches, misses, holds, verdict = tally
     if verdict == "disproven":
-        last = misses[-1].fields
-        reason = f"{tally}, such as: {one_line(str(last['predicted']), 120)}. Observed: {last.get('observed', 'no')}"
+        last = misses[-1]
+        reason = f"{tally}, such as: {one_line(last.predicted, 120)}. Observed: {last.observed or 'no'}"
         bury(draft, entry.id, reason, evidence=[each.id for each in misses])
     elif verdict == "settled":
         given = {"status": "settled", "evidence": [each.id for each in matches]}

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from strata.acts.draft import Draft
 from strata.core.model.entry import Entry, Record
 from strata.core.model.errors import StrataError
-from strata.core.rules.receipts import heads, probe_hash
+from strata.core.rules.receipts import latest_receipts, probe_hash
 from strata.core.rules.view import View
 from strata.core.text.display import counted, one_line
 from strata.features.verify.results import ProbeResult, Verified
@@ -21,13 +21,6 @@ class Observation(NamedTuple):
     id: str
     probe: Mapping[str, Any]
     outcome: Outcome
-
-
-def latest_receipts(view: View, entry: Entry, probe: Mapping[str, Any]) -> list[Record]:
-    """The receipts of this probe that no other follows: one, or several after a merge."""
-    name = probe_hash(probe)
-    series = [each for each in view.receipts(entry) if each.fields.get("probe") == name]
-    return heads([each for each in series if each.fields.get("outcome") in (MATCH, MISMATCH)])
 
 
 def write_receipt(
@@ -42,8 +35,8 @@ def write_receipt(
     """Adds a receipt, with `fields` besides its own, if the probe ran and its outcome is new (or `always`)."""
     if not outcome.ran:
         return None
-    latest = latest_receipts(draft.view, entry, probe)
-    if not always and {each.fields["outcome"] for each in latest} == {outcome.result}:
+    latest = latest_receipts(probe, draft.view.receipts(entry))
+    if not always and {each.outcome for each in latest} == {outcome.result}:
         return None
     own = {"probe": probe_hash(probe), "outcome": outcome.result, "observed": one_line(outcome.observed) or None}
     return draft.record(

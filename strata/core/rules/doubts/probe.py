@@ -19,8 +19,8 @@ def _detect(view: View, entry: Entry) -> list[Doubt]:
 
 def _describe(view: View, entry: Entry, doubt: Doubt) -> str:
     receipt = view.failed_receipts(entry)[-1]
-    observed = one_line(str(receipt.fields.get("observed", "")), 100)
-    return f"its probe failed on {receipt.recorded_at[:10]}" + (f": {observed}" if observed else "")
+    observed = one_line(receipt.observed, 100)
+    return f"its probe failed on {receipt.record.recorded_at[:10]}" + (f": {observed}" if observed else "")
 
 
 def _remedies(view: View, entry: Entry, doubt: Doubt) -> list[Remedy]:
