@@ -1,5 +1,6 @@
 """An entry that is confirmed daily for years stays small, keeps its past, and can always end."""
 
+import os
 from datetime import datetime, timedelta
 
 import pytest
@@ -62,6 +63,21 @@ def test_two_branches_that_both_moved_lines_merge_with_nothing_lost(store, clock
     assert len(list(store.root.glob("journal/*-history-*"))) == 2
     assert store.show("A", known_at=stamp(50)).details["fields"]["evidence"] == tuple(map(run, range(45)))
     assert len(store.show("A").history) == 45
+
+
+@pytest.mark.skipif(not os.environ.get("SAFETY_FULL"), reason="takes minutes; set SAFETY_FULL=1")
+def test_ten_years_of_daily_checks(store, clock):
+    store.file("Webhooks retry 3 times", "finding", "Docs", id="A")
+    runs = tuple(f"CI run {1000 + day}" for day in range(3653))
+    for day, evidence in enumerate(runs):
+        Store(store.root, now=stamp(day)).confirm("A", evidence=evidence, commit=False)
+    clock(stamp(3660))
+    store.bury("A", "It is five now", status="retired")
+    assert (store.root / "finding/A.md").stat().st_size < MAX_FRONT_MATTER / 2
+    for day in (*range(0, 3653, 365), 3652):
+        then = store.show("A", known_at=stamp(day))
+        assert (then.standing, then.details["fields"]["evidence"]) == ("live", runs[: day + 1])
+    assert (store.show("A").standing, len(store.show("A").history)) == ("dead", 3654)
 
 
 def full_entry(kind):

@@ -285,10 +285,25 @@ class Team:
 
 
 MOVES = {
-    **{"file": 1, "file_conclusion": 2, "file_twin": 2, "file_despite": 1, "file_about_code": 1, "edit_code": 1},
-    **{"bury": 4, "supersede": 3, "revive": 1, "confirm": 2, "fold": 2},
-    **{"copy": 2, "rename": 3, "write_afresh": 2, "format": 1, "add_rule": 2, "move_rule": 2},
-    **{"switch": 6, "merge": 5},
+    "file": 1,
+    "file_conclusion": 2,
+    "file_twin": 2,
+    "file_despite": 1,
+    "file_about_code": 1,
+    "edit_code": 1,
+    "bury": 4,
+    "supersede": 3,
+    "revive": 1,
+    "confirm": 2,
+    "fold": 2,
+    "copy": 2,
+    "rename": 3,
+    "write_afresh": 2,
+    "format": 1,
+    "add_rule": 2,
+    "move_rule": 2,
+    "switch": 6,
+    "merge": 5,
 }
 
 

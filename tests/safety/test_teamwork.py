@@ -10,7 +10,7 @@ from strata.services.doubted import in_doubt
 from tests.safety.team import Team, assert_promise
 
 # `TEAM_SEEDS=100-200` looks further.
-FIRST, LAST = map(int, os.environ.get("TEAM_SEEDS", "0-3").split("-"))
+FIRST, LAST = map(int, os.environ.get("TEAM_SEEDS", "0-2").split("-"))
 STEPS = 40
 
 

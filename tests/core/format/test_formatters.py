@@ -17,6 +17,7 @@ FORMATTED = {
     r"Logs go to C:\temp\new, named \d+\.\d": r"Logs go to C:\\temp\\new, named \\d+.\\d",
     "See [[Payments]] and [the terms](terms.md 'Terms')": r'See \[[Payments]\] and [the terms](terms.md "Terms")',
     "R&amp;D uses ``make``": "R&D uses `make`",
+    "Quote it as ``a`b``": "Quote it as `` a`b ``",
     r"Ticket \#1 is done": "Ticket #1 is done",
     "Comments start with #": "Comments start with",
 }
