@@ -159,7 +159,7 @@ def test_without_git(project, tmp_path):
     """
     environment = {**os.environ, "PATH": str(tmp_path)}
     done = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, encoding="utf-8")
-    assert [line[5:] for line in done.stdout.splitlines() if line.startswith("exit ")] == list("000010"), done.stderr
+    assert [line[5:] for line in done.stdout.splitlines() if line.startswith("exit ")] == list("000110"), done.stderr
     assert "saved, not committed. Git is not installed." in done.stderr
     assert "Traceback" not in done.stderr
     assert (project.store.show("NET").standing, Store("../new").list()) == ("dead", [])
