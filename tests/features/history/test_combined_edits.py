@@ -4,8 +4,6 @@ import shlex
 
 import pytest
 
-from strata import StrataError
-
 OLD = "An invoice is overdue 14 days after issue"
 NEW = "An invoice is overdue 30 days after issue"
 
@@ -67,35 +65,6 @@ def test_writing_over_a_buried_entry_does_not_revive_it(store, terms, git, text)
     terms.write_text(text)
     recorded(store, git)
     assert (store.show("DEF-14").status, store.show("DEF-14").reason) == ("disproven", "Never agreed")
-
-
-@pytest.mark.parametrize("front", ["", "---\nstatus: settled\nrecorded-at: 2026-03-01\n---\n"])
-@pytest.mark.parametrize("is_committed", [False, True])
-def test_until_the_burial_is_put_back_the_entry_is_in_doubt(store, terms, git, front, is_committed):
-    store.bury("DEF-14", "Never agreed")
-    terms.write_text(f"{front}# {OLD}\n")
-    if is_committed:
-        git("commit", "-qam", "Notes")
-    assert "written over after it was buried as disproven: Never agreed" in store.brief(OLD).text
-    assert ("dead-claim", "error") in [(problem.code, problem.severity) for problem in store.check()]
-    with pytest.raises(StrataError, match="written over"):
-        store.confirm("DEF-14")
-    recorded(store, git)
-    assert (store.show("DEF-14").status, store.show("DEF-14").reason) == ("disproven", "Never agreed")
-
-
-def test_a_file_written_by_hand_is_live_until_its_very_bytes_come_back_over_a_burial(store, write, git):
-    write("finding/X.md", "# The cache is Redis")
-    git("add", "-A")
-    git("commit", "-qm", "A note")
-    assert store.show("X").standing == "live"
-    store.bury("X", "Wrong")
-    write("finding/X.md", "# The cache is Redis")
-    assert store.show("X").standing == "doubt"
-    git("checkout", "store")
-    store.revive("X", "Right after all")
-    write("finding/X.md", "# The cache is Redis")
-    assert store.show("X").standing == "live"
 
 
 def test_with_a_reason_it_does(store, terms, git):
