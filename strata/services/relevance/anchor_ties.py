@@ -23,6 +23,7 @@ def update_anchors(ties: Ties, snapshot: Snapshot) -> None:
     cache = Cache(snapshot.root)
     try:
         data, paths, stamps = cache.summary() if is_enabled(snapshot.config) else Summary({}, [], [])
+        ties.note("unfinished", bool(data.get("unfinished")))
         mark = zlib.crc32(ascii((data.get("entries"), data.get("head"), paths, stamps)).encode())
         if mark == ties.fact("anchors"):
             return

@@ -80,7 +80,8 @@ class Ties(CacheFile):
     def is_fresh(self) -> bool:
         """A few stats, not a scan. In a large store, a file edited in place goes unseen until any command reads it."""
         generations = self.fact("generations", {})
-        return self.is_unchanged("watched") and all(_generation(path) == was for path, was in generations.items())
+        is_same = self.is_unchanged("watched") and all(_generation(path) == was for path, was in generations.items())
+        return is_same and not self.fact("unfinished")
 
     def has_fresh_lessons(self) -> bool:
         """Whether the same holds for the ties of other branches' failures."""

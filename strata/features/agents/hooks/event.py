@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from strata.core.snapshot import Snapshot
 
 Result = TypeVar("Result")
+# The first look at a large project's code would outlast the agent's patience. Later reads finish it.
+_LOOK_SECONDS = 8
 
 
 class Event(NamedTuple):
@@ -36,4 +38,10 @@ class Event(NamedTuple):
         from strata.core.snapshot import with_snapshot
         from strata.core.storage.clock import moment
 
-        return with_snapshot(Path(self.root), moment(), lambda snapshot: use(snapshot, snapshot.view()))
+        def looked(snapshot: Snapshot) -> Result:
+            # Before any lock is taken, since other hooks would wait for it.
+            snapshot.code.limit(_LOOK_SECONDS)
+            snapshot.code.look()
+            return use(snapshot, snapshot.view())
+
+        return with_snapshot(Path(self.root), moment(), looked)

@@ -42,7 +42,6 @@ def respond(event: Event) -> str:
         return ""  # No person wrote it, so it starts no turn.
 
     def use(snapshot: Snapshot, view: View) -> str:
-        snapshot.code.look()  # It may take long, and other hooks wait for the ledger.
         with remembering(event) as memory:
             if memory.is_double():
                 return ""

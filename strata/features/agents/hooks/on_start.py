@@ -27,7 +27,6 @@ _RULE_BYTES = 3000
 
 def respond(event: Event) -> str:
     def use(snapshot: Snapshot, view: View) -> str:
-        snapshot.code.look()  # It may take long, and other hooks wait for the ledger.
         with remembering(event) as memory:
             if event.payload.event == "BeforeTool":
                 memory.session.subagent = str(event.started)

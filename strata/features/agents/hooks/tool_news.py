@@ -36,7 +36,6 @@ def tool_news(event: Event, call: ToolCall) -> str:
                 update_lessons(ties, snapshot, view, event.started)
             if not is_on(snapshot.config, "tool"):
                 return ""
-            snapshot.code.look()  # It may take long, and other hooks wait for the ledger.
             with remembering(event) as memory:
                 leads = leads_of(ties, call, memory)
                 news = _News(event, snapshot, view, memory, ties.fact("version", 0))
