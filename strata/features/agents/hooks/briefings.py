@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import json
 
-from strata.core.model.entry import key_of
-from strata.core.model.results import Briefing
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.features.agents.contracts import Agent
 from strata.features.briefing.compose import compose
+from strata.features.briefing.composed import Composed
 from strata.features.briefing.request import Request
 
 MOST_BYTES = 9000
@@ -17,24 +16,18 @@ MOST_BYTES = 9000
 MOST_ESCAPED = 9600
 
 
-def keys_in(briefing: Briefing) -> list[str]:
-    """An entry of another branch has the branch before its key."""
-    branches = (entry.details.get("branch") for entry in briefing.entries)
-    return [f"{b}:" * bool(b) + key_of(entry.id) for entry, b in zip(briefing.entries, branches, strict=True)]
-
-
-def grown_to_fit(snapshot: Snapshot, view: View, agent: Agent, request: Request) -> Briefing:
+def grown_to_fit(snapshot: Snapshot, view: View, agent: Agent, request: Request) -> Composed:
     """A warning, or a best match, that is too long for a small briefing gets more room, up to that of a full one."""
     budget, most = request.budget or 1, min(snapshot.config.budget, agent.most_tokens or snapshot.config.budget)
     while True:
         briefing = within_limits(snapshot, view, agent, request._replace(budget=budget))
-        is_short = not set(request.lead) <= set(keys_in(briefing)) or (briefing.omitted and not briefing.entries)
+        is_short = not set(request.lead) <= set(briefing.keys) or (briefing.omitted and not briefing.keys)
         if not is_short or budget >= most:
             return briefing
         budget = min(budget * 2, most)
 
 
-def within_limits(snapshot: Snapshot, view: View, agent: Agent, request: Request) -> Briefing:
+def within_limits(snapshot: Snapshot, view: View, agent: Agent, request: Request) -> Composed:
     if agent.most_tokens and request.budget:
         request = request._replace(budget=min(request.budget, agent.most_tokens))
     limit = request.max_bytes or MOST_BYTES

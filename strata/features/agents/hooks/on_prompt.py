@@ -12,7 +12,7 @@ from strata.core.text.display import one_line
 from strata.features.agents.contracts import CURSOR
 from strata.features.agents.hooks import lessons
 from strata.features.agents.hooks.breakage import note_earlier
-from strata.features.agents.hooks.briefings import MOST_BYTES, grown_to_fit, keys_in
+from strata.features.agents.hooks.briefings import MOST_BYTES, grown_to_fit
 from strata.features.agents.hooks.event import Event
 from strata.features.agents.hooks.ledger import Memory, remembering
 from strata.features.agents.hooks.message import Message, tokens_by_key
@@ -139,14 +139,14 @@ class _Prompt:
             hidden=(lambda entry: self.rules.repeats(view, entry)) if snapshot.config.tables.get("follow") else None,
         )
         briefing = grown_to_fit(snapshot, view, agent, request)
-        shown = keys_in(briefing)
+        shown = briefing.keys
         known = {key for key in shown if key not in lead and self.told.knows(key)}
         if len(known) == len(shown):
             return "", []
         if known:
             # What was told is still repeated where it is the other half of something new, such as a correction.
             briefing = grown_to_fit(snapshot, view, agent, request._replace(told=known))
-        return briefing.text, keys_in(briefing)
+        return briefing.text, briefing.keys
 
     def _tell_vanished(self, message: Message) -> None:
         message.heading("Told to you earlier, and no longer to be relied on")

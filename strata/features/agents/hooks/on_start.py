@@ -10,7 +10,7 @@ from strata.core.snapshot import Snapshot
 from strata.core.text.display import counted
 from strata.core.text.tokens import estimate
 from strata.features.agents.hooks.breakage import note_earlier
-from strata.features.agents.hooks.briefings import MOST_BYTES, keys_in, within_limits
+from strata.features.agents.hooks.briefings import MOST_BYTES, within_limits
 from strata.features.agents.hooks.event import Event
 from strata.features.agents.hooks.ledger import Conversation, remembering
 from strata.features.agents.hooks.message import Message, tokens_by_key
@@ -64,7 +64,7 @@ def opening(
         hidden=lambda entry: entry.key in message.keys or rules.repeats(view, entry),
     )
     briefing = within_limits(snapshot, view, event.agent, request)
-    keys = [*keys_in(briefing), *message.keys]
+    keys = [*briefing.keys, *message.keys]
     told.add(keys, lead)
     return message.framed(briefing.text), keys
 
