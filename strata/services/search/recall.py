@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from strata.core.model.entry import Entry
+from strata.core.rules.timeline import Timeline
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
-from strata.core.storage import database, rows
+from strata.core.storage import database
 from strata.core.storage.files import state_folder
 from strata.core.storage.index import Index
 from strata.services.search.ranking import find, neighbours
 from strata.services.search.results import Hit
 
 if TYPE_CHECKING:
+    from strata.core.storage.past_index import PastIndex
     from strata.services.search.semantic import Semantic
 
 _MOUNTED_ID = re.compile(r"(?<![\w-])\w[\w-]{0,39}:\w(?:[\w.+-]*\w)?")
@@ -37,17 +40,25 @@ def semantic_of(snapshot: Snapshot) -> Semantic | None:
     return semantic
 
 
-def _indexes(snapshot: Snapshot, view: View) -> dict[str, Index]:
-    """By the prefix of their keys. A past moment gets its own index, so that later words cannot sway its ranking."""
+def _indexes(snapshot: Snapshot, view: View) -> Mapping[str, Index | PastIndex]:
+    """By the prefix of their keys."""
+    present = {f"{name}:" if name else "": index for name, index in snapshot.indexes.items()}
     if view.known_at is None:
-        return {f"{name}:" if name else "": index for name, index in snapshot.indexes.items()}
-    name = f"index at {view.known_at}"
+        return present
+    name = f"indexes at {view.known_at}"
     if name not in snapshot.memo:
-        snapshot.memo[name] = past = Index(database.in_memory(snapshot.root, seeded=False))
-        snapshot.closing.callback(past.close)
-        past.db.execute("BEGIN")
-        rows.add(past.db, [(entry, "") for entry in view.entries()])
-    return {"": snapshot.memo[name]}
+        snapshot.memo[name] = {prefix: _past(snapshot, index, view.known_at) for prefix, index in present.items()}
+    past: dict[str, PastIndex] = snapshot.memo[name]
+    return past
+
+
+def _past(snapshot: Snapshot, index: Index, moment: str) -> PastIndex:
+    from strata.core.storage.past_index import PastIndex
+
+    known = Timeline(index, moment[:10], moment, snapshot.moment.now).entry
+    past = PastIndex(index, moment, known, database.in_memory(snapshot.root, seeded=False))
+    snapshot.closing.callback(past.close)
+    return past
 
 
 def hits(snapshot: Snapshot, view: View, query: str, limit: int | None) -> list[Hit]:
