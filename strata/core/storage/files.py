@@ -5,7 +5,9 @@ from __future__ import annotations
 import os
 import re
 import stat
-from collections.abc import Iterable
+from array import array
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +19,8 @@ STATE = ".strata"
 RACY_NANOSECONDS = 2_000_000_000
 # The stamp of a file whose content must be looked at, because its size and times prove nothing.
 UNTRUSTED = 0
+# A folder's own size grows with its number of files: this is some 10,000 of them.
+_WORTH_A_PROCESS = 400_000
 
 INBOX_KEEP = "inbox/.gitkeep"
 # The last two are listed only to be refused by name.
@@ -26,10 +30,23 @@ _SIDE_FILE = re.compile(r"[._](BACKUP|BASE|LOCAL|REMOTE)[._]\d+\.md$|^readme\.md
 
 
 class Listing(NamedTuple):
-    """The Markdown files of one folder, and for each a stamp that changes when the file does."""
+    """The Markdown files of one folder, and for each a stamp that changes when the file does.
 
-    names: list[str]
-    stamps: list[int]
+    It is packed, as the index keeps it: most folders are only compared, as two strings of bytes.
+    """
+
+    names: bytes = b""
+    stamps: bytes = b""
+    has_untrusted: bool = False
+
+    @classmethod
+    def of(cls, names: Iterable[str], stamps: Collection[int]) -> Listing:
+        packed = "/".join(names).encode("utf-8", "surrogatepass")
+        return cls(packed, array("q", stamps).tobytes(), UNTRUSTED in stamps)
+
+    def by_name(self) -> dict[str, int]:
+        names = self.names.decode("utf-8", "surrogatepass").split("/") if self.names else []
+        return dict(zip(names, array("q", self.stamps), strict=True))
 
 
 def is_ignored(name: str) -> bool:
@@ -39,9 +56,10 @@ def is_ignored(name: str) -> bool:
 
 def stamp_of(status: os.stat_result, horizon: int) -> int:
     """`horizon` is the time, in nanoseconds, before which a change is safely in the past."""
-    if status.st_mtime_ns > horizon or status.st_ctime_ns > horizon:
+    modified, changed = status.st_mtime_ns, status.st_ctime_ns
+    if modified > horizon or changed > horizon:
         return UNTRUSTED
-    return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino))
+    return hash((status.st_size, modified, changed, status.st_ino))
 
 
 def scan(root: Path, folders: Iterable[str], now_ns: int) -> dict[str, Listing]:
@@ -49,17 +67,44 @@ def scan(root: Path, folders: Iterable[str], now_ns: int) -> dict[str, Listing]:
     wanted = set(folders)
     horizon = now_ns - RACY_NANOSECONDS
     with os.scandir(root) as top:
-        queue = [item.name for item in top if item.name.lower().replace("_", "-") in wanted and not item.is_file()]
+        names = [item.name for item in top if item.name.lower().replace("_", "-") in wanted and not item.is_file()]
+    own, other = _halves(root, names)
+    if not other:
+        return _scan(root, own, horizon)
+    from strata.core.storage.forking import in_child
+
+    with in_child(lambda: {folder: tuple(each) for folder, each in _scan(root, other, horizon).items()}) as result:
+        return _scan(root, own, horizon) | {folder: Listing(*each) for folder, each in result().items()}
+
+
+def _halves(root: Path, names: list[str]) -> tuple[list[str], list[str]]:
+    """The folders in two lists with about as many files each. The second is empty unless a second process pays."""
+    sizes = dict.fromkeys(names, 0)
+    for name in names:
+        with suppress(OSError):
+            sizes[name] = os.lstat(f"{root}/{name}").st_size
+    if sum(sizes.values()) - max(sizes.values(), default=0) < _WORTH_A_PROCESS:
+        return names, []
+    from strata.core.storage.forking import can_fork
+
+    halves: tuple[list[str], list[str]] = ([], [])
+    for name in sorted(names, key=sizes.__getitem__, reverse=True):
+        min(halves, key=lambda half: sum(map(sizes.__getitem__, half))).append(name)
+    return halves if can_fork() else (names, [])
+
+
+def _scan(root: Path, names: list[str], horizon: int) -> dict[str, Listing]:
+    queue = list(names)
     listings: dict[str, Listing] = {}
     for folder in queue:
         try:
-            if os.path.islink(root / folder):
+            if os.path.islink(f"{root}/{folder}"):
                 raise NotADirectoryError
             listings[folder] = _list(root, folder, horizon, queue)
         except FileNotFoundError:
             continue
         except OSError:
-            listings[folder] = Listing(["*.md"], [UNTRUSTED])
+            listings[folder] = Listing.of(["*.md"], [UNTRUSTED])
     return listings
 
 
@@ -82,7 +127,7 @@ def _list(root: Path, folder: str, horizon: int, queue: list[str]) -> Listing:
     finally:
         if handle is not None:
             os.close(handle)
-    return Listing(names, stamps)
+    return Listing.of(names, stamps)
 
 
 def is_confined(root: Path, path: str) -> bool:

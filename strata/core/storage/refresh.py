@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import sqlite3
 import time
-from array import array
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -96,13 +95,9 @@ def _with_pending(listings: dict[str, Listing], pending: dict[str, bytes | None]
     for path in pending:
         folder, _, name = path.rpartition("/")
         if folder not in touched:
-            touched[folder] = dict(zip(*listings.get(folder, Listing([], [])), strict=True))
+            touched[folder] = listings.get(folder, Listing()).by_name()
         touched[folder][name] = UNTRUSTED
-    return listings | {folder: Listing(list(stamps), list(stamps.values())) for folder, stamps in touched.items()}
-
-
-def _packed(listing: Listing) -> tuple[bytes, bytes]:
-    return "/".join(listing.names).encode("utf-8", "surrogatepass"), array("q", listing.stamps).tobytes()
+    return listings | {folder: Listing.of(stamps, stamps.values()) for folder, stamps in touched.items()}
 
 
 def _storable(path: str) -> str:
@@ -111,29 +106,23 @@ def _storable(path: str) -> str:
 
 
 def _compare(db: sqlite3.Connection, listings: dict[str, Listing]) -> Difference:
-    """A folder is compared as two strings of bytes; only one that differs is gone through file by file."""
+    """Only a folder whose listing differs, or proves nothing, is gone through file by file."""
     difference = Difference([], [], [])
-    known = {path: (names, stamps) for path, names, stamps in db.execute("SELECT path, names, stamps FROM folders")}
+    known = {path: Listing(names, stamps) for path, names, stamps in db.execute("SELECT * FROM folders")}
     stored = {_storable(folder) for folder in listings}
     for folder in (*listings, *(folder for folder in known if folder not in stored)):
-        listing = listings.get(folder, Listing([], []))
-        old_names, old_stamps = known.get(_storable(folder), (b"", b""))
-        names, stamps = _packed(listing)
-        if (names, stamps) != (old_names, old_stamps):
+        listing, before = listings.get(folder, Listing()), known.get(_storable(folder), Listing())
+        if listing[:2] != before[:2]:
             difference.folders.append(folder)
-        elif UNTRUSTED not in listing.stamps:
+        elif not listing.has_untrusted:
             continue
         try:
-            before: Iterable[int | None] = array("q", old_stamps)
-            if names != old_names:
-                split = old_names.decode("utf-8", "surrogatepass").split("/") if old_names else []
-                old = dict(zip(split, before, strict=True))
-                before = [old.pop(name, None) for name in listing.names]
-                difference.gone.extend(f"{folder}/{name}" for name in old)
-            triples = zip(listing.names, listing.stamps, before, strict=True)
-            changed = [name for name, stamp, was in triples if stamp != was or stamp == UNTRUSTED]
+            old = before.by_name()
         except (ValueError, TypeError, AttributeError) as error:
             raise sqlite3.DatabaseError(f"a listing is garbled: {error}") from None
+        now = listing.by_name().items()
+        changed = [name for name, stamp in now if stamp != old.pop(name, None) or stamp == UNTRUSTED]
+        difference.gone.extend(f"{folder}/{name}" for name in old)
         difference.suspects.extend(f"{folder}/{name}" for name in changed if not files.is_ignored(name))
     return difference
 
@@ -167,7 +156,7 @@ def _update(db: sqlite3.Connection, disk: _Disk, listings: dict[str, Listing], p
     for folder in {*difference.folders, *(path.rpartition("/")[0] for path in failed)}:
         db.execute("DELETE FROM folders WHERE path = ?", (_storable(folder),))
         if folder in listings:
-            db.execute("INSERT INTO folders VALUES (?, ?, ?)", (_storable(folder), *_packed(listings[folder])))
+            db.execute("INSERT INTO folders VALUES (?, ?, ?)", (_storable(folder), *listings[folder][:2]))
     db.execute("UPDATE meta SET generation = generation + 1")
 
 

@@ -1,0 +1,53 @@
+"""A large store is scanned by two processes, and gives what one would."""
+
+import os
+import threading
+
+import pytest
+
+from strata.core.storage import files, forking
+
+pytestmark = [
+    pytest.mark.skipif(not os.path.isdir("/proc/self/task"), reason="only Linux forks"),
+    pytest.mark.filterwarnings("ignore:.*multi-threaded"),  # The test runner has a thread of its own.
+]
+
+
+def test_two_processes_find_what_one_does(tmp_path, monkeypatch):
+    folders = ("finding", "decision", "risk")
+    for n in range(30):
+        path = tmp_path / folders[n % 3] / ("inner" if n % 2 else "") / f"É-{n}.md"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("# Claim" * n)
+    later = 1 << 62
+    alone = files.scan(tmp_path, folders, later)
+    monkeypatch.setattr(files, "_WORTH_A_PROCESS", 1)
+    monkeypatch.setattr(forking, "can_fork", lambda: True)
+    assert all(files._halves(tmp_path, list(folders)))
+    assert files.scan(tmp_path, folders, later) == alone
+    assert sum(len(each.by_name()) for each in alone.values()) == 30
+
+
+def test_the_work_is_done_in_a_child_that_is_gone_afterwards():
+    with forking.in_child(os.getpid) as result:
+        child = result()
+    assert child != os.getpid() and not os.path.exists(f"/proc/{child}")
+
+
+def test_the_parent_does_the_work_of_a_child_that_fails_or_never_starts(monkeypatch):
+    def refuse():
+        raise BlockingIOError
+
+    parent = os.getpid()
+    with forking.in_child(lambda: "done" if os.getpid() == parent else refuse()) as result:
+        assert result() == "done"
+    monkeypatch.setattr(os, "fork", refuse)
+    with forking.in_child(os.getpid) as result:
+        assert result() == parent
+
+
+def test_a_program_with_threads_does_not_fork():
+    answers = []
+    thread = threading.Thread(target=lambda: answers.append(forking.can_fork()))
+    thread.start(), thread.join()
+    assert answers == [False]
