@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from strata.acts.perform import with_outcome
+from strata.core.anchors.watch import is_enabled
 from strata.core.checkout import checkout_around
 from strata.core.followed.follower import Follower
 from strata.core.followed.reading import Reading, read
@@ -111,7 +112,9 @@ def follow(
         readings = Follower(root, snapshot.config).readings(snapshot.index.db)
         view = snapshot.view()
         details = details_of(view, readings, planned.added, planned.removed)
-        details["code"] += [] if request.remove else out_of_date(snapshot, view, progress)
+        if not request.remove and snapshot.repository and is_enabled(snapshot.config):
+            details["code"] = out_of_date(snapshot, view, progress)
+            details["code_history"] = "shallow" if snapshot.repository.is_shallow else "whole"
         return details
 
     details = with_snapshot(root, instant, described, progress)

@@ -35,12 +35,16 @@ class SourceNotice(TypedDict):
 
 
 class FollowDetails(TypedDict):
-    """`sources` are all that the store follows now. `code` is what the code has made out of date."""
+    """`sources` are all that the store follows now. `code` is what the code has made out of date.
+
+    `code_history` is how much of the code's past was there to look at: `whole`, `shallow`, or None if it was not asked.
+    """
 
     sources: list[SourceReport]
     removed: list[str]
     notices: list[SourceNotice]
     code: list[CodeChange]
+    code_history: str | None
     advice: list[str]
 
 
@@ -64,7 +68,9 @@ def details_of(
         sources.append(SourceReport(path=path, kind=reading.kind, new=path in new, **counts))  # type: ignore[typeddict-item]
     sources.sort(key=lambda each: (each["kind"], each["path"].count("/"), each["path"]))
     gone = [source.path for source in removed if source.path not in new]
-    return FollowDetails(sources=sources, removed=gone, notices=notices_of(readings), code=[], advice=[])
+    return FollowDetails(
+        sources=sources, removed=gone, notices=notices_of(readings), code=[], code_history=None, advice=[]
+    )
 
 
 def notices_of(readings: Sequence[Reading]) -> list[SourceNotice]:

@@ -19,6 +19,8 @@ _NOUNS = {"adr": "decision", "agents": "rule", "markdown": "page"}
 _IN_A_SENTENCE = 3
 _MOST_SOURCES = 12
 _MOST_NOTICES = 5
+_NOTHING_CHANGED = "No statement names code that has changed."
+_SHALLOW = "This clone is shallow, so earlier changes to the code are not seen. `git fetch --unshallow` brings them."
 # For each agent that `setup` knows: the file that holds its hooks, and what shows that a project uses it.
 _AGENTS = {
     "claude": (".claude/settings.json", ("CLAUDE.md", ".claude")),
@@ -38,7 +40,10 @@ def follow_lines(result: WriteResult, root: Path) -> Iterator[str]:
     if details["removed"]:
         return
     yield from _notices(details["notices"])
-    yield from ["", *out_of_date_lines(details["code"])] if details["code"] else ()
+    if details["code_history"]:
+        yield ""
+        yield from out_of_date_lines(details["code"]) if details["code"] else [_NOTHING_CHANGED]
+        yield from [_SHALLOW] if details["code_history"] == "shallow" else ()
     yield from ["", *details["advice"]] if details["advice"] else ()
     if not result.dry_run:
         yield from ("", f"Next: {next_step(checkout_around(root) or root)}")

@@ -21,6 +21,8 @@ def test_a_first_run_makes_the_store_in_one_commit(put, cli, git):
         "Following docs/adr (3 decisions, 1 replaced), AGENTS.md (3 rules) and CLAUDE.md (no rules of its own).",
         f"Made store/strata.toml (commit {git('rev-parse', '--short=7', 'HEAD')}). Nothing is copied.",
         "",
+        "No statement names code that has changed.",
+        "",
         "Next: strata setup claude",
         "",
     ]
@@ -30,6 +32,14 @@ def test_a_first_run_makes_the_store_in_one_commit(put, cli, git):
     assert (git("status", "--porcelain"), git("rev-list", "--count", "HEAD")) == ("", "2")
     again = cli("follow", "--json").json
     assert (again["paths"], again["commit"], again["made_store"], len(again["sources"])) == ([], None, False, 3)
+
+
+def test_a_shallow_clone_is_told_what_it_cannot_see(put, cli, git, repo, tmp_path, monkeypatch):
+    put({"AGENTS.md": RULES})
+    git("add", "-A"), git("commit", "-m", "Rules"), git("commit", "--allow-empty", "-m", "Later")
+    git("clone", "--depth=1", repo.as_uri(), str(tmp_path / "shallow"))
+    monkeypatch.chdir(tmp_path / "shallow")
+    assert "git fetch --unshallow" in cli("follow", "--no-commit").out
 
 
 def test_from_a_subfolder_the_store_goes_to_the_top(put, cli, repo, monkeypatch):
