@@ -107,8 +107,9 @@ class Stance:
         above = passage.headings[1:] if is_decision and passage.headings[1:] else passage.headings
         leads = [each for each in above if each.rstrip("*_ \n").endswith(":")]
         sections = [each for each in above if each not in leads]
+        self.is_quiet_section = any(_is_quiet_section(heading, is_decision) for heading in sections)
         self._is_quiet = (
-            any(_is_quiet_section(heading, is_decision) for heading in sections)
+            self.is_quiet_section
             or any(_is_quiet_lead(lead, is_decision) for lead in (*leads, *passage.leads))
             or _narrates(prose, is_decision)
         )

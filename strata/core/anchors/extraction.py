@@ -40,7 +40,9 @@ def mentions(statement: Statement) -> list[Mention]:
             if (known and known.asserted) or len(found) >= _MAX_MENTIONS:
                 continue
             stance = stance or Stance(passage, statement.is_decision)
-            asserted = each.firm and statement.factual and stance.asserts(each.start, each.end)
+            # Whatever a rule says of it, a link is there to be followed. A decision record may link to what it ends.
+            is_pointer = each.is_link and not statement.is_decision and not stance.is_quiet_section
+            asserted = each.firm and statement.factual and (is_pointer or stance.asserts(each.start, each.end))
             if asserted or not known:
                 line = passage.line + passage.text.count("\n", 0, each.start)
                 found[each.anchor] = Mention(each.anchor, passage.text, line, asserted)
@@ -78,7 +80,7 @@ def _in_prose(passage: Passage) -> Iterator[Found]:
     masked = _URL.sub(lambda url: "§" * len(url[0]), without_spans(text))
     for link in _LINK.finditer(masked):
         if path := path_anchor(unquote(link[1]), exact=True):
-            yield Found(path, link.start(), link.end())
+            yield Found(path, link.start(), link.end(), is_link=True)
     masked = _LINK.sub(lambda link: "]" + "§" * (len(link[0]) - 1), masked)
     yield from _bare_words(masked)
     yield from stated_values(passage, masked, spans)

@@ -44,6 +44,7 @@ class Found(NamedTuple):
     start: int
     end: int
     firm: bool = True
+    is_link: bool = False
 
 
 def stated_values(passage: Passage, masked: str, spans: list[re.Match[str]]) -> Iterator[Found]:

@@ -9,6 +9,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
 
 from strata.core.anchors import roles
 from strata.core.anchors.definitions import subcommands
@@ -21,10 +22,13 @@ from strata.core.anchors.passages import Passage, passages
 from strata.core.anchors.recipes import recipes
 from strata.core.anchors.source import Source
 from strata.core.anchors.trees import Excerpt, Tree
+from strata.core.anchors.words import is_distinctive
 
 MOST = 5
 _MAX_FILES = 400
-_THRESHOLD = 2.0
+_THRESHOLD = 1.5
+# How often a change must take a plain word out of the code, leaving none, for it to be the name of something.
+_OFTEN = 4
 # A path or a compound name, a word with a capital letter, a decimal, or a number of three digits or more.
 _NOTABLE = re.compile(r"(?<![\w/.-])(?:\w+(?:[-_./]\w+)+|[a-z]*[A-Z]\w{2,}|\d{3,})")
 
@@ -54,6 +58,10 @@ class _Change:
         self.product = {path: edit for path, edit in edits.items() if roles.is_code(path) and not roles.is_test(path)}
         self.lost_pairs = self._lost_pairs()
         self.lost_terms = {term for edit in self.product.values() for term in edit.lost}
+
+    @cached_property
+    def _text_after(self) -> str:
+        return "\n".join(edit.after.code for edit in self.product.values() if edit.after).lower()
 
     def _lost_pairs(self) -> dict[tuple[str, str], str]:
         """Neighbouring words that the change took out of the product's code and did not put back, with a file."""
@@ -105,7 +113,9 @@ class _Change:
                 continue
             drops = {path: edit.drops(name) for path, edit in self.product.items()}
             file = max(drops, key=drops.__getitem__)
-            if sum(drops.values()) <= 0:
+            is_gone = name.lower() not in self._text_after
+            is_plain = name.isalpha() and not is_distinctive(name)
+            if sum(drops.values()) < (_OFTEN if is_plain else 1) or (is_plain and not is_gone):
                 continue
             edit = self.product[file]
             lines = (
@@ -114,7 +124,6 @@ class _Change:
                 if name.lower() in line.lower()
             )
             beside = max((self._evidence(said.intersection(found) - own) for found in lines), default=0)
-            is_gone = not (edit.after and name.lower() in edit.after.text.lower())
             yield name, file, max(map(self._weight, own)) * (1 + is_gone + min(drops[file], 5) / 5) + beside
 
     def _anchored(self, held: Held, mention: Mention) -> tuple[str, str, float] | None:
@@ -141,7 +150,8 @@ class _Change:
         lost, gained = Counter(terms(old)) - Counter(terms(new)), set(terms(new)) - set(terms(old))
         share = (sum(lost.values()) + len(gained)) / (len(terms(old)) + len(gained) + 1)
         base = 2.0 if anchor.kind in ("command", "value") or old.count("\n") < 40 else 1.2
-        return path, f"`{anchor.label}` was rewritten in {path}", base + share + self._evidence(said & lost.keys())
+        why = f"`{anchor.label}` was {'rewritten in' if new else 'taken out of'} {path}"
+        return path, why, base + share + self._evidence(said & lost.keys())
 
 
 def _definition(held: Held, source: Source | None, tree: Tree) -> str:

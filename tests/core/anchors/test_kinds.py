@@ -29,6 +29,7 @@ def test_paths(project):
         "Balances are kept by src/billing/ledger.py": None,
         "Mail is sent by mailer.py": "mailer.py gone",
         "The reference is under `docs/api/`": "docs/api/ moved manual/api/",
+        "Do not guess at names without [the index](docs/api/index.md)": "docs/api/index.md moved manual/api/index.md",
         "Start it with `bash scripts/old/run.sh`": "scripts/old/run.sh gone",
         "The schema is built by `db/migrations/*.sql`": "db/migrations/*.sql gone",
     }
