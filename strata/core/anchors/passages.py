@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from strata.core.text import markdown
+
 CODE_SPAN = re.compile(r"(`(?<!``)`?)(?!`)(.{1,300}?)(?<!`)\1(?!`)", re.S)
-_FENCE = re.compile(r"[\s>]*(?:[-*+] |\d+[.)] )?(`{3,}|~{3,})\s*([\w+-]*)[^`]*$")
-_HEADING = re.compile(r" {0,3}(#{1,6})\s+(.*?)[\s#]*$")
 _LABEL = re.compile(r"(?:\*\*|__)([^*`]{1,60}?):?(?:\*\*|__):?\s*$")
 _ITEM = re.compile(r"(\s*)(?:[-*+•]|\d+[.)])\s+")
 _SENTENCE_END = re.compile(
@@ -65,25 +65,24 @@ class _Reader:
 
     def read(self, text: str, first: int) -> Iterator[Passage]:
         text = _COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text)
-        fence, language, head = "", "", ""
+        fences, head = markdown.Fences(), ""
         for number, line in enumerate(text.split("\n"), first):
-            marker = _FENCE.match(line)
-            if fence:
-                if marker and marker[1].startswith(fence) and not marker[2]:
-                    fence = ""
-                elif line.strip():
-                    yield self._passage(line[:_MAX_PASSAGE], number)._replace(language=language)
+            kind = fences.read(line)
+            if kind == "code" and line.strip():
+                yield self._passage(line[:_MAX_PASSAGE], number)._replace(language=fences.language)
+            elif kind == "fence":
+                yield from self._close()
+            if kind != "text":
+                head = ""
                 continue
             line = re.sub(r"^(?:\s*>)+ ?", "", line)
-            heading, label, item = _HEADING.match(line), _LABEL.match(line), _ITEM.match(line)
+            heading, label, item = markdown.heading(line), _LABEL.match(line), _ITEM.match(line)
             is_row = line.lstrip().startswith("|")
-            if marker or heading or label or item or is_row or not line.strip():
+            if heading or label or item or is_row or not line.strip():
                 yield from self._close()
             head = head if is_row else ""
-            if marker:
-                fence, language = marker[1], marker[2].lower()
-            elif heading or label:
-                level, title = (len(heading[1]), heading[2]) if heading else (7, line.strip("*_: "))
+            if heading or label:
+                level, title = heading or (7, line.strip("*_: "))
                 self._stack, self._leads = [each for each in self._stack if each[0] < level], []
                 yield self._passage(title, number)
                 self._stack.append((level, title))

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import builtins
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING
 
 from strata.core.model.results import Fact
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot, When
 from strata.interface.verbs import Base, Texts, listed
+
+if TYPE_CHECKING:
+    from strata.features.lookup.results import Why
 
 
 class LookupVerbs(Base):
@@ -93,7 +96,7 @@ class LookupVerbs(Base):
 
         return self._read(use, as_of, known_at)
 
-    def why(self, id: str, *, as_of: When = None, known_at: When = None) -> dict[str, Any]:
+    def why(self, id: str, *, as_of: When = None, known_at: When = None) -> Why:
         """`entry`, its `chain`, `premises` and `dependents`, and its `doubts` in full with what settles each.
 
         `code` has the file and line of each broken anchor.
@@ -101,7 +104,7 @@ class LookupVerbs(Base):
         from strata.core.rules.lineage import lineage
         from strata.services.out_of_date import code_changes
 
-        def use(_: Snapshot, view: View) -> dict[str, Any]:
+        def use(_: Snapshot, view: View) -> Why:
             entry = view.require(id, by_prefix=True)
             return {**lineage(view, entry), "code": code_changes(view, entry)}
 
