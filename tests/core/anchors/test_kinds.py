@@ -29,7 +29,6 @@ def test_paths(project):
         "Balances are kept by src/billing/ledger.py": None,
         "Mail is sent by mailer.py": "mailer.py gone",
         "The reference is under `docs/api/`": "docs/api/ moved manual/api/",
-        "Do not guess at names without [the index](docs/api/index.md)": "docs/api/index.md moved manual/api/index.md",
         "Start it with `bash scripts/old/run.sh`": "scripts/old/run.sh gone",
         "The schema is built by `db/migrations/*.sql`": "db/migrations/*.sql gone",
     }
@@ -39,6 +38,13 @@ def test_paths(project):
 def test_a_path_that_moves_into_a_package_has_moved(project):
     after = {"src/app.py": None, "server/src/app.py": MODULE}
     project.expect({"src/app.py": MODULE}, after, {"It starts in `src/app.py`": "src/app.py moved server/src/app.py"})
+
+
+def test_a_link_in_a_rule_is_asserted_whatever_the_sentence_says(followed):
+    followed.commit({"docs/index.md": "# API\n"})
+    followed.state("Do not guess at names without [the index](docs/index.md)")
+    followed.edit({"docs/index.md": None})
+    assert list(followed.alarms().values()) == ["docs/index.md gone"]
 
 
 def test_commands(project):

@@ -27,7 +27,7 @@ def test_only_a_rewritten_definition_is_touched(project, change, touched):
 
 
 def test_a_product_that_leaves_the_code_is_touched_and_a_common_word_is_not(project):
-    calls = "".join(f"def ask_{n}():\n    return ollama_post('Find the answer')\n" for n in range(5))
+    calls = "".join(f"def ask_{n}():\n    return ollama_post('Find answer {n}')\n" for n in range(5))
     project.commit({"llm.py": calls, "other.py": "def find(): ...\n"})
     project.state("Embeddings come from Ollama", "Find bugs before a release")
     project.edit({"llm.py": "def ask():\n    return local_model()\n", "other.py": "def find(x): ...\n"})
