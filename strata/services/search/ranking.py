@@ -42,8 +42,13 @@ _STOP = frozenset(STOP)
 _ID = re.compile(r"[^\W_]+(?:[-_.]+[^\W_]+)*")
 
 
-def find(index: Searchable, query: str, limit: int | None, semantic: Semantic | None = None) -> list[Hit]:
-    """The entries that match `query`, best first. Any text is a query."""
+def find(
+    index: Searchable, query: str, limit: int | None, semantic: Semantic | None = None, weak: int | None = None
+) -> list[Hit]:
+    """The entries that match `query`, best first. Any text is a query.
+
+    With `weak`, hits that are not strong may be left out past that rank, which is much quicker.
+    """
     if limit is not None and limit <= 0:
         return []
     query = clip(query).encode("utf-8", "replace").decode()
@@ -53,6 +58,10 @@ def find(index: Searchable, query: str, limit: int | None, semantic: Semantic | 
     scores = _balanced(matches, judge)
     scores = scores | {posting: scores[posting] + more for posting, more in _phrases(index, matches).items()}
     depth = None if semantic or limit is None else limit + len(named)
+    if weak is not None and not semantic and len(scores) > weak:
+        edge = sorted(scores.values())[-weak] if weak else float("inf")
+        kept = {posting for posting, score in scores.items() if score >= edge}
+        scores = {posting: scores[posting] for posting in kept | judge.all_strong()}
     whole, scale = _scales(matches, index.size)
     hits = [
         Hit(key, score, judge.strong(posting), score / scale, score / whole, lengths(posting)[1] >= _DOCUMENT)

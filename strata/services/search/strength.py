@@ -70,6 +70,10 @@ class Judge:
             self._verdicts[case] = self._convinces(places, long)
         return self._verdicts[case]
 
+    def all_strong(self) -> set[int]:
+        lowest = 0.0 if self._only_topics else min((bar for _, bar in self._bars), default=math.inf)
+        return {each for each, score in self._scores.items() if score >= lowest and self.strong(each)} | self._quoted
+
     def _bar(self, term: Term) -> float:
         """The score from which an entry leads for this word."""
         top = max(map(self._scores.__getitem__, term.places))
