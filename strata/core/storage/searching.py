@@ -33,8 +33,9 @@ class SearchTables:
         return [n for (n,) in self.db.execute("SELECT n FROM entries WHERE key = ?", (key,))]
 
     def keys_at(self, rowids: Iterable[int]) -> dict[int, str]:
-        sql = "SELECT n, entries.key FROM json_each(?) CROSS JOIN entries ON n = value"
-        return dict(self.db.execute(sql, (json.dumps(sorted(rowids)),)))
+        sql = "SELECT json_group_array(n), json_group_array(e.key) FROM json_each(?) CROSS JOIN entries e ON n = value"
+        found = self.db.execute(sql, (json.dumps(sorted(rowids)),)).fetchone()
+        return dict(zip(*map(json.loads, found), strict=True))
 
     def packed(self) -> list[tuple[int, str, bytes]]:
         """Every entry's rowid and key, and bytes that change when it does."""
