@@ -189,7 +189,8 @@ def _decided(document: Document, found: list[Block], title: str, room: int) -> s
             return _filled(sentences(f"chose {choice}" if named else choice), room)
     # Among options that are weighed here too, a label marks the outcome. Several labels are several decisions.
     verdicts = [passage[label.end() :] for passage in texts if (label := _VERDICT.match(passage))]
-    texts = verdicts if len(verdicts) == 1 else texts
+    weighs = any(_RULES_OUT.search(passage) or _OPTION.match(passage) for passage in texts)
+    texts = verdicts if weighs and len(verdicts) == 1 else texts
     subject = telling(title)
     every = [(said, place) for said in map(sentences, texts[:12]) for place in range(len(said))]
 

@@ -15,10 +15,11 @@ from strata.core.readers.endings import is_unmistakable, marked_rule
 from strata.core.readers.harvest import CONTEXT, Item, Notice
 from strata.core.readers.headers import list_of, normal, split_header, text_of
 from strata.core.readers.inline import plain
-from strata.core.readers.prose import clip, slug
+from strata.core.readers.prose import clip, slug, words
 from strata.core.readers.rules import split_rules
 from strata.core.readers.vocabulary import status_of
 from strata.core.readers.wording import Rule, is_directive, warns
+from strata.core.text.secrets import MASK
 
 INDEX_LINE = re.compile(r"\s*[-*+]\s+\**\[[^\]]+\]\((?P<target>[^):#]+\.md)\)\**\s*[-—–:]*\s*(?P<hint>.*)")
 _ONLY_IMPORTS = re.compile(r"(?:(?:[-*+]\s+)?(?:[Ss]ee |[Rr]ead )?@\S*[./]\S+\s*)+")
@@ -59,6 +60,9 @@ def read_instructions(origin: str, text: str) -> Instructions:
     first: dict[tuple[str, str, str], int] = {}
     for rule in (each for written in split.rules for each in _corrected(written)):
         if _ONLY_IMPORTS.fullmatch(rule.source):
+            continue
+        if MASK in rule.text and not words(rule.text.replace(MASK, "")):
+            file.notices.append(Notice("skipped", origin, "nothing but a credential", rule.line))
             continue
         if not rule.headings and not rule.title and header:
             rule.title = _subject(origin)

@@ -153,3 +153,10 @@ def test_a_memory_folder(source):
     assert (memory.category, memory.links["related"]) == ("convention", ["role.md"])
     assert "a migration broke" in memory.body
     assert "burned in March" in memory.body
+
+
+def test_a_passage_that_is_only_a_credential_is_reported_and_is_no_entry(source):
+    key = "-----BEGIN RSA PRIVATE KEY-----\n" + "MIIEowIBAAKCAQEAxq7k\n" * 3 + "-----END RSA PRIVATE KEY-----"
+    (harvest,) = read_agents([source({"CLAUDE.md": f"# Rules\n\n```\n{key}\n```\n\n- Use tabs"})])
+    assert claims(harvest.items) == ["Use tabs"]
+    assert [(notice.kind, notice.line) for notice in harvest.notices] == [("masked", 4), ("skipped", 3)]
