@@ -61,13 +61,13 @@ def _past(snapshot: Snapshot, index: Index, moment: str) -> PastIndex:
     return past
 
 
-def hits(snapshot: Snapshot, view: View, query: str, limit: int | None) -> list[Hit]:
+def hits(snapshot: Snapshot, view: View, query: str, limit: int | None, weak: int | None = None) -> list[Hit]:
     """Best first. Scores of two stores are not comparable, so each store's are taken as shares of its best."""
     semantic = semantic_of(snapshot)
     # `team:DEC-X` names that store's entry, and not a DEC-X of this one.
     mounted = [word for word in _MOUNTED_ID.findall(query) if view.entry(word)] if len(snapshot.indexes) > 1 else []
     query = _MOUNTED_ID.sub(lambda word: "" if word[0] in mounted else word[0], query) if mounted else query
-    found = {prefix: find(index, query, limit, semantic) for prefix, index in _indexes(snapshot, view).items()}
+    found = {prefix: find(index, query, limit, semantic, weak) for prefix, index in _indexes(snapshot, view).items()}
     if len(found) == 1 and not mounted:
         return found[""]
     named = dict.fromkeys(map(view.resolve, mounted))
