@@ -59,7 +59,7 @@ _OPTION = re.compile(r"\b(option|proposal|solution|alternative|approach|number) 
 _NUMBERING = re.compile(
     r"^\W*(?:(?:[A-Z][A-Za-z]*-)*M?ADR(?:[-_ ][A-Za-z]+(?=-\d))?[-_ #]*(?:\d[\d-]*\b|(?=\s*[-:–—]))"
     r"|(?:[Aa]rchitectur\w+ )?[Dd]ecision(?: [Rr]ecord)? ?#?\d*(?=:|\s[-–—])"
-    r"|\d+(?=[.:)]\s|\s[-–—·]\s)|0\d+)[\]\s.:)–—·-]*"
+    r"|\d+(?=[.:)]\s|\s[-–—·]\s)|0\d+)(?:[\]\s:)–—·-]|(?<! )\.|\.(?!\w))*"
 )
 _ONLY_FORM = re.compile(r"(?:m?adr|(?:architectur\w+ )?decision records?|template|title|proposal|\W)*|\{.*\}", re.I)
 # Words that tie a sentence to its place in the record, and say nothing away from it.
@@ -105,7 +105,7 @@ def title_of(document: Document, shared: str = "") -> str:
         title = title.replace("-", " ").replace("_", " ")
     elif " " not in title and title.count("-") > 1:
         title = title.replace("-", " ")
-    title = title.strip(" .:")
+    title = re.sub(r"^(?:[ :]|\.(?!\w))+", "", title.rstrip(" .:"))
     first = title.split(" ")[0]
     return title[:1].upper() + title[1:] if first.isalpha() and first.islower() else title
 
@@ -184,6 +184,7 @@ def _decided(document: Document, found: list[Block], title: str, room: int) -> s
         return ""
     for passage in texts:
         if (chosen := _CHOSEN.match(passage)) and (choice := passage[chosen.end() :]):
+            choice = re.sub(r"^\d+[.)] (?=[A-Z`])", "", choice)
             choice = _name_options(document, re.sub(r"^#?(?=\d+(\.\d+)?(?:$|[,:]| because))", "option ", choice))
             named = re.match(r"[\"“'`\d]|\S+( \S+){0,3}($|[,.]| because)", choice) or _OPTION.match(choice)
             return _filled(sentences(f"chose {choice}" if named else choice), room)

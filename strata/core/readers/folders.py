@@ -126,4 +126,4 @@ def _has_conflict(text: str) -> bool:
 
 def harmless(text: str) -> str:
     """Without hidden characters and credentials. This comes first: a claim or an ID could keep half of a token."""
-    return secrets.mask(visible(re.sub(r"\x1b\[[\d;]*m", "", text)), likely=False)
+    return secrets.mask(visible(re.sub(r"\x1b\[[\d;]*m", "", text)), likely=False, keep_lines=True)

@@ -17,6 +17,7 @@ SMALL_WORDS = word_set("""
     a all an and any are as at be by can do for from has have how if in into is it its of on or our should so
     than that the their then there these this to up us use used uses using via was we when will with you your
 """)
+_ASIDE = re.compile(r"\([^()]{1,100}\)")
 
 
 def clip(text: str, limit: int = MAX_CLAIM) -> str:
@@ -24,7 +25,7 @@ def clip(text: str, limit: int = MAX_CLAIM) -> str:
     if len(text) <= limit:
         return text
     head = text[: limit - 2]
-    spans = [span for span in CODE_SPAN.finditer(text) if span.start() < limit]
+    spans = [span for whole in (CODE_SPAN, _ASIDE) for span in whole.finditer(text) if span.start() < limit]
     masked = head
     for span in spans:
         masked = masked[: span.start()] + "x" * len(span[0]) + masked[span.end() :]

@@ -40,7 +40,7 @@ def amendments(document: Document) -> list[list[Block]]:
     found: list[list[Block]] = []
     for section in document.sections:
         inside = any(section.heading in earlier for earlier in found)
-        if section.blocks and not inside and _AMENDMENT_HEADING.match(plain(section.heading.text)):
+        if section.blocks and not inside and _is_amendment(section):
             found.append([section.heading, *section.blocks])
     taken = {id(block) for each in found for block in each}
     for block in document.blocks:
@@ -50,6 +50,15 @@ def amendments(document: Document) -> list[list[Block]]:
         if dated and id(block) not in taken and len(opening.text.split("\n")[0].split()) > 5:
             found.append([block])
     return sorted(found, key=lambda each: each[0].start)
+
+
+def _is_amendment(section: Section) -> bool:
+    """An addendum without a date is an appendix."""
+    heading = plain(section.heading.text)
+    is_appendix = re.search("addend", heading, re.I) and not re.search(
+        r"\d{4}", f"{heading} {section.blocks[0].text[:80]}"
+    )
+    return bool(_AMENDMENT_HEADING.match(heading)) and not is_appendix
 
 
 def body_of(document: Document) -> str:

@@ -63,6 +63,8 @@ _WARNS = re.compile(
     r"\b(?:instead|replaced|in favou?r of|deprecated|removed|no longer|do not use|don't use)\b|→|->|[—–:(-] ?use\b",
     re.I,
 )
+# The lines with which an example begins before it shows anything: imports, comments, names in a list.
+_PREAMBLE = re.compile(r"(?:import|from|using|use|package|require)\b|#|//|/?\*|\w+,?$")
 _CONTEXT = 130
 
 
@@ -242,7 +244,8 @@ def summary_of(block: Block, rule: str = "") -> str:
     if not shell and len(lines) > 2:
         if rule:
             return "see the example." if rule.endswith(":") else ""
-        return f"see the {block.info.split()[0]} example, `{' '.join(' '.join(lines).split())[:160]}`"
+        opening = next((line for line in lines if len(line) > 3 and not _PREAMBLE.match(line)), lines[0])
+        return f"`{' '.join(opening.split())[:160]}` (see the {block.info.split()[0]} example)"
     parts, remark = [], ""
     for line in spaced:
         if not line or line.startswith("#"):

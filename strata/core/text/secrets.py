@@ -74,11 +74,14 @@ def refuse(text: str, where: str) -> None:
         )
 
 
-def mask(text: str, *, likely: bool = True) -> str:
-    """The text without its credentials; with `likely`, also without values assigned to names such as `password`."""
+def mask(text: str, *, likely: bool = True, keep_lines: bool = False) -> str:
+    """The text without its credentials; with `likely`, also without values assigned to names such as `password`.
+
+    With `keep_lines`, a credential of several lines leaves them blank, so that later lines keep their numbers.
+    """
     for _, literals, source in _SHAPES:
         if any(literal in text for literal in literals):
-            text = _pattern(source).sub(MASK, text)
+            text = _pattern(source).sub(lambda found: MASK + "\n" * (keep_lines and found[0].count("\n")), text)
     for source in _LIKELY if likely else ():
         text = _pattern(source).sub(rf"\1{MASK}", text)
     return text

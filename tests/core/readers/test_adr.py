@@ -347,3 +347,9 @@ def test_a_record_that_is_superseded_in_part_says_so_beside_its_claim(read):
         0
     ]["1-a.md"]
     assert (item.status, item.fields["origin-context"]) == ("settled", "Bundles (superseded in part)")
+
+
+def test_a_name_keeps_its_dot_an_option_loses_its_number_and_an_appendix_amends_nothing(read):
+    text = record("1. .NET hosting", decision="Chosen option: 3. Thin facade", more="\n## Addendum 1: Types\n\nA list.")
+    items, notices = read({"1-a.md": text})
+    assert (items["1-a.md"].claim, notices) == (".NET hosting: chose Thin facade", [])

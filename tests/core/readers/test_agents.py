@@ -158,5 +158,12 @@ def test_a_memory_folder(source):
 def test_a_passage_that_is_only_a_credential_is_reported_and_is_no_entry(source):
     key = "-----BEGIN RSA PRIVATE KEY-----\n" + "MIIEowIBAAKCAQEAxq7k\n" * 3 + "-----END RSA PRIVATE KEY-----"
     (harvest,) = read_agents([source({"CLAUDE.md": f"# Rules\n\n```\n{key}\n```\n\n- Use tabs"})])
-    assert claims(harvest.items) == ["Use tabs"]
+    assert [(item.claim, item.line) for item in harvest.items] == [("Use tabs", 11)]
     assert [(notice.kind, notice.line) for notice in harvest.notices] == [("masked", 4), ("skipped", 3)]
+
+
+def test_a_bare_example_is_named_by_its_first_telling_line(rules):
+    (item,) = rules(
+        "## Clients\n\n```python\nfrom shop import (\n    Cart,\n)\n# Make one\ncart = Cart(size=3)\ncart.pay()\n```"
+    )
+    assert (item.claim, "cart.pay()" in item.body) == ("Clients: `cart = Cart(size=3)` (see the python example)", True)
