@@ -133,4 +133,4 @@ class Repository:
 
     def sure_head(self) -> str | None:
         """None only if there is no commit yet. A Git that fails raises, so it cannot pass for an empty repository."""
-        return self.run("rev-list", "-n1", "--ignore-missing", "HEAD", "--").decode().strip() or None
+        return self.run("rev-parse", "--quiet", "--verify", "HEAD", ok=(0, 1)).decode().strip() or None

@@ -144,8 +144,9 @@ def failure(status: int, said: bytes | str) -> StrataError:
     text = said if isinstance(said, str) else said.decode(errors="replace")
     if "tell me who you are" in text or "empty ident" in text:
         return StrataError("git", "Git has no identity (set user.name and user.email with `git config`).")
-    if status == _BAD_USAGE and "unknown option" in text:
-        return StrataError("git", f"Git is too old: {one_line(text.splitlines()[0], 100)}. Install {OLDEST} or later.")
+    if status == _BAD_USAGE and "usage: git" in text:
+        first = one_line(text.splitlines()[0], 100)
+        return StrataError("git", f"Git does not know this command ({first}). Strata needs Git {OLDEST} or later.")
     lines = [line for line in text.splitlines() if line.strip() and not line.startswith("hint:")]
     fatal = [line[7:].rstrip(".") + "." for line in lines if line.startswith(("fatal: ", "error: "))]
     gist = " ".join(fatal or lines) or f"it ended with status {status}"
