@@ -18,6 +18,8 @@ _MANY_PATHS = 100
 # An editor's `git status` holds the index for a moment.
 _INDEX_SECONDS = 0.5
 _UPDATE = ("update-index", "--add", "--remove", "-z", "--stdin")
+# Settings that only `git commit` honours, or with which it is quick anyway.
+_FOR_GIT_COMMIT = r"^(commit\.gpgsign$|core\.(fsmonitor|sparsecheckout)$|hook\.|maintenance\.)"
 
 
 class Blob(NamedTuple):
@@ -62,6 +64,8 @@ def commit(repository: Repository, paths: Sequence[str], message: str, *, signof
     full = [repository.prefix + path for path in paths]
     attempt = _commit_many if len(full) > _MANY_PATHS else _commit_few
     if not hooked:
+        if not signoff and attempt is _commit_few and (made := _commit_index(repository, full, message)):
+            return made
         return attempt(repository, full, message, signoff)
     before, written = repository.sure_head(), _contents(repository, full)
     try:
@@ -145,6 +149,33 @@ def _git_commit(
     options = ("--quiet", "--cleanup=verbatim", "--file=-", *(("--signoff",) if signoff else ()))
     given = message.encode("utf-8", "replace")
     repository.change("commit", *options, *more, given=given, env={**(env or {}), OWN_COMMIT: "1"})
+
+
+def _commit_index(repository: Repository, paths: list[str], message: str) -> str | None:
+    """The usual case, without the two looks at every tracked file that `git commit --only` takes.
+
+    None leaves it to `git commit`: a setting asks for more, something else is staged, or a step failed.
+    """
+    try:
+        head = repository.sure_head()
+        if not head or repository.hook_index or repository.run("config", "--get-regexp", _FOR_GIT_COMMIT, ok=(0, 1)):
+            return None
+        repository.change(*_UPDATE, given=_listed(paths))
+        tree = repository.run("write-tree").decode().strip()
+        changed = names_in(
+            repository.run("diff-tree", "-r", "-z", "--name-only", "--ignore-submodules=none", head, tree)
+        )
+        if sorted(changed) != sorted(paths):
+            return None
+        made = (
+            repository.run("commit-tree", "-p", head, tree, given=message.encode("utf-8", "replace")).decode().strip()
+        )
+        repository.change("update-ref", "-m", f"commit: {message.splitlines()[0]}", "HEAD", made, head)
+    except StrataError:
+        return None
+    with suppress(StrataError):
+        repository.change("gc", "--auto", "--quiet")
+    return made
 
 
 def _commit_few(repository: Repository, paths: list[str], message: str, signoff: bool) -> str | None:

@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import errno
 import os
+import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from strata.core.model.errors import StrataError
@@ -50,6 +51,30 @@ def turn(root: Path, *, patient: bool) -> Iterator[bool]:
 
 @contextmanager
 def _held(root: Path, name: str, gives_up: Callable[[], bool]) -> Iterator[bool]:
+    with ExitStack() as stack:
+        yield _taken_at_once(root, name, stack) or stack.enter_context(_awaited(root, name, gives_up))
+
+
+def _taken_at_once(root: Path, name: str, stack: ExitStack) -> bool:
+    """Takes a free lock just as `filelock` would, whose import is a twentieth of a write. It does all the rest."""
+    if sys.platform == "win32":
+        return False
+    import fcntl
+
+    with suppress(OSError), ExitStack() as opened:
+        handle = os.open(state_folder(root) / name, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o666)
+        opened.callback(os.close, handle)
+        fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        # A process that was forked meanwhile shares the handle, so closing it is not enough.
+        opened.callback(fcntl.flock, handle, fcntl.LOCK_UN)
+        if os.fstat(handle).st_nlink:  # Some versions of `filelock` delete the file as they let go.
+            stack.push(opened.pop_all())
+            return True
+    return False
+
+
+@contextmanager
+def _awaited(root: Path, name: str, gives_up: Callable[[], bool]) -> Iterator[bool]:
     from filelock import FileLock, Timeout
 
     deadline = time.monotonic() + LOCK_SECONDS
