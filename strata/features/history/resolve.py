@@ -115,13 +115,16 @@ class _Resolution:
         """Our file, and the renaming of theirs, if each side filed a fact of its own under this ID."""
         path, data, base, ours, theirs = conflict
         with suppress(FormatError, UnicodeError):
-            if data is None or base is not None or not _is_untouched(conflict):
+            if data is None or not _is_untouched(conflict):
                 return None
             is_staged = bool(ours and theirs)
             if not is_staged and (sides := marked_sides(data)):
                 ours, theirs = (decode(data).encode(side) for side in sides)
             first, second = read_file(path, ours or b""), read_file(path, theirs or b"")
             if not (ours and theirs and isinstance(first, Entry) and isinstance(second, Entry)):
+                return None
+            # A common version makes them one fact, unless a side moved that away and filed another in its place.
+            if base is not None and len({first.recorded_at, second.recorded_at} - {None}) < 2:
                 return None
             # Markers alone do not show that there was no common version. Two hashes do.
             if (is_staged or (first.claim_hash and second.claim_hash)) and shared_ids.are_different_facts(
