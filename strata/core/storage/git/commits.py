@@ -158,7 +158,9 @@ def _commit_index(repository: Repository, paths: list[str], message: str) -> str
     """
     try:
         head = repository.sure_head()
-        if not head or repository.hook_index or repository.run("config", "--get-regexp", _FOR_GIT_COMMIT, ok=(0, 1)):
+        settings = repository.run("config", "--get-regexp", _FOR_GIT_COMMIT, ok=(0, 1))
+        # Every read sets `core.fsmonitor` to nothing.
+        if not head or repository.hook_index or settings.split() != [b"core.fsmonitor"]:
             return None
         repository.change(*_UPDATE, given=_listed(paths))
         tree = repository.run("write-tree").decode().strip()

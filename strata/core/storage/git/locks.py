@@ -61,8 +61,11 @@ def _taken_at_once(root: Path, name: str, stack: ExitStack) -> bool:
         return False
     import fcntl
 
-    with suppress(OSError), ExitStack() as opened:
+    try:
         handle = os.open(state_folder(root) / name, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o666)
+    except OSError as error:
+        raise cannot_write(error, root) from None
+    with suppress(OSError), ExitStack() as opened:
         opened.callback(os.close, handle)
         fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
         # A process that was forked meanwhile shares the handle, so closing it is not enough.
