@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from strata.core.model.entry import DEAD_STATUSES, MAX_CLAIM, NEVER_TRUE, Entry
-from strata.core.model.results import Fact
 from strata.core.rules.catalog import MemoryCatalog
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
@@ -15,6 +14,9 @@ from strata.core.storage import rows
 from strata.core.storage.index import Index
 from strata.core.text.display import command, one_line
 from strata.features.branches.cache import with_lessons
+
+if TYPE_CHECKING:
+    from strata.core.model.results import Fact
 
 _MOST_HITS = 50
 _DETAIL = 200
