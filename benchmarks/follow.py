@@ -14,6 +14,7 @@ import tempfile
 from pathlib import Path
 
 import corpus
+import plain_install
 from speed import STRATA, TOPIC, Bench, Run, settle
 
 _IDENTITY = {f"GIT_{role}_{key}": "bench@example.org" for role in ("AUTHOR", "COMMITTER") for key in ("NAME", "EMAIL")}
@@ -99,7 +100,7 @@ def main() -> None:
     parser.add_argument("--cpu", action="store_true", help="processor time in place of wall time, for a busy machine")
     given = parser.parse_args()
     os.environ.update(_IDENTITY)
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode.
+    plain_install.require()
     with tempfile.TemporaryDirectory() as scratch:
         measure(Bench(given.rounds, given.cpu), Path(scratch), given.records, given.rules)
 

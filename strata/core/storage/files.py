@@ -19,8 +19,8 @@ STATE = ".strata"
 RACY_NANOSECONDS = 2_000_000_000
 # The stamp of a file whose content must be looked at, because its size and times prove nothing.
 UNTRUSTED = 0
-# A folder's own size grows with its number of files: this is some 10,000 of them.
-_WORTH_A_PROCESS = 400_000
+# A folder's own size grows with its number of files: this is some 5,000 of them.
+_WORTH_A_PROCESS = 160_000
 
 INBOX_KEEP = "inbox/.gitkeep"
 # The last two are listed only to be refused by name.
