@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from strata.core.format.json_input import each_value
+from strata.core.format.json_input import each_value, without_wrapping
 from strata.core.model.errors import StrataError
 from strata.core.text.secrets import mask, masked
 from strata.features.curation import own_output
@@ -66,7 +66,7 @@ def _cleaned(turn: Turn) -> Turn:
 
 def _messages(text: str, unread: list[int]) -> list[Mapping[str, Any]] | None:
     """None for plain text."""
-    bare = re.sub(r"(?m)^[\ufeff \t]*(?://|```).*", "", text)
+    bare = without_wrapping(text)
     # In plain text that quotes some JSON, a line of prose comes first.
     if not bare.lstrip("\ufeff \t\r\n").startswith(("{", "[")):
         return None
