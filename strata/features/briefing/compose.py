@@ -110,7 +110,7 @@ class _Composer:
         if request.topic.strip():
             from strata.services.search.recall import hits
 
-            found = [hit.key for hit in hits(self.snapshot, view, request.topic, _MOST_HITS) if hit.strong]
+            found = [hit.key for hit in hits(self.snapshot, view, request.topic, _MOST_HITS, weak=0) if hit.strong]
             scoped_keys = set(keys)
             keys = [
                 *request.lead,
