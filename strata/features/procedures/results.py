@@ -79,14 +79,17 @@ class Shown(Heading, GraphData):
     text: str
 
 
-class Ahead(Heading, GraphData, Stage):
-    """With `print_prompt`, there is only `prompt`."""
-
+class Way(Heading, GraphData, Stage):
     at: str | None
     terminal: bool
     hops: int
     prose: str
     advice: str | None
     text: str
+
+
+class Ahead(Way):
+    """`usage` comes with a model's advice. With `print_prompt`, there is only `prompt`."""
+
     usage: NotRequired[Usage]
     prompt: NotRequired[str]

@@ -13,7 +13,7 @@ from strata.features.procedures.graph import EDGE_TEXTS, Edge, Graph, Node, name
 from strata.features.procedures.lookup import Procedure, buried, to_read
 from strata.features.procedures.mermaid import mermaid
 from strata.features.procedures.rejections import rejections_of
-from strata.features.procedures.results import Ahead, Heading, RejectionData, RunData, Shown, Stage
+from strata.features.procedures.results import Heading, RejectionData, RunData, Shown, Stage, Way
 from strata.features.procedures.runs import runs_of, tally
 from strata.features.procedures.stages import shown, stage_facts
 
@@ -83,7 +83,7 @@ def show(snapshot: Snapshot, view: View, name: str) -> Shown:
     }
 
 
-def ahead(snapshot: Snapshot, view: View, name: str, at: str | None, hops: int | None) -> Ahead:
+def ahead(snapshot: Snapshot, view: View, name: str, at: str | None, hops: int | None) -> Way:
     """The nodes carry no `entries`, so the subgraph can go to a model without a trace of the facts."""
     hops = snapshot.config.number("procedures", "hops", 2) if hops is None else hops
     if hops < 1:
@@ -103,7 +103,7 @@ def ahead(snapshot: Snapshot, view: View, name: str, at: str | None, hops: int |
     for each in part.nodes:
         remarks = filter(None, ("you are here" * (each == node), "an end" * (not outgoing[each.key])))
         lines += _node_lines(each, near[each.key], f" ({remark})" if (remark := ", ".join(remarks)) else "")
-    return Ahead(
+    return Way(
         **_heading(view, procedure),
         at=node.id if node else None,
         terminal=bool(node and not outgoing[node.key]),
@@ -116,7 +116,7 @@ def ahead(snapshot: Snapshot, view: View, name: str, at: str | None, hops: int |
     )
 
 
-def joined(data: Ahead, advice: str | None = None) -> Ahead:
+def joined(data: Way, advice: str | None = None) -> Way:
     """What `ahead` gave, with the graph, a model's advice and the stage's facts in one `text`."""
     lines = [*_heading_lines(data), "", "The way ahead (advice, not orders):", data["text"]]
     if advice:

@@ -71,7 +71,7 @@ class ProcedureVerbs(Base):
 
         data = self._read(lambda snapshot, view: ahead(snapshot, view, id, at, hops), as_of, known_at)
         if not advise and not print_prompt:
-            return joined(data)
+            return cast("Ahead", joined(data))
         from strata.features.procedures import advisor as advising
         from strata.services.llm import connect
 
@@ -79,7 +79,7 @@ class ProcedureVerbs(Base):
         if print_prompt:
             return cast("Ahead", {"prompt": prompt.text})
         advice, usage = advising.advise(connect(model), prompt)
-        return {**joined(data, advice), "usage": usage}
+        return cast("Ahead", {**joined(data, advice), "usage": usage})
 
     def procedure_record(
         self,
