@@ -8,13 +8,11 @@ from typing import NamedTuple
 
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
-from strata.services.relevance.evidence import STRONG
-from strata.services.relevance.lookup import scored, with_ties
 from strata.services.relevance.names import paths_in
 from strata.services.search.recall import hits
 from strata.services.search.results import Hit
 
-_MOST_HITS = 5000
+_MOST_HITS, _MOST_WEAK = 5000, 200
 _CANDIDATES = 30
 _MOST_PATHS = 10
 # A short entry that search finds strong gets its text from this fit, or if it holds this share of the prompt.
@@ -32,10 +30,12 @@ class Matches(NamedTuple):
     strong: list[str]
     weak: list[str]
     closeness: dict[str, float]
+    # The best that share any word with the prompt.
+    near: Sequence[str] = ()
 
 
 def prompt_hits(snapshot: Snapshot, view: View, prompt: str) -> list[Hit]:
-    return hits(snapshot, view, prompt, _MOST_HITS)
+    return hits(snapshot, view, prompt, _MOST_HITS, _MOST_WEAK)
 
 
 def closeness(found: Sequence[Hit]) -> dict[str, float]:
@@ -64,26 +64,37 @@ def matches(snapshot: Snapshot, view: View, prompt: str, is_wanted: Callable[[st
     lines = [hit.key for hit in short[:_CANDIDATES] if hit.key not in sure and is_wanted(hit.key)][:_MOST_SHORT_LINES]
     documents = _documents(snapshot, [hit for hit in found[:_CANDIDATES] if hit.long and is_wanted(hit.key)], close)
     texts = [hit.key for hit in documents if hit.strong and hit.fit >= _DOCUMENT_FIT][:_MOST_DOCUMENT_TEXTS]
-    tied = [(key, score) for key, score in _about_named_files(snapshot, prompt, close) if is_wanted(key)]
-    strong = [key for key, score in tied if score >= STRONG]
+    tied = [(key, is_strong) for key, is_strong in _about_named_files(snapshot, prompt, close) if is_wanted(key)]
+    strong = [key for key, is_strong in tied if is_strong]
     strong += [hit.key for hit in found if hit.key in sure or hit.key in texts]
     weak = [*(key for key, _ in tied[:_MOST_SHORT_LINES]), *(hit.key for hit in documents), *lines]
     room = max(_MOST_DOCUMENTS - len(set(strong)), 0)
-    return Matches(list(dict.fromkeys(strong)), [key for key in dict.fromkeys(weak) if key not in strong][:room], close)
+    weak = [key for key in dict.fromkeys(weak) if key not in strong][:room]
+    return Matches(list(dict.fromkeys(strong)), weak, close, [hit.key for hit in found[:_MOST_WEAK]])
 
 
 def _documents(snapshot: Snapshot, found: Sequence[Hit], close: dict[str, float]) -> list[Hit]:
     best = max((hit.fit for hit in found), default=0.0)
     if best < _POOR_FIT:
         return []
+    from strata.services.relevance.lookup import with_ties
+
     active: dict[str, float] = with_ties(snapshot, lambda ties: ties.fact("activity", {}), exact=False)
     near = [hit for hit in found if close[hit.key] >= _NEAR_BEST * max(close.values())]
     return sorted(near, key=lambda hit: -hit.fit / best - _ACTIVE * active.get(hit.key, 0))[:_MOST_DOCUMENTS]
 
 
-def _about_named_files(snapshot: Snapshot, prompt: str, close: dict[str, float]) -> list[tuple[str, float]]:
-    """A word with a dot is a file only if it has a folder or exists: `config.base` is more often an attribute."""
+def _about_named_files(snapshot: Snapshot, prompt: str, close: dict[str, float]) -> list[tuple[str, bool]]:
+    """Each key, and whether its tie is strong.
+
+    A word with a dot is a file only if it has a folder or exists: `config.base` is more often an attribute.
+    """
     top = snapshot.top.as_posix().lstrip("/") + "/"
     named = [path.removeprefix("@").removeprefix(top) for path in paths_in(prompt)[:200]]
     paths = [path for path in named if ("/" in path and path[-1] != "/") or os.path.lexists(snapshot.top / path)]
-    return scored(snapshot, paths[:_MOST_PATHS], close)[:_CANDIDATES]
+    if not paths:
+        return []
+    from strata.services.relevance.evidence import STRONG
+    from strata.services.relevance.lookup import scored
+
+    return [(key, score >= STRONG) for key, score in scored(snapshot, paths[:_MOST_PATHS], close)[:_CANDIDATES]]

@@ -18,16 +18,15 @@ from strata.features.agents.hooks.ledger import Memory, remembering
 from strata.features.agents.hooks.message import Message, tokens_by_key
 from strata.features.agents.hooks.on_start import opening, tell_outdated_rules
 from strata.features.agents.hooks.other_branches import tell_lessons
+from strata.features.agents.hooks.prompt_warnings import Warnings
 from strata.features.agents.hooks.rule_files import RuleFiles
 from strata.features.agents.hooks.steering import subject_of, typed_part
 from strata.features.agents.hooks.told import Told
 from strata.features.briefing.goals_and_note import unmet_goals
 from strata.features.briefing.request import Request
 from strata.features.briefing.units import is_noise
-from strata.features.notes.dead_claims import revived_by
 from strata.services.relevance.names import paths_in
 from strata.services.relevance.prompts import Matches, matches
-from strata.services.search.recall import warnings_among
 
 PROMPT_BUDGET = 600
 _MOST_LEAD = 12
@@ -79,10 +78,11 @@ class _Prompt:
         budget = snapshot.config.number("budgets", "prompt", PROMPT_BUDGET)
         is_owed = 0 < conversation.owed <= conversation.turn
         found = matches(snapshot, view, subject, self._is_wanted) if subject else Matches([], [], {})
+        warned = Warnings(snapshot, view, prompt, found)
         if subject:
             self.memory.session.closeness = found.closeness
-            found = found._replace(strong=[*self._repeated_failures(subject, found), *found.strong])
-        revived = [key for key in revived_by(snapshot, view, prompt) if is_owed or not told.was_warned(key)]
+            found = found._replace(strong=[*warned.repeated_failures(), *found.strong])
+        revived = [key for key in warned.revived() if is_owed or not told.was_warned(key)]
         if is_owed:
             request = Request(lead=tuple(revived), keys=tuple(found.strong), echo=False, lessons_for=subject)
             return opening(self.event, snapshot, view, conversation, request)
@@ -102,18 +102,6 @@ class _Prompt:
         told.add(message.keys, lead)
         conversation.shown = len(message.keys)
         return message.framed(briefing), message.keys
-
-    def _repeated_failures(self, subject: str, found: Matches) -> list[str]:
-        """Those that `review` would stop the prompt for, though search does not find them sure."""
-        snapshot, view = self.snapshot, self.view
-        unsure = warnings_among(snapshot, view, [key for key in found.closeness if key not in found.strong])
-        entries = (entry for entry in map(view.entry, unsure) if entry and entry.category == "negative-knowledge")
-        failures = [entry for entry in entries if view.phase(entry) == "current"]
-        if not failures:
-            return []
-        from strata.features.failures.plan_matching import repeated_failures
-
-        return repeated_failures(failures, subject, lambda _: found.strong)
 
     def _is_wanted(self, key: str) -> bool:
         entry = self.view.survivor(key)

@@ -14,10 +14,11 @@ from strata.features.branches.lessons import all_lessons, lesson_line, relevant_
 from strata.features.branches.stamps import other_worktrees
 from strata.features.briefing.selection import TITLES
 from strata.services.relevance.ties import ELSEWHERE, Ties
-from strata.services.relevance.updating import add_entries, watch
 
 
 def update_lessons(ties: Ties, snapshot: Snapshot, view: View, started: int) -> None:
+    from strata.services.relevance.updating import add_entries, watch
+
     failures = [each.entry for each in all_lessons(snapshot, view) if each.kind == "failure"]
     with ties.writing():
         for table in ("ties", "failures"):

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Iterable
-from hashlib import sha256
 from typing import NamedTuple
 
 from strata.core.model.entry import Entry
@@ -32,7 +32,8 @@ def _mark(view: View, entry: Entry) -> str:
     """Changes with anything that a briefing would say of the entry: its standing, doubts, successors and text."""
     step = next_step(view, entry) if entry.category == "commitment" else None
     cards = [card(view, each, 0, alone=True, step=step).text for each in with_fork(view, entry)]
-    return sha256("\n".join((*cards, entry.body)).encode("utf-8", "replace")).hexdigest()[:12]
+    text = "\n".join((*cards, entry.body)).encode("utf-8", "replace")
+    return f"{zlib.crc32(text):x} {len(text)}"
 
 
 class Told:
