@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import heapq
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple, Protocol
 
@@ -55,14 +54,17 @@ def best(index: Searchable, scores: Mapping[int, float], limit: int | None) -> l
     if limit is not None and limit < len(scores):
         if limit <= 0:
             return []
-        edge = heapq.nlargest(limit, scores.values())[-1]
+        edge = sorted(scores.values())[-limit]
         chosen = [posting for posting, score in scores.items() if score >= edge]
     keys = index.keys_at(posting >> SHAPE_BITS for posting in chosen)
-    rows = [(keys[posting >> SHAPE_BITS], posting) for posting in chosen if posting >> SHAPE_BITS in keys]
-    rows.sort(key=lambda row: (-scores[row[1]], row[0], row[1] & SHAPE_MASK))
+    rows = sorted(
+        (-scores[posting], key, posting & SHAPE_MASK, posting)
+        for posting in chosen
+        if (key := keys.get(posting >> SHAPE_BITS)) is not None
+    )
     # Two files may have one ID, which is then a hit once, for the better of them.
     ranked: dict[str, int] = {}
-    for key, posting in rows:
+    for _, key, _, posting in rows:
         ranked.setdefault(key, posting)
     if limit is not None and len(ranked) < limit <= len(rows) < len(scores):
         return best(index, scores, 2 * limit)[:limit]
