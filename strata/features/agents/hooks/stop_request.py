@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
 
 from strata.core.anchors.model import Touch
 from strata.core.model.entry import Entry
+from strata.core.model.errors import StrataError
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
+from strata.core.text.decoding import read_text
 from strata.core.text.display import command, one_line
 from strata.core.text.secrets import mask
 from strata.features.agents.hooks.breakage import broken_by, touched_by
@@ -40,7 +44,8 @@ def stop_request(
         message.heading("Your changes made this false. Settle each, or put the code back")
         tell_broken(message, event, snapshot, view, [each.entry for each in broken])
         session.asked += [name for each in broken for name in each.names]
-    _ask_about_touched(message, view, session, touched_by(ties, snapshot, view, session, changed), program)
+    touched = touched_by(ties, snapshot, view, session, changed)
+    _ask_about_touched(message, snapshot.top, view, session, touched, program)
     _ask_for_lessons(message, lessons, program)
     session.asked += lessons
     if not message.body:
@@ -49,7 +54,7 @@ def stop_request(
 
 
 def _ask_about_touched(
-    message: Message, view: View, session: Session, touched: Sequence[tuple[Entry, Touch]], program: str
+    message: Message, top: Path, view: View, session: Session, touched: Sequence[tuple[Entry, Touch]], program: str
 ) -> None:
     message.heading("Your changes rewrote what this names. Is it still true?")
     new = [(entry, touch) for entry, touch in touched if f"touched {entry.key}" not in session.asked]
@@ -57,12 +62,21 @@ def _ask_about_touched(
         place = f"correct {one_line(touch.path, 200)}:{touch.line}, or " * bool(entry.followed)
         lines = (
             statement(view, entry),
+            *_quoted(top, entry, touch),
             f"changed: {one_line(touch.why, 200)}",
             f"if it is not: {place}{spelt(command('supersede', entry.id, 'NEW CLAIM'), program)}",
             f"if it is: nothing, or {spelt(command('confirm', entry.id), program)}",
         )
         message.add("\n  ".join(lines), [entry.key])
     session.asked += [f"touched {entry.key}" for entry, _ in new]
+
+
+def _quoted(top: Path, entry: Entry, touch: Touch) -> list[str]:
+    """The line of a document that names the code, where the claim does not."""
+    with suppress(StrataError, IndexError):
+        if entry.followed and touch.anchor not in entry.claim:
+            return [f"line {touch.line}: " + one_line(read_text(top / touch.path).split("\n")[touch.line - 1], 300)]
+    return []
 
 
 def _ask_for_lessons(message: Message, lessons: Mapping[str, str], program: str) -> None:

@@ -143,3 +143,14 @@ def test_with_anchors_off_an_edit_breaks_nothing(terms, write, claude):
     claude.read("src/terms.py")
     write("strata.toml", "[code]\nanchors = false\n")
     assert claude.edit("src/terms.py", "30", "45") == claude.stop() == ""
+
+
+def test_a_question_about_a_record_quotes_the_line_that_names_the_code(store, code, claude, turn):
+    record = "# 1. Charge late payers\n\nStatus: Accepted\n\n## Decision\n\nWe charge late payers.\n\n"
+    code({"src/terms.py": TERMS, "docs/adr/0001-fees.md": record + "`late_fee()` doubles the total.\n"})
+    store.follow(["docs/adr"])
+    turn()
+    claude.edit("src/terms.py", "total * 2", "min(total, 10)")
+    request = claude.stop()
+    assert "line 9: `late_fee()` doubles the total." in request
+    assert "correct docs/adr/0001-fees.md:9" in request
