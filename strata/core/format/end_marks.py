@@ -20,6 +20,7 @@ _ENDED = (
     *_OUTDATED,
     *("archived", "retired", "rejected", "invalid", "invalidated", "stale", "dead", "withdrawn", "revoked", "expired"),
     *("cancelled", "canceled", "deleted", "replaced", "wrong", "incorrect", "inactive"),
+    *("refuted", "debunked", "buried", "removed", "ended", "tombstone", "nolongertrue", "nolongervalid"),
 )
 _ALIVE = ("active", "valid", "current", "live")
 _STATES = ("status", "state", "standing", "lifecycle", "validity")
@@ -27,8 +28,15 @@ _NESTS = ("metadata", "meta", "properties")
 _YES = ("true", "yes", "y", "on", "1")
 _NO = ("false", "no", "n", "off", "0")
 _NOTHING = ("", "none", "null", "n/a", "never", "-")
-_EXPIRY = r"(?:expir(?:es?|y|ation)|sunset|valid(?:to|till?|until|through|thru)|until)(?:at|on|date|after)?"
-_SUCCESSOR = r"(?:replaced|super[sc]eded|obsoleted|deprecated|overridden|succeeded)(?:by|with)|successor"
+_EXPIRY = (
+    r"(?:expir(?:es?|y|ation)|sunset|(?:valid|effective)(?:to|till?|until|through|thru)|until|ends?)"
+    r"(?:at|on|date|after)?"
+)
+_SUCCESSOR = (
+    r"(?:replaced|super[sc]eded|obsoleted|deprecated|overridden|succeeded|corrected|disprove[nd]|refuted|invalidated)"
+    r"(?:by|with)|successor"
+)
+_FOLDERS = (*_OUTDATED, "archive", "archived", "retired", "trash", "graveyard")
 _PREDECESSOR = r"replaces|super[sc]edes?|obsoletes|deprecates|overrides|predecessor"
 
 _FALSE = r"obsolete|outdated|out of date|super[sc]eded|disprove[nd]|retracted|no longer (?:true|valid|applies|holds)"
@@ -36,14 +44,17 @@ _FALSE = r"obsolete|outdated|out of date|super[sc]eded|disprove[nd]|retracted|no
 _LABELLED = (
     rf"(?i)^[\W_]*(?:\[deprecated]|(?:{_FALSE}|wrong)[*_]*\s*[:\])]|(?:{_FALSE}) by \S)"
     rf"|[(\[](?:{_FALSE}|wrong|(?-i:DEPRECATED))(?: by [^()\]]+)?[)\]]\W*$"
+    rf"|^\W*(?-i:DEPRECATED|OBSOLETE|OUTDATED)(?::| [–—-] )|\s[–—-]\s+(?:{_FALSE}|(?-i:DEPRECATED))\W*$"
 )
 # Every label has one of these, and few claims do.
-_LABEL_SIGN = re.compile(r"[:\])]| [Bb][Yy] ")
+_LABEL_SIGN = re.compile(r"[:\])]| [Bb][Yy] |[–—-] ")
 _STRUCK = r"(?is)(?:~~(.+?)~~|<(del|s|strike)>(.+?)</\2>)"
 _BANNER = (
     r"(?i)[\W_]*(?:(?:note|warning|update)[\W_]+)?(?:this (?:(?:fact|entry|note|page|decision) )?(?:is|was) (?:now )?)?"
-    rf"(?:{_FALSE}|deprecated|replaced(?= by))[*_\]]*(?:$|[.!,]| (?:by|since|as of)\b)"
+    rf"(?:{_FALSE}|deprecated|replaced(?= by)|(?<=s )wrong)[*_\]]*(?:$|[.!,]| (?:by|since|as of)\b)"
 )
+# Lower down, a bare "Deprecated." may be about whatever the line above it names.
+_POSTSCRIPT = r"(?i)[\W_]*(?:(?:note|warning|update)[\W_]+)?(?:this |super[sc]eded by )"
 
 
 def _keys(extra: Mapping[str, Any]) -> Iterator[tuple[str, str, Any]]:
@@ -88,13 +99,25 @@ def _in_keys(extra: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
 
 def _in_text(claim: str, body: str) -> Iterator[tuple[str, str]]:
     # "Terms are net ~~14~~ 30" is a correction, and holds.
-    struck = re.match(_STRUCK, claim) if claim[:1] in "~<" else None
-    if struck and (not claim[struck.end() :].strip(" .") or len((struck[1] or struck[3]).split()) > 2):
+    bare = claim.strip("*_")
+    struck = re.match(_STRUCK, bare) if bare[:1] in "~<" else None
+    if struck and (not bare[struck.end() :].strip(" .") or len((struck[1] or struck[3]).split()) > 2):
         yield "its claim is struck out", ""
     elif _LABEL_SIGN.search(claim) and (label := re.search(_LABELLED, claim)):
         yield f'its claim is labelled "{label.group().strip()[:80]}"', ""
-    if re.match(_BANNER, first := body[:200].partition("\n")[0].strip()):
+    if not body:
+        return
+    first = re.sub(r"\A> ?\[!\w+]\s*", "", body[:200]).partition("\n")[0].strip()
+    last = body.rpartition("\n")[2][:200].strip()
+    if re.match(_BANNER, first):
         yield f'its text begins "{first[:80]}"', ""
+    elif re.match(_POSTSCRIPT, last) and re.match(_BANNER, last):
+        yield f'its text ends "{last[:80]}"', ""
+
+
+def folder_marks(path: str) -> dict[str, str]:
+    """The mark of an entry that was put away in a folder such as `finding/archive/`."""
+    return {f"it lies in {name}/": "" for name in path.split("/")[1:-1] if name.strip("_").lower() in _FOLDERS}
 
 
 def end_marks(claim: str, body: str, extra: Mapping[str, Any], *, is_imported: bool) -> dict[str, str]:

@@ -16,7 +16,7 @@ from strata.core.format.document import (
     parse_document,
     plain_key,
 )
-from strata.core.format.end_marks import end_marks, said_replaced, said_successors
+from strata.core.format.end_marks import end_marks, folder_marks, said_replaced, said_successors
 from strata.core.format.fields import KNOWN_KEYS, NESTED_KEYS, PROSE_KEYS, convert, tidy
 from strata.core.format.misplaced import refuse_flattened, refuse_misplaced
 from strata.core.format.reformatted import earlier_forms
@@ -166,7 +166,7 @@ def read_entry(path: str, data: bytes) -> Entry:
         body=body,
         extra=extra,
         reworded=filed is None,
-        end_marks=end_marks(claim, body, extra, is_imported="origin" in known),
+        end_marks=end_marks(claim, body, extra, is_imported="origin" in known) | folder_marks(path),
         said_replaced=said_replaced(extra) if extra else (),
         said_successors=said_successors(extra) if extra else (),
         **known,

@@ -142,8 +142,11 @@ def say_the_same(one: Entry, other: Entry) -> bool:
     if one.claim == other.claim:
         return True
     from strata.core.claims import ClaimIndex  # Slow to load, and seldom needed.
+    from strata.core.claims.asides import statement
+    from strata.core.claims.parsing import read
 
-    return bool(ClaimIndex([(one.key, one.claim)]).restated(other.claim))
+    first, second = (statement(read(each.claim)).text for each in (one, other))
+    return bool(ClaimIndex([(one.key, first)]).restated(second))
 
 
 def _overrules(known: _Knowledge, ended: Entry) -> bool:

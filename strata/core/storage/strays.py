@@ -27,7 +27,7 @@ def stray_files(root: Path, categories: Collection[str], *, is_shared: bool) -> 
     for path in _candidates(root, categories):
         with suppress(FormatError):
             data = read_bytes(root, path) or b""
-            folder = path.rpartition("/")[0]
+            folder = path.partition("/")[0] if "/" in path else ""
             if _is_entry(data, _is_plural(folder, categories), is_shared):
                 from strata.core.format.reader import unreadable
 
@@ -46,6 +46,9 @@ def _candidates(root: Path, categories: Collection[str]) -> Iterator[str]:
         paths = [name]
         with suppress(OSError):
             paths = [f"{name}/{each}" for each in sorted(os.listdir(root / name)) if not is_ignored(each)]
+        if _is_plural(name, categories):
+            paths = sorted(each.relative_to(root).as_posix() for each in (root / name).rglob("*.md"))
+            paths = [path for path in paths if not any(map(is_ignored, path.split("/")))]
         yield from [path for path in paths if path.lower().endswith(".md")][:_MOST_IN_FOLDER]
 
 

@@ -27,6 +27,10 @@ def save(write, keys="", text=CLAIM):
                 "expires_at: 2020-01-01T10:00:00Z",
                 "valid-to: 4 March 2026",
                 "invalid_at: 2026-01-01",
+                "end-date: 2020-01-01",
+                "refuted: true",
+                "no_longer_true: yes",
+                "corrected-by: NEW",
                 "standing: dead",
                 "state: Retired",
                 "tags: [ops, outdated]",
@@ -38,6 +42,11 @@ def save(write, keys="", text=CLAIM):
             for text in (
                 "# ~~Deploys are on Fridays~~",
                 "# <del>Deploys are on Fridays</del> not since May",
+                "# **~~Deploys are on Fridays~~**",
+                "# DEPRECATED: Deploys are on Fridays",
+                "# Deploys are on Fridays — no longer true",
+                f"{CLAIM}\n\n> [!WARNING]\n> This is outdated.",
+                f"{CLAIM}\n\nAgreed in May.\n\nUPDATE: this is wrong.",
                 "# [DEPRECATED] Deploys are on Fridays",
                 "# OUTDATED: Deploys are on Fridays",
                 "# Deploys are on Fridays (no longer true)",
@@ -64,6 +73,8 @@ def test_what_plainly_says_over_is_in_doubt_with_its_reason_and_a_command_that_e
         ("deprecated: false\nactive: true\nreplaced-by: none\nexpires: never\narchived:", CLAIM),
         ("rejected: [MySQL, Oracle]\nstate: Texas\nexpires: 30 days\ntags: [deprecated, dead]", CLAIM),
         ("replaces: the old cron job\nfailure: {status: rejected}", CLAIM),
+        ("end: the last line\nremoved: [a.py, b.py]", f"{CLAIM}\n\nThe flag `--friday`:\n\nDeprecated."),
+        ("", f"{CLAIM}\n\nDeprecated in Python 3.12, `distutils` is not used.\n\nThis is wrong for hotfixes."),
         ("", "# Terms are net ~~14~~ 30"),
         ("", "# ~~npm~~ pnpm installs the packages"),
         ("", "# Deprecated: `fetch_all`, since 2.0"),
@@ -74,6 +85,12 @@ def test_what_plainly_says_over_is_in_doubt_with_its_reason_and_a_command_that_e
 def test_the_same_words_about_something_else_raise_no_doubt(store, write, keys, text):
     save(write, keys, text)
     assert store.show("X").standing == "live"
+
+
+def test_an_entry_put_away_in_a_folder_is_in_doubt(store, write):
+    write("finding/_archive/X.md", CLAIM)
+    write("finding/archiver/Y.md", "# Old logs are zipped")
+    assert [(each.id, each.details["why"][-20:]) for each in store.sweep()] == [("X", "it lies in _archive/")]
 
 
 def test_an_expiry_counts_from_its_day(store, write):

@@ -41,6 +41,23 @@ def test_a_copy_falls_with_its_original_and_each_remedy_settles_it(copied, cli, 
     assert copied.show("COPY").standing == standing
 
 
+@pytest.mark.parametrize(
+    ("claim", "standing"),
+    [
+        ("upload limit: 20MB.", "doubt"),
+        ("Note: the upload limit is currently 20 MB", "doubt"),
+        ("The limit for uploads is 20 MB", "doubt"),
+        ("The upload limit is not 20 MB", "live"),
+        ("The upload limit is 20 GB", "live"),
+    ],
+)
+def test_a_twin_is_known_through_small_changes_of_wording(store, write, claim, standing):
+    store.file("The upload limit is 20 MB", "finding", "Docs", id="A", commit=False)
+    store.bury("A", "Wrong", commit=False)
+    write("risk/TWIN.md", f"# {claim}")
+    assert store.show("TWIN").standing == standing
+
+
 def test_the_doubt_keeps_to_both_clocks_and_lifts_with_a_revival(copied, clock):
     clock("2026-06-10T09:00:00Z")
     copied.bury("A", "Ended", status="retired")

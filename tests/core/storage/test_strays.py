@@ -5,7 +5,9 @@ from strata import Store
 SUCCESSOR = "---\ncategory: finding\nsource: v2\nsupersedes: A\n---\n# Webhooks retry 5 times\n"
 
 
-@pytest.mark.parametrize("path", ["findings/B.md", "facts/B.md", "B.md", "finding/B.markdown", "findings/A.md"])
+@pytest.mark.parametrize(
+    "path", ["findings/B.md", "facts/B.md", "B.md", "finding/B.markdown", "findings/A.md", "findings/hooks/B.md"]
+)
 def test_an_entry_where_none_is_read_is_counted_and_what_it_replaces_is_in_doubt(store, write, cli, path):
     store.file("Webhooks retry 3 times", "finding", "Docs", id="A")
     write(path, SUCCESSOR)
