@@ -17,6 +17,11 @@ from strata.core.rules.doubts.code import Breakage
 _MAX_LINES = 40
 
 
+def names_code(entry: Entry, code: Code) -> bool:
+    statements = statements_of([entry], code.git.repository.prefix, code.working.read)
+    return any(each.recorded is not None or any(found.asserted for found in mentions(each)) for each in statements)
+
+
 def lines_for(entry: Entry, code: Code) -> list[str] | None:
     for statement in statements_of([entry], code.git.repository.prefix, code.working.read):
         named = [mention for mention in mentions(statement) if mention.asserted]

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from strata.core.anchors.trees import Code
 
 Progress = Callable[[int, int], None]
+# Past this many entries, one look at all of them is quicker than reading each.
+_FEW = 30
 
 
 def is_enabled(config: Config) -> bool:
@@ -40,6 +42,7 @@ class Watch:
         self._index = index
         self._deadline = float("inf")
         self._broken: dict[str, list[Breakage]] | None = None
+        self._naming_nothing: set[str] = set()
 
     @cached_property
     def _code(self) -> Code:
@@ -85,6 +88,16 @@ class Watch:
         stored = self._index.get(entry.key)
         is_same = isinstance(stored, Entry) and _basis(stored) == _basis(entry)
         return self.look().get(entry.key, ()) if is_same else ()
+
+    def breakages_of_few(self, entry: Entry) -> Sequence[Breakage]:
+        """As `breakages`, for an act: it asks about few entries, and one that names no code needs no look at all."""
+        if self._repository and self._broken is None and len(self._naming_nothing) < _FEW:
+            from strata.core.anchors.present import names_code
+
+            if entry.key in self._naming_nothing or not names_code(entry, self._code):
+                self._naming_nothing.add(entry.key)
+                return ()
+        return self.breakages(entry)
 
     def record(self, entry: Entry) -> list[str] | None:
         """The lines for an entry's `anchors:` key as of now; None if it needs no key."""
