@@ -35,12 +35,23 @@ def test_the_overdue_briefing_is_short_and_has_a_fact_a_doubt_and_a_headstone(ex
     assert {name: section for name, section in sections.items() if section not in ("core", "goals")} == {
         "DEF-OVERDUE-30": "current",
         "DEC-REMINDER": "doubt",
+        "FIN-LATE-FEE": "doubt",
         "DEF-OVERDUE-14": "headstones",
     }
-    assert len(sections) <= 7
+    assert len(sections) <= 8
     headstone = briefing.text[briefing.text.index("- DEF-OVERDUE-14") :]
     for words in ("2026-01-05", "2026-03-01", "Terms changed to net 30", "DEF-OVERDUE-30"):
         assert words in headstone
+
+
+def test_the_code_doubts_one_fact_and_an_edit_of_it_another(example, repo):
+    def changes():
+        return {(entry.id, doubt.now) for entry in example.sweep() for doubt in entry.doubts if doubt.kind == "code"}
+
+    assert changes() == {("FIN-LATE-FEE", "3")}
+    terms = repo / "store/code/terms.py"
+    terms.write_text(terms.read_text(encoding="utf-8").replace("= 30", "= 45"), encoding="utf-8")
+    assert changes() == {("FIN-LATE-FEE", "3"), ("DEF-OVERDUE-30", "45")}
 
 
 def test_standings_do_not_change_with_the_day(example, clock):

@@ -10,12 +10,13 @@ import re
 from functools import lru_cache
 
 from strata.core.anchors.passages import Passage, without_spans
+from strata.core.anchors.patterns import pattern
 
 
 def _any_of(words: str) -> re.Pattern[str]:
     """Patterns with white space between them. In a pattern, `~` stands for the gap between two words."""
     choices = "|".join(words.split()).replace("~", r"[\s-]+")
-    return re.compile(rf"(?<![\w/.-])(?:{choices})(?![\w/])", re.I)
+    return pattern(rf"(?<![\w/.-])(?:{choices})(?![\w/])", re.I)
 
 
 _QUIET_SECTION = _any_of(r"""
@@ -50,13 +51,13 @@ _NEGATION = _any_of(r"""
     drop(?:s|ping)? replac(?:e|es|ing) renam(?:e|es|ing) (?:migrat|mov|switch)\w*~(?:away|off|from) if unless
     e\.g\.? eg for~(?:example|instance) examples? such~as like say imagine suppose
 """)
-_PREFERENCE = re.compile(r"\b(?:prefer|favou?r|cho[os]+e)\w*\b.*\b(over|to)\b", re.I | re.S)
-_CONDEMNED = re.compile(
+_PREFERENCE = pattern(r"\b(?:prefer|favou?r|cho[os]+e)\w*\b.*\b(over|to)\b", re.I | re.S)
+_CONDEMNED = pattern(
     r"\W*(?:\w+\W+){0,2}?(?:is|are|must|should|may)\s+(?:not|never|banned|forbidden|unused|dead|legacy|absent)\b", re.I
 )
-_CLAUSE_END = re.compile(r";|\s[—–-]{1,2}\s|—|\||,\s*(?:but|use|always|call|run|see|prefer|then)\b|\bbut\b")
-_MARKED = re.compile(r"[❌🚫✗✘]|^\W*\[ \]|~~")
-_OTHER_SCRIPTS = re.compile(
+_CLAUSE_END = pattern(r";|\s[—–-]{1,2}\s|—|\||,\s*(?:but|use|always|call|run|see|prefer|then)\b|\bbut\b")
+_MARKED = pattern(r"[❌🚫✗✘]|^\W*\[ \]|~~")
+_OTHER_SCRIPTS = pattern(
     r"不要|禁止|不再|删除|移除|废弃|例如|しない|使わない|削除|廃止|例えば|금지|삭제|제거|않|"
     r"\b(?:nicht|niemals|nie|kein\w*|entfernt|jamais|pas|supprimé\w*|nunca|não|eliminad\w+|не|никогда|удал\w+)\b",
     re.I,

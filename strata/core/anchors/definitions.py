@@ -6,29 +6,30 @@ import re
 from collections.abc import Iterator
 
 from strata.core.anchors import roles
+from strata.core.anchors.patterns import pattern
 from strata.core.anchors.source import Source
 
-_KEYWORD = re.compile(
+_KEYWORD = pattern(
     r"(?:\b(?:def|class|function\*?|fn|func|fun|struct|enum|trait|interface|type|record|union|mod|namespace|message"
     r"|const|let|var|val|static|mut|readonly|define|macro_rules!|(?i:table|view|exists))|\bfunc \([^()]*\))\s+$"
 )
-_IMPORT = re.compile(r"\s*(?:import|from|use|pub use|export\s*(?:type\s*)?[{*])\b")
-_MODIFIERS = re.compile(
+_IMPORT = pattern(r"\s*(?:import|from|use|pub use|export\s*(?:type\s*)?[{*])\b")
+_MODIFIERS = pattern(
     r"\s*(?:(?:export|pub(?:\(\w+\))?|public|private|protected|readonly|static|async|override|get|set|declare|local|ENV"
     r"|ARG)\s+)*(?:self\.|this\.|- )?"
 )
-_ASSIGNED = re.compile(r"\??\s*(?::(?!:)|[?:+]?=(?![=>]))")
-_TYPED = re.compile(r"\s*(?:(?:public|private|protected|static|final|abstract|default)\s+)+[\w<>\[\],.?* ]+\s$")
-_RETURN_TYPE = re.compile(r"\s*(?!(?:return|new|else|if|match|while|for)\b)[\w.]+(?:<.*>)?(?:\[\])*\s+\*?")
-_METHOD = re.compile(r"(?:<[^()]*>)?\((?:[^()]*\)\s*(?::[^=;]+)?\{\s*\}?|)\s*$")
-_MEMBER = re.compile(r"\s*(?:,|\([^()]*\),?|\{.*)?\s*$")
-_GO_FIELD = re.compile(r"\s+[\w*\[\].]+\s*(?:=.*|`.*)?$")
-_READS_ENVIRONMENT = re.compile(r"(?:\benv\.|\$\{?)$")
-_DECLARES_OPTION = re.compile(r"(?i)add_?argument|option|flag|\barg\b|argv|\bcase\b|[=!]=|includes|has")
-_DECLARES_COMMAND = re.compile(
+_ASSIGNED = pattern(r"\??\s*(?::(?!:)|[?:+]?=(?![=>]))")
+_TYPED = pattern(r"\s*(?:(?:public|private|protected|static|final|abstract|default)\s+)+[\w<>\[\],.?* ]+\s$")
+_RETURN_TYPE = pattern(r"\s*(?!(?:return|new|else|if|match|while|for)\b)[\w.]+(?:<.*>)?(?:\[\])*\s+\*?")
+_METHOD = pattern(r"(?:<[^()]*>)?\((?:[^()]*\)\s*(?::[^=;]+)?\{\s*\}?|)\s*$")
+_MEMBER = pattern(r"\s*(?:,|\([^()]*\),?|\{.*)?\s*$")
+_GO_FIELD = pattern(r"\s+[\w*\[\].]+\s*(?:=.*|`.*)?$")
+_READS_ENVIRONMENT = pattern(r"(?:\benv\.|\$\{?)$")
+_DECLARES_OPTION = pattern(r"(?i)add_?argument|option|flag|\barg\b|argv|\bcase\b|[=!]=|includes|has")
+_DECLARES_COMMAND = pattern(
     r"""(?:\bcase|add_parser\(|[cC]ommand(?:::new)?\((?:name\s*=)?|\b(?:Use|[nN]ame|command):|\bname\s*=|===?)\s*["']$"""
 )
-_TYPED_FLAG = re.compile(r'(?:[fF]lags?(?:\(\))?\.\w+\((?:&[\w.]+, )?|\blong(?: = |\())"$')
+_TYPED_FLAG = pattern(r'(?:[fF]lags?(?:\(\))?\.\w+\((?:&[\w.]+, )?|\blong(?: = |\())"$')
 _RECEIVERS = frozenset(["self", "cls", "this", "mut"])
 
 

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from functools import cached_property
 from itertools import pairwise
 
+from strata.core.anchors.patterns import pattern
 from strata.core.anchors.source import Source
 from strata.core.anchors.words import stems
 
-_TOKEN = re.compile(r"[A-Za-z]+|\d+(?:\.\d+)*")
-_MEANINGFUL = re.compile(r"""[^\s"'`,;()\\]""")
+_TOKEN = pattern(r"[A-Za-z]+|\d+(?:\.\d+)*")
+_MEANINGFUL = pattern(r"""[^\s"'`,;()\\]""")
 
 
 def terms(text: str) -> list[str]:

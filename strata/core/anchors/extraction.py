@@ -9,23 +9,24 @@ from urllib.parse import unquote
 from strata.core.anchors.cues import Stance
 from strata.core.anchors.model import Anchor, Mention, Statement
 from strata.core.anchors.passages import CODE_SPAN, Passage, passages, without_spans
+from strata.core.anchors.patterns import pattern
 from strata.core.anchors.shapes import is_package_name, name_anchors, path_anchor
 from strata.core.anchors.shell import SCRIPT_RUNNERS, command_anchors
 from strata.core.anchors.stated_values import Found, stated_values
 from strata.core.anchors.words import SMALL_WORDS
 
 _SHELLS = ("", "sh", "bash", "shell", "zsh", "console", "fish", "text", "txt", "powershell", "shell-session")
-_LINK = re.compile(r"\]\(<?([^()\s#?>]*)[^()]*\)")
-_URL = re.compile(r"\b[a-z]+://\S+")
-_BRANCH = re.compile(r"([│|\s]*)[├└+`|][─-]+\s*(\S+)")
-_PLACED = re.compile(r"([^\s:#]+)(?:::?|#)([^\W\d].*)", re.S)
-_PLACE_AFTER = re.compile(r"[*\s]*(?:\w+\s+){0,2}?(?:\(|\(?(?:in|from|at)\s+)\[?")
-_PLACE_BEFORE = re.compile(r"\s+(?:defines|exports|declares|has|holds|sets|contains)\s+(?:the\s+)?")
-_BARE_TOKEN = re.compile(r"[\w@./*-]*[\w/](?:\(\))?")
-_BARE_NAME = re.compile(r"_*[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+(?:\(\))?|[\w.]+\(\)|[A-Z]?[a-z]+(?:[A-Z][a-z]+)+")
-_BARE_COMMAND = re.compile(rf"\b(?:(?:{'|'.join(SCRIPT_RUNNERS)}) run|(?<=[Rr]un )(?:make|just|poe)) [\w:-]*\w")
-_TOOL_CUE = re.compile(r"\b(?:with|using|use[sd]?|via|by|on|requires?|needs?|runs?|is|are)\s+|[:(+]\s*", re.I)
-_TOOL_SUBJECT = re.compile(r"\**(?:\s*$|\s*[(:—–,+]|\s+(?:-|for|as|is|v?\d))")
+_LINK = pattern(r"\]\(<?([^()\s#?>]*)[^()]*\)")
+_URL = pattern(r"\b[a-z]+://\S+")
+_BRANCH = pattern(r"([│|\s]*)[├└+`|][─-]+\s*(\S+)")
+_PLACED = pattern(r"([^\s:#]+)(?:::?|#)([^\W\d].*)", re.S)
+_PLACE_AFTER = pattern(r"[*\s]*(?:\w+\s+){0,2}?(?:\(|\(?(?:in|from|at)\s+)\[?")
+_PLACE_BEFORE = pattern(r"\s+(?:defines|exports|declares|has|holds|sets|contains)\s+(?:the\s+)?")
+_BARE_TOKEN = pattern(r"[\w@./*-]*[\w/](?:\(\))?")
+_BARE_NAME = pattern(r"_*[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+(?:\(\))?|[\w.]+\(\)|[A-Z]?[a-z]+(?:[A-Z][a-z]+)+")
+_BARE_COMMAND = pattern(rf"\b(?:(?:{'|'.join(SCRIPT_RUNNERS)}) run|(?<=[Rr]un )(?:make|just|poe)) [\w:-]*\w")
+_TOOL_CUE = pattern(r"\b(?:with|using|use[sd]?|via|by|on|requires?|needs?|runs?|is|are)\s+|[:(+]\s*", re.I)
+_TOOL_SUBJECT = pattern(r"\**(?:\s*$|\s*[(:—–,+]|\s+(?:-|for|as|is|v?\d))")
 _MAX_MENTIONS = 400
 
 

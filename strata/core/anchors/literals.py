@@ -6,6 +6,8 @@ import re
 from decimal import Decimal
 from math import prod
 
+from strata.core.anchors.patterns import pattern
+
 NUMBER = r"-?\d+(?:[,_]\d{3})*(?:\.\d+)?"
 _SECONDS = (1, 1000)
 # For each unit, the factors by which code commonly counts it in a smaller one.
@@ -22,10 +24,10 @@ _UNITS: dict[str, tuple[int | str, ...]] = {
     r"gi?b": (1, 1024, 1 << 30),
 }
 UNIT = rf"(?i:{'|'.join(_UNITS)})(?![A-Za-z])"
-_QUANTITY = re.compile(rf"({NUMBER})[ -]?({UNIT})?")
-_CODE_NUMBER = re.compile(r"(?<![\w.])(-?\d[\d_]*(?:\.\d+)?)(?:[LlfFdn]|_?[uif](?:\d+|size))?(?![\w.])")
-_WRAPPED = re.compile(r"(?:[\w:.]+\((?:\w+\s*=\s*)?(?P<inner>[^(),]+)\)|(?P<count>[\d_]+) ?\* ?time\.\w+)")
-_STRING = re.compile(r"""[rbu]?(["'`])((?:(?!\1)[^\\$\n{]|\\.)*)\1(?:\.(?:to_string|into|to_owned)\(\))?""")
+_QUANTITY = pattern(rf"({NUMBER})[ -]?({UNIT})?")
+_CODE_NUMBER = pattern(r"(?<![\w.])(-?\d[\d_]*(?:\.\d+)?)(?:[LlfFdn]|_?[uif](?:\d+|size))?(?![\w.])")
+_WRAPPED = pattern(r"(?:[\w:.]+\((?:\w+\s*=\s*)?(?P<inner>[^(),]+)\)|(?P<count>[\d_]+) ?\* ?time\.\w+)")
+_STRING = pattern(r"""[rbu]?(["'`])((?:(?!\1)[^\\$\n{]|\\.)*)\1(?:\.(?:to_string|into|to_owned)\(\))?""")
 _CONSTANTS = {"true": "true", "false": "false", "none": "null", "null": "null", "nil": "null"}
 
 

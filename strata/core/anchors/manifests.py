@@ -8,11 +8,12 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from strata.core.anchors import roles
+from strata.core.anchors.patterns import pattern
 from strata.core.anchors.settings import document
 from strata.core.anchors.source import Source
 from strata.core.anchors.words import word_set
 
-_REQUIREMENT = re.compile(r"\s*([A-Za-z][\w.-]*)(?:\[[^\]]*\])?\s*((?:[<>=~!]=?[^;#]*)?)(?:[;#@].*)?")
+_REQUIREMENT = pattern(r"\s*([A-Za-z][\w.-]*)(?:\[[^\]]*\])?\s*((?:[<>=~!]=?[^;#]*)?)(?:[;#@].*)?")
 _VERSION_FILES = {".python-version": "python", ".node-version": "node", ".nvmrc": "node", "rust-toolchain": "rust"}
 _LANGUAGES = {"nodejs": "node", "node-js": "node", "golang": "go", "jdk": "java", "msrv": "rust", "rustc": "rust"}
 # These are versioned in manifests, but a project does not stop using one by leaving it out.

@@ -7,16 +7,17 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from strata.core.anchors.patterns import pattern
 from strata.core.text import markdown
 
-CODE_SPAN = re.compile(r"(`(?<!``)`?)(?!`)(.{1,300}?)(?<!`)\1(?!`)", re.S)
-_LABEL = re.compile(r"(?:\*\*|__)([^*`]{1,60}?):?(?:\*\*|__):?\s*$")
-_ITEM = re.compile(r"(\s*)(?:[-*+•]|\d+[.)])\s+")
-_SENTENCE_END = re.compile(
+CODE_SPAN = pattern(r"(`(?<!``)`?)(?!`)(.{1,300}?)(?<!`)\1(?!`)", re.S)
+_LABEL = pattern(r"(?:\*\*|__)([^*`]{1,60}?):?(?:\*\*|__):?\s*$")
+_ITEM = pattern(r"(\s*)(?:[-*+•]|\d+[.)])\s+")
+_SENTENCE_END = pattern(
     r"[.!?。！？](?:(?<=[。！？])|(?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!\betc.)[*_)\"”]*\s+(?=[^a-z\s]))"
 )
-_COMMENT = re.compile(r"<!--.*?-->", re.S)
-_RULE_ROW = re.compile(r"[\s|:-]+")
+_COMMENT = pattern(r"<!--.*?-->", re.S)
+_RULE_ROW = pattern(r"[\s|:-]+")
 # Longer than any sentence; what is past it is data.
 _MAX_PASSAGE = 2000
 

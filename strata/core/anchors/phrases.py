@@ -6,12 +6,13 @@ import re
 from collections.abc import Iterator
 
 from strata.core.anchors.literals import canonical
+from strata.core.anchors.patterns import pattern
 from strata.core.anchors.source import Source
 
 # Stands for the number in a phrase: `--fail-under-lines …`.
 GAP = "…"
 _NUMBER = r"\d+(?:\.\d+)?"
-_ANY_NUMBER = re.compile(rf"(?<![\w.:-]){_NUMBER}(?![\w.]|[:-]\d)")
+_ANY_NUMBER = pattern(rf"(?<![\w.:-]){_NUMBER}(?![\w.]|[:-]\d)")
 _WORDS_BEFORE, _WORDS_AFTER = 6, 3
 
 

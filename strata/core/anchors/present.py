@@ -15,6 +15,8 @@ from strata.core.rules.doubts.code import Breakage
 
 # An entry's front matter stays short enough to read.
 _MAX_LINES = 40
+# A batch brings new words with each entry, and each round reads the whole tree.
+_MAX_ROUNDS = 3
 
 
 def names_code(entry: Entry, code: Code) -> bool:
@@ -29,6 +31,8 @@ def lines_for(entry: Entry, code: Code) -> list[str] | None:
             return None
         from strata.core.anchors.establishing import held_at, want
 
+        if code.scanner.round >= _MAX_ROUNDS:
+            code.scanner.want_all()
         want(code.working, named)
         with suppress(Unavailable):
             held = (held_at(code.working, statement, mention) for mention in named)

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from strata.core.anchors.literals import NUMBER, UNIT, gives, restated
 from strata.core.anchors.model import Held, Outcome, Statement
+from strata.core.anchors.patterns import pattern
 
-_LITERAL = re.compile(rf"(?<![\w.]){NUMBER}(?:\.\d+)?(?:[ -]?{UNIT})?|[^\W\d][\w./:@-]*\w")
+_LITERAL = pattern(rf"(?<![\w.]){NUMBER}(?:\.\d+)?(?:[ -]?{UNIT})?|[^\W\d][\w./:@-]*\w")
 
 
 class Quote(NamedTuple):

@@ -6,6 +6,7 @@ import re
 from typing import Any
 
 from strata.core.anchors import roles
+from strata.core.anchors.patterns import pattern
 from strata.core.anchors.settings import document
 from strata.core.anchors.shell import SCRIPT_RUNNERS
 from strata.core.anchors.source import Source
@@ -18,9 +19,9 @@ _RUNNER_FILES = {
     "task": r"taskfile(\.\w+)?\.ya?ml",
     "cargo": r"cargo\.toml|config\.toml",
 }
-_RUNNER_OF = re.compile("|".join(f"(?P<{runner}>{pattern})" for runner, pattern in _RUNNER_FILES.items()))
-_RULE = re.compile(r"^(?![ \t.])([^\n:=#]+?)[ \t]*::?(?![=:])", re.M)
-_RECIPE = re.compile(
+_RUNNER_OF = pattern("|".join(f"(?P<{runner}>{pattern})" for runner, pattern in _RUNNER_FILES.items()))
+_RULE = pattern(r"^(?![ \t.])([^\n:=#]+?)[ \t]*::?(?![=:])", re.M)
+_RECIPE = pattern(
     r"""^(?:@?([A-Za-z_][\w-]*)(?:"[^"\n]*"|'[^'\n]*'|[^\n:"'])*:(?!=)|(?:alias|mod\??) ([\w-]+))""", re.M
 )
 

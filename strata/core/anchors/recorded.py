@@ -11,14 +11,14 @@ value NET_DAYS = 30 in src/billing/terms.py
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 
 from strata.core.anchors.model import Anchor, Held
+from strata.core.anchors.patterns import pattern
 
 # The whole of a key that was written when no anchor held. It keeps history from being asked about what had gone.
 NONE_HELD = "none held"
-_LINE = re.compile(
+_LINE = pattern(
     r"path (?P<path>\S+)(?: in (?P<at>.+))?"
     r"|(?P<kind>name|command|dependency) (?:(?P<place>\S+)::)?(?P<text>\S.*?) in (?P<files>.+)"
     r"|value (?P<name>\S+(?: version)?|.*….*) = (?P<value>.*) in (?P<sources>.+)"

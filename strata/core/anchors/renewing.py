@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import zlib
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -13,6 +12,7 @@ from strata.core.anchors.history import History
 from strata.core.anchors.inspecting import bases, verdicts, want_held, without_lapsed
 from strata.core.anchors.kinds import KINDS
 from strata.core.anchors.model import Anchor, Basis, Held, Statement
+from strata.core.anchors.patterns import pattern
 from strata.core.anchors.signs import differing
 from strata.core.anchors.statements import statements_of
 from strata.core.anchors.trees import Code
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _BY_KEY = ("broken", "missing", "provisional", "unfinished")
 # Past this many, the index gives all its entries faster than it gives each.
 _MANY = 200
-_MAY_NAME_A_FILE = re.compile(r"/|\.md\b")
+_MAY_NAME_A_FILE = pattern(r"/|\.md\b")
 
 
 def renew(

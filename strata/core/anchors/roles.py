@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import cache
 
+from strata.core.anchors.patterns import pattern
 from strata.core.anchors.words import word_set
 
 _PROSE = word_set("""
@@ -15,23 +16,19 @@ _DATA = word_set("""
     woff2 ttf otf eot mp3 mp4 mov wav webm csv tsv jsonl ndjson parquet sqlite db log snap map patch diff po ipynb
     lock lockb sum pyc
 """)
-_PROSE_NAME = re.compile(r"(change(log|s)|history|news|releases?|licen[cs]e|notice|authors|readme)(\.html)?|\.\w*rules")
-_FOREIGN = re.compile(
-    r"(^|/)(node_modules|vendor|vendored|third[_-]party|site-packages|\.yarn|dist|cassettes)/|\.min\."
-)
-_SAMPLE = re.compile(
-    r"(^|/)(_*(fixtures?|snapshots?|mocks?)_*|test-?_?data|examples?|samples?|templates?|golden)/", re.I
-)
-_TEST = re.compile(
+_PROSE_NAME = pattern(r"(change(log|s)|history|news|releases?|licen[cs]e|notice|authors|readme)(\.html)?|\.\w*rules")
+_FOREIGN = pattern(r"(^|/)(node_modules|vendor|vendored|third[_-]party|site-packages|\.yarn|dist|cassettes)/|\.min\.")
+_SAMPLE = pattern(r"(^|/)(_*(fixtures?|snapshots?|mocks?)_*|test-?_?data|examples?|samples?|templates?|golden)/", re.I)
+_TEST = pattern(
     r"(^|/)(_*tests?_*|tests?[-_]\w+|\w+[-_]tests?|e2e|spec|test-?_?data|_*fixtures?_*)/"
     r"|(^|/)(test_[^/]*|conftest\.py|tests?\.rs)$|[._](tests?|spec)\.\w+$|[a-z]Tests?\.\w+$"
 )
-_TEST_CASE = re.compile(r"(^|/)test_[^/]*$|[._](tests?|spec)\.\w+$|[a-z]Tests?\.\w+$")
+_TEST_CASE = pattern(r"(^|/)test_[^/]*$|[._](tests?|spec)\.\w+$|[a-z]Tests?\.\w+$")
 _LOCKS = word_set("""
     package-lock.json npm-shrinkwrap.json yarn.lock pnpm-lock.yaml bun.lock uv.lock poetry.lock pdm.lock pipfile.lock
     cargo.lock go.sum gradle.lockfile gemfile.lock composer.lock
 """)
-_MANIFEST = re.compile(
+_MANIFEST = pattern(
     r"package\.json|pnpm-workspace\.yaml|pyproject\.toml|[\w.-]*requirements[\w.-]*\.(txt|in)|setup\.(py|cfg)|pipfile"
     r"|cargo\.toml|go\.mod|pom\.xml|build\.gradle(\.kts)?|libs\.versions\.toml|\.pre-commit-config\.ya?ml"
     r"|\.(python-version|node-version|nvmrc|tool-versions)|rust-toolchain(\.toml)?"

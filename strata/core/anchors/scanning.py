@@ -18,6 +18,7 @@ _FEW = 12
 # A file that is larger, or has more of the wanted numbers, holds data and no settings.
 _MAX_SETTINGS_BYTES = 300_000
 _MAX_NUMBERS = 400
+_ANY_NUMBER = rb"""\d(?<=[=:<>"' (].)[\d_]*+(?:\.(?!0+\b)\d+)?"""
 _SEPARATORS = bytes(byte if chr(byte).isalnum() or byte == ord("_") or byte > 127 else 32 for byte in range(256))
 
 
@@ -42,16 +43,26 @@ class Scanner:
         self._known: dict[str, int] = {}
         self._seen: dict[str, int] = {}
         self._wanted: set[bytes] = set()
-        self._having: dict[bytes, set[str]] = defaultdict(set)
+        self._having: dict[bytes, list[str]] = defaultdict(list)
+        self._wants_all = False
 
     def want(self, tokens: Iterable[str]) -> int:
         """Returns the first round that looks for all of these."""
+        if self._wants_all:
+            return self.round
         tokens = set(tokens)
         if new := tokens.difference(self._known):
             self.round += 1
             self._known |= dict.fromkeys(new, self.round)
             self._wanted |= {token.encode("utf-8", "replace") for token in new}
         return max(map(self._known.__getitem__, tokens), default=0)
+
+    def want_all(self) -> None:
+        """For many questions that come one at a time: one more round keeps every token, at a cost in memory."""
+        if not self._wants_all:
+            self.round += 1
+            self._wants_all, self._known = True, {}
+            self._numbers, self._numbers_round = re.compile(_ANY_NUMBER), self.round
 
     def few_words(self) -> list[str] | None:
         """All that is wanted, if it is a few plain words."""
@@ -70,15 +81,15 @@ class Scanner:
             self._seen[content] = self.round
             if data is None or b"\0" in data[:8000]:
                 continue
-            found = self._wanted.intersection(data.translate(_SEPARATORS).split())
+            tokens = data.translate(_SEPARATORS).split()
             if numbers and len(data) < _MAX_SETTINGS_BYTES:
-                found |= self._wanted.intersection(_setting_tokens(numbers, data))
-            for token in found:
-                self._having[token].add(content)
+                tokens += _setting_tokens(numbers, data)
+            for token in set(tokens) if self._wants_all else self._wanted.intersection(tokens):
+                self._having[token].append(content)
 
     def having(self, tokens: Iterable[str]) -> set[str]:
-        sets = sorted((self._having.get(token.encode("utf-8", "replace"), set()) for token in tokens), key=len)
-        return sets[0].intersection(*sets[1:]) if sets else set()
+        found = sorted((self._having.get(token.encode("utf-8", "replace"), []) for token in tokens), key=len)
+        return set(found[0]).intersection(*found[1:]) if found else set()
 
 
 def _numbers_pattern(numbers: set[str]) -> re.Pattern[bytes]:

@@ -11,25 +11,24 @@ from typing import Any, NamedTuple
 
 from strata.core.anchors import roles
 from strata.core.anchors.literals import canonical, evaluate
+from strata.core.anchors.patterns import pattern
 from strata.core.anchors.source import Source
 
 _STRUCTURED = ("json", "jsonc", "toml", "yaml", "yml")
 _MAX_KEYS = 20_000
 _MAX_DEPTH = 20
 _EXPRESSION = r"""((?:"[^"\n]*"|'[^'\n]*'|\([^()\n]*\)|[^\n,;(){}"'])+)"""
-_ASSIGNMENT = re.compile(
+_ASSIGNMENT = pattern(
     r"""["']?[ \t]*(?::[ \t]*[\w&'\[\]|.<>, ]+?[ \t]*=(?![=>])|[ \t]\w+[ \t]=(?!=)|:?[:?]?=(?![=>])|:(?!:))[ \t]*"""
 )
 # What follows a name wherever it is given a value. A file without it need not be lexed.
 _MAY_GIVE = r"""(?:["']|[ \t]*(?:\w+[ \t]*)?[:?|=]|[ \t]+[\d("'-])"""
-_FALLBACK = re.compile(r"""(?:["'](?:,\s*(?:default=)?|[\])]\s*(?:\?\?|\|\||or)\s*)|\s*(?:\?\?|\|\|)\s*|:-)""")
-_READS_DEFAULT = re.compile(r"""(?i)(?:(?:env\w*|environ\.get|\.get)[(\[]\s*["']|env\.|\$\{)$""")
-_DEFAULT = re.compile(rf"""\bdefault(?:_value(?:_t)?)?\s*[=:(]\s*{_EXPRESSION}""")
-_CALL_DEFAULT = re.compile(
-    rf"""[\w.]*(?:(?:Field|Option)\(|(?i:getenv|environ\.get)\(\s*["']\w+["'],)\s*{_EXPRESSION}"""
-)
-_NUMBER_GIVEN = re.compile(r"""[=:][ \t]*["']?-?\d""")
-_LAST_NAME = re.compile(r"""(?<![\w-])([A-Za-z_][\w-]*)["']?(?::[ \t]*[\w\[\]| ]+)?[ \t:?]*$""")
+_FALLBACK = pattern(r"""(?:["'](?:,\s*(?:default=)?|[\])]\s*(?:\?\?|\|\||or)\s*)|\s*(?:\?\?|\|\|)\s*|:-)""")
+_READS_DEFAULT = pattern(r"""(?i)(?:(?:env\w*|environ\.get|\.get)[(\[]\s*["']|env\.|\$\{)$""")
+_DEFAULT = pattern(rf"""\bdefault(?:_value(?:_t)?)?\s*[=:(]\s*{_EXPRESSION}""")
+_CALL_DEFAULT = pattern(rf"""[\w.]*(?:(?:Field|Option)\(|(?i:getenv|environ\.get)\(\s*["']\w+["'],)\s*{_EXPRESSION}""")
+_NUMBER_GIVEN = pattern(r"""[=:][ \t]*["']?-?\d""")
+_LAST_NAME = pattern(r"""(?<![\w-])([A-Za-z_][\w-]*)["']?(?::[ \t]*[\w\[\]| ]+)?[ \t:?]*$""")
 
 
 class Setting(NamedTuple):

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from strata.core.anchors import roles
 from strata.core.anchors.model import Anchor
+from strata.core.anchors.patterns import pattern
 from strata.core.anchors.words import word_set
 
 _EXTENSIONS = word_set("""
@@ -18,17 +19,17 @@ _EXTENSIONS = word_set("""
 _BARE_FILES = word_set("""
     makefile justfile dockerfile containerfile procfile gemfile pipfile
 """)
-_PATH = re.compile(r"[\w@.*/+\[\]-]+")
-_PLACEHOLDER = re.compile(r"(?:^|[/_.-])(?:foo|bar|baz|xxx+|N{3,}|X{3,}|YYYY|your|my)(?:$|[/_.-])|path/to|\.\.\.")
+_PATH = pattern(r"[\w@.*/+\[\]-]+")
+_PLACEHOLDER = pattern(r"(?:^|[/_.-])(?:foo|bar|baz|xxx+|N{3,}|X{3,}|YYYY|your|my)(?:$|[/_.-])|path/to|\.\.\.")
 IDENTIFIER = r"[^\W\d][\w$]*"
-_NAME = re.compile(rf"[@$]?\.?(?P<name>{IDENTIFIER}(?:(?:\.|::|#|->){IDENTIFIER})*)!?(?:<[^()]*>|\[[^()]*\])?")
-_CALL = re.compile(
+_NAME = pattern(rf"[@$]?\.?(?P<name>{IDENTIFIER}(?:(?:\.|::|#|->){IDENTIFIER})*)!?(?:<[^()]*>|\[[^()]*\])?")
+_CALL = pattern(
     rf"(?:await |async |def |fn |func |new )*{_NAME.pattern}\((?P<arguments>.*)\)(?:\s*(?:->|:).*|;)?", re.S
 )
-_DECORATED = re.compile(r"^<(\w+)\s*/?>$|^(?:class|def|fn|func|type|struct|enum) (\w+)$")
-_KEBAB = re.compile(r"[a-z][a-z0-9]*(?:[-:][a-z0-9_]+)+")
-_FLAG = re.compile(r"--[a-z][a-z0-9]*(?:-[a-z0-9]+)*(?=[= ]|$)")
-_PACKAGE = re.compile(r"(?:@[\w.-]+/)?[A-Za-z][\w.-]*|[a-z]+\.[a-z]+/[\w./-]+")
+_DECORATED = pattern(r"^<(\w+)\s*/?>$|^(?:class|def|fn|func|type|struct|enum) (\w+)$")
+_KEBAB = pattern(r"[a-z][a-z0-9]*(?:[-:][a-z0-9_]+)+")
+_FLAG = pattern(r"--[a-z][a-z0-9]*(?:-[a-z0-9]+)*(?=[= ]|$)")
+_PACKAGE = pattern(r"(?:@[\w.-]+/)?[A-Za-z][\w.-]*|[a-z]+\.[a-z]+/[\w./-]+")
 _KEYWORDS = word_set("""
     true false null none nil self this any str int bool string async await const
 """)

@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from strata.core.anchors.model import Anchor
+from strata.core.anchors.patterns import pattern
 from strata.core.anchors.shapes import path_anchor
 from strata.core.anchors.words import word_set
 
 SCRIPT_RUNNERS = ("npm", "pnpm", "yarn", "bun")
 TASK_RUNNERS = ("make", "just", "poe", "task")
-_WRAPPER = re.compile(
+_WRAPPER = pattern(
     r"(?:[$>%] |\w+=\S* |(?:sudo|env|time|exec|npx|bunx|uvx) (?:-\S+ )*|(?:uv|poetry|pdm|pipenv|hatch) run (?:--\S+ )*"
     r"|(?:pnpm|npm|yarn) (?:exec|dlx) )*"
 )
@@ -40,9 +41,9 @@ _SYSTEM = word_set("""
 _CREATES = word_set("""
     touch mkdir rm echo curl wget git gh mv
 """)
-_TARGET = re.compile(r"[A-Za-z_][\w:./-]*(?<![:.])")
-_SUBCOMMAND = re.compile(r"[a-z][a-z0-9]*(?:[-_:][a-z0-9]+)*")
-_FLAG = re.compile(r"--[a-z][a-z0-9]*(?:-[a-z0-9]+)*(?==|$)")
+_TARGET = pattern(r"[A-Za-z_][\w:./-]*(?<![:.])")
+_SUBCOMMAND = pattern(r"[a-z][a-z0-9]*(?:[-_:][a-z0-9]+)*")
+_FLAG = pattern(r"--[a-z][a-z0-9]*(?:-[a-z0-9]+)*(?==|$)")
 
 
 def command_anchors(line: str) -> Iterator[Anchor]:

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import islice
 
 from strata.core.anchors import roles
+from strata.core.anchors.patterns import pattern
 
 _DOUBLE = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
 _SINGLE = r"'[^'\\\n]*(?:\\.[^'\\\n]*)*'"
@@ -35,8 +36,8 @@ _FAMILIES = {
     }.items()
     for extension in extensions.split()
 }
-_GENERATED = re.compile(r"@generated|do not (edit|modify)|auto-?generated|generated (by|from|with|code)", re.I)
-_INLINE_TESTS = re.compile(r"^#\[cfg\(test\)\]\s*mod \w+ \{", re.M)
+_GENERATED = pattern(r"@generated|do not (edit|modify)|auto-?generated|generated (by|from|with|code)", re.I)
+_INLINE_TESTS = pattern(r"^#\[cfg\(test\)\]\s*mod \w+ \{", re.M)
 _MAX_OCCURRENCES = 2000
 
 

@@ -9,28 +9,29 @@ from typing import NamedTuple
 from strata.core.anchors.literals import NUMBER, UNIT
 from strata.core.anchors.model import Anchor
 from strata.core.anchors.passages import Passage
+from strata.core.anchors.patterns import pattern
 from strata.core.anchors.shapes import path_anchor
 from strata.core.anchors.words import stems
 
 _SETTING = r"(?:--)?[A-Za-z_][\w.-]*"
-_QUANTITY = re.compile(rf"(?<![\w.#§/:-]){NUMBER}(?:[ -]?{UNIT})?(?![\w/]|[.:-]\d)")
-_ASSIGNMENT = re.compile(
+_QUANTITY = pattern(rf"(?<![\w.#§/:-]){NUMBER}(?:[ -]?{UNIT})?(?![\w/]|[.:-]\d)")
+_ASSIGNMENT = pattern(
     rf"(?:const |let |export )?(?P<name>{_SETTING})(?:: [\w\[\]]+(?= =))?\s*[=:]\s*(?P<value>[^\s=]+|\"[^\"]*\")"
 )
-_NAMED = re.compile(rf"(?:(?P<place>[^\s:]+)::?)?(?P<name>{_SETTING})(?:\(\))?")
-_BARE_SETTING = re.compile(r"(?<![\w/.-])[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+(?![\w/])")
-_COPULA = re.compile(
+_NAMED = pattern(rf"(?:(?P<place>[^\s:]+)::?)?(?P<name>{_SETTING})(?:\(\))?")
+_BARE_SETTING = pattern(r"(?<![\w/.-])[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+(?![\w/])")
+_COPULA = pattern(
     r"(?:\W*(?:in|from)\s+`§+`\)?)?[\s*]*(?:\w+\s+)?"
     r"(?:is|are|=|:|\(|\||of|equals|stays|remains)[\s*]*(?:(?:set to|now|currently|still|always|fixed at)\s+)?[\s*]*"
     r"|[^`]{0,120}?\b[Dd]efault(?:s to|s|\s+is|\s+of|\s+value)?[\s:=*]*"
 )
-_WORD_VALUE = re.compile(r"""(?:[Tt]rue|[Ff]alse)\b|"[^"\n]{1,80}"|'[^'\n]{1,80}'""")
-_INSTRUCTION = re.compile(r"\b(?:set(?:ting)?|pass(?:ing)?|export|when|with|override|try|use)\s+\W*$", re.I)
-_VERSION = re.compile(
+_WORD_VALUE = pattern(r"""(?:[Tt]rue|[Ff]alse)\b|"[^"\n]{1,80}"|'[^'\n]{1,80}'""")
+_INSTRUCTION = pattern(r"\b(?:set(?:ting)?|pass(?:ing)?|export|when|with|override|try|use)\s+\W*$", re.I)
+_VERSION = pattern(
     r"(?<![\w/.-])`?(?P<name>[A-Za-z][\w.-]*[A-Za-z])`?\**(?: version)?:?\**\s*(?:\(|is )?(?:v|>=|≥|\^|==)?\s?"
     r"(?<![\w.-](?<!v))`?(?P<version>\d+(?:\.\d+){0,2})(?![\w%/]|\.\d|-\D)"
 )
-_REFERENCE = re.compile(
+_REFERENCE = pattern(
     r"\b(?:step|phase|section|rule|item|line|issue|pr|adr|rfc|level|layer|tier|stage|part|option|table|case)s?\W*$",
     re.I,
 )

@@ -6,7 +6,6 @@ This is a guess about behaviour, so it is ranked, cut short, and never a doubt.
 from __future__ import annotations
 
 import math
-import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
@@ -19,6 +18,7 @@ from strata.core.anchors.extraction import mentions
 from strata.core.anchors.kinds import commands, names
 from strata.core.anchors.model import Held, Mention, Statement, Touch
 from strata.core.anchors.passages import Passage, passages
+from strata.core.anchors.patterns import pattern
 from strata.core.anchors.recipes import recipes
 from strata.core.anchors.source import Source
 from strata.core.anchors.trees import Excerpt, Tree
@@ -30,7 +30,7 @@ _THRESHOLD = 1.5
 # How often a change must take a plain word out of the code, leaving none, for it to be the name of something.
 _OFTEN = 4
 # A path or a compound name, a word with a capital letter, a decimal, or a number of three digits or more.
-_NOTABLE = re.compile(r"(?<![\w/.-])(?:\w+(?:[-_./]\w+)+|[a-z]*[A-Z]\w{2,}|\d{3,})")
+_NOTABLE = pattern(r"(?<![\w/.-])(?:\w+(?:[-_./]\w+)+|[a-z]*[A-Z]\w{2,}|\d{3,})")
 
 
 def touches(statements: Sequence[Statement], before: Tree, after: Tree, changed: Collection[str]) -> list[Touch]:

@@ -11,6 +11,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import Any, TypeVar
 
 from strata.core.anchors import roles
@@ -100,6 +101,7 @@ class Tree(ABC):
         self.code = code
         self._kept: dict[Callable[..., Any], Any] = {}
         self._scanned = [0, 0]
+        self._containing: dict[tuple[tuple[str, ...], bool], list[str]] = {}
         self._outcomes: dict[tuple[object, ...], Outcome] = {}
 
     @cached_property
@@ -188,14 +190,20 @@ class Tree(ABC):
 
     def containing(self, tokens: Iterable[str], *, everywhere: bool = False) -> list[str]:
         """The files that may have all these tokens, the product's first. `everywhere` adds test cases and samples."""
-        scanner, tokens = self.code.scanner, list(tokens)
+        key = (tuple(tokens), everywhere)
+        if key not in self._containing:
+            self._containing[key] = self._search(*key)
+        return self._containing[key]
+
+    def _search(self, tokens: tuple[str, ...], everywhere: bool) -> list[str]:
+        scanner = self.code.scanner
         since = scanner.want(tokens)
-        paths = []
+        paths: list[str] = []
         for number, group in enumerate(self._code_files[: 1 + everywhere]):
             if self._scanned[number] < since:
                 scanner.scan(self._contents({each: group[each][0] for each in scanner.unseen(group, since)}))
                 self._scanned[number] = since
-            paths += sorted(path for content in scanner.having(tokens) for path in group.get(content, ()))
+            paths += sorted(chain.from_iterable(filter(None, map(group.get, scanner.having(tokens)))))
         return sorted(paths, key=roles.is_test)
 
     def _contents(self, contents: dict[str, str]) -> Iterable[tuple[str, bytes | None]]:
@@ -298,7 +306,7 @@ class WorkTree(Tree):
             return None
         try:
             with open(self._top + path, "rb", buffering=0) as file:
-                return file.read()
+                return file.read(status.st_size)
         except OSError:
             return None
 

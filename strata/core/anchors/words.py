@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from functools import lru_cache
 
+from strata.core.anchors.patterns import pattern
 from strata.core.text.terms import stem
 from strata.core.text.wordlists import STOP
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_WORD = pattern(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 
 def word_set(text: str) -> frozenset[str]:

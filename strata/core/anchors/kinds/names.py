@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from strata.core.anchors import roles, settings
@@ -11,6 +12,7 @@ from strata.core.anchors.definitions import defines, definitions, options, param
 from strata.core.anchors.kinds import paths
 from strata.core.anchors.kinds.kind import Kind
 from strata.core.anchors.model import GONE, Anchor, Held, Outcome, holds
+from strata.core.anchors.patterns import pattern
 from strata.core.anchors.scanning import tokens_of
 from strata.core.anchors.source import Source
 from strata.core.anchors.trees import Tree
@@ -18,8 +20,8 @@ from strata.core.anchors.words import is_distinctive
 
 # A word that more files than this have is no one thing's name, unless the statement says which file it means.
 _MAX_FILES = 150
-_CLASS = re.compile(r"\b(?:class|interface|enum|struct|trait|record|type)\s+$")
-_INHERITS = re.compile(r"\s*(?:\(\s*[^\s)]|.*\b(?:extends|implements)\b|.*&)")
+_CLASS = pattern(r"\b(?:class|interface|enum|struct|trait|record|type)\s+$")
+_INHERITS = pattern(r"\s*(?:\(\s*[^\s)]|.*\b(?:extends|implements)\b|.*&)")
 
 
 class Name(NamedTuple):
@@ -49,8 +51,8 @@ def _tokens(anchor: Anchor) -> Iterable[str]:
 
 
 def _files_with(name: Name, tree: Tree, everywhere: bool = False) -> list[str]:
-    found = (tree.containing(tokens_of(each), everywhere=everywhere) for each in name.spellings)
-    return list(dict.fromkeys(path for paths in found for path in paths))
+    found = [tree.containing(tokens_of(each), everywhere=everywhere) for each in name.spellings]
+    return found[0] if len(found) == 1 else list(dict.fromkeys(chain.from_iterable(found)))
 
 
 def _files_of(name: Name, tree: Tree, everywhere: bool = False) -> list[str]:
