@@ -82,8 +82,8 @@ def _value_after(passage: Passage, masked: str, spans: list[re.Match[str]], at: 
     starts = {
         span.start(): span[2] for span in spans if span.start() >= at and (" " not in span[2] or span[2][0] in "\"'")
     }
-    for pattern in (_QUANTITY, _WORD_VALUE):
-        starts |= {found.start(): found[0] for found in pattern.finditer(masked, at)}
+    for kind in (_QUANTITY, _WORD_VALUE):
+        starts |= {found.start(): found[0] for found in kind.finditer(masked, at)}
     column = _default_column(passage)
     for start in sorted(starts)[:4]:
         in_column = masked.count("|", 0, start) == column and masked[:start].rstrip().endswith("|")
