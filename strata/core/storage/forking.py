@@ -33,8 +33,8 @@ def in_child(work: Callable[[], Any]) -> Iterator[Callable[[], Any]]:
         try:
             gc.disable()  # A finalizer would close the parent's databases.
             os.close(reading)
-            with open(writing, "wb") as pipe:
-                pipe.write(marshal.dumps(work()))
+            with open(writing, "wb") as output:
+                output.write(marshal.dumps(work()))
         finally:
             os._exit(0)
     os.close(writing)

@@ -68,7 +68,7 @@ class _Adoption:
         draft.extra |= {"branch": self.other.name, "skipped": list(skipped.values())}
         self._warn(taken, [each.entry.id for each in arrivals.values() if each not in taken])
         change, result = conclude(draft)
-        moved = (path for arrival in taken if (path := arrival.replaces))
+        moved = (arrival.replaces for arrival in taken if arrival.replaces)
         gone = tuple(FileChange(path, digest(self.snapshot.read(path) or b""), None) for path in moved)
         change = change._replace(files=(*change.files, *gone))
         return change, replace(result, paths=tuple(change.paths))

@@ -49,8 +49,10 @@ def lines(snapshot: Snapshot, view: View) -> Lines:
         counting = view.entry(file.id) if isinstance(file, Entry) else None
         line = line_of(file, data, view.standing(counting) if counting else None)
         line |= {"followed": counting.followed._asdict()} if counting and counting.followed else {}
-        if found := secrets.find(line["file"].get("text", "")):
-            warnings.append(f"{file.path}:{found[1]} holds what looks like {found[0]}; `import jsonl` will refuse it.")
+        if secret := secrets.find(line["file"].get("text", "")):
+            warnings.append(
+                f"{file.path}:{secret[1]} holds what looks like {secret[0]}; `import jsonl` will refuse it."
+            )
         made.append(line)
     exported = {file.path for file in index.unreadable_files()}
     strays = (file for file in snapshot.catalog.unreadable() if not file.mount and file.path not in exported)

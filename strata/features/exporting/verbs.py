@@ -43,7 +43,7 @@ class ExportVerbs(Base):
 
         file = None if path == "-" else earlier_export(place(path))
         made = self._read(lines)
-        result: LinesExport = {
+        result: LinesExport = {  # type: ignore[typeddict-item]  # mypy wants the optional `text` in what is unpacked.
             **_result("jsonl", path, made.counts["entry"], made.warnings, dry_run),
             "records": made.counts["record"],
             "unreadable": made.counts["unreadable"],

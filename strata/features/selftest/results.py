@@ -19,7 +19,7 @@ class QuestionResult(TypedDict):
     evidence: bool
     why: str | None
     question: str
-    about: tuple[str, ...]
+    about: list[str]
     answer: NotRequired[str | None]
 
 

@@ -97,7 +97,7 @@ class Semantic:
             return {}, {}
         # A query may be a private prompt, and leaves no trace on disk.
         entries, asked = self._entries(index), self._vectors([text], keep=False)[0]
-        common = entries.sum_of_claims() / (index.size + _UNSEEN)
+        common = (entries.sum_of_claims() / (index.size + _UNSEEN)).astype("float32")
         to_asked, to_common = entries.products(asked), entries.products(common)
         # The cosine of (vector - common) and (asked - common), multiplied out so that the matrix need not be copied.
         lengths = (1 - 2 * to_common + common @ common).clip(min=1e-9) ** 0.5
