@@ -19,7 +19,7 @@ def test_only_a_person_reviews_it_by_confirming_or_dropping(store, cli, monkeypa
     store.file("Invoices are due in 30 days", "finding", "Terms", id="FIN-OWN")
     with monkeypatch.context() as shell:
         shell.setenv("CLAUDECODE", "1")
-        cli("supersede", "FIN-OWN", "Invoices are due in 45 days", "--id", "FIN-NEW")
+        cli("supersede", "FIN-OWN", "Invoices are due in 45 days", "-s", "Terms", "--id", "FIN-NEW")
         cli("file", "The logo is blue", "-c", "finding", "-s", "Seen", "--id", "FIN-NOISE")
         cli("confirm", "FIN-NEW")
     assert unreviewed(cli) == ["FIN-NEW", "FIN-NOISE"]

@@ -92,7 +92,7 @@ def test_a_file_is_tied_by_mentions_citations_and_commits(store, write, code, cl
     )
     code({"b.py": "1"}, "Store instants, per ADR 0003")
     assert "sign every webhook" in claude.read("a.py")
-    assert "Keep dates as UTC" in claude.read("b.py")
+    assert "keep dates as utc" in claude.read("b.py")
     assert ids(claude.read("d.py")) == ids(claude.read("jobs/report.py", session_id="s2")) == ["FIN-SLOW"]
     assert claude.read("quadr2.py", session_id="s3") == claude.read("docs/adr/0001-x.md", session_id="s3") == ""
 
