@@ -127,6 +127,9 @@ def _item(harvest: Harvest, document: Document, shared: str) -> Item:
     topics += topics_in([document.text("group")])
     body = body_of(document)
     claim, context = decisions.claim_of(document, title)
+    if status in DEAD_STATUSES:
+        # The guard must know the words when they come back without their strokes.
+        claim, context = (re.sub(r"~~([^~]+)~~(?=\W*(?:\(.*\))?$)", r"\1", text) for text in (claim, context))
     refused = refusal(document, title, claim) if status == "rejected" else None
     if refused:
         # "Do not bundle a broker" holds. What is dead is the proposal, which the title names.

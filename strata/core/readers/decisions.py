@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from strata.core.model.entry import MAX_CLAIM
 from strata.core.readers.blocks import Block, descend
 from strata.core.readers.documents import DECISION_KEYS, Document, Section
+from strata.core.readers.headers import text_of
 from strata.core.readers.inline import plain
 from strata.core.readers.prose import clip, joined, telling
 from strata.core.readers.references import own_number
@@ -22,13 +23,16 @@ _DECISION = (
     r"outcome|resolution|verdict|conclusion|recommendation",
 )
 PROPOSAL = (
-    r"(proposed-)?(solution|design|approach|changes?)|proposal",
+    r"(proposed-)?(solution|design|approach|changes?)|((solution|design)-)?proposal",
     r"what|summary|abstract|tl-dr|overview",
     "how",
 )
 CONTEXT = r"context.*|(the-)?problem.*|background|motivation|why"
+# In "Chosen Option B", the word is part of the option's name.
 _CHOSEN = re.compile(
-    r"\W*(?:chosen|selected|preferred) (?:option|solution|approach|alternative)s?(?: is| was)?[\s:–—-]*", re.I
+    r"\W*(?:(?:chosen|selected|preferred) (?:(?=\w+ (?:\d+|(?-i:[A-F]))(?:$|[:.,]| [-–—(]| because))"
+    r"|(?:option|solution|approach|alternative)s?(?: is| was)?[\s:–—-]*)|chosen (?=(?-i:[A-Z])|[\"“`]))",
+    re.I,
 )
 _FIRM = re.compile(
     r"\b(?:we(?:'ll| will| shall| have)? (?:decided?|cho+se|chosen|agreed?|adopt|use|go with|propose|opt)"
@@ -74,8 +78,12 @@ _TIES = re.compile(
 _POINTS_ELSEWHERE = re.compile(
     r"^(?:its?|they|their|(?:this|that|these|those) (?:is|are|was|will|would))\b"
     r"|\b(?:option|alternative|proposal) ?#?(?:\d|[A-F]\b)"
-    r"|\b(?:the following|as follows|below|above)\W*$",
+    r"|\b(?:as follows|below|above|the (?:following|above)(?: \w+){0,2})\W*$|^the above\b",
     re.I,
+)
+_NO_DECISION = re.compile(
+    rf"{CONTEXT}|status|state|date|reason|rationale|alternative|option|reject|consequence|impact|trade|risk|note|question"
+    r"|issue|author|decider|owner|who|relate|link|source|ref|super[sc]e|replace|amend|tags|scope|trigger|revisit|before"
 )
 # A sentence shorter than this seldom says all that was decided.
 _ENOUGH = 25
@@ -83,7 +91,11 @@ _STATING_TITLE = 5
 
 
 def decision_section(document: Document) -> Section | None:
-    return document.section(*_DECISION)
+    section = document.section(*_DECISION)
+    if section and section.name == "conclusion" and document.section(PROPOSAL[0]):
+        # Beside a proposal, a conclusion mostly sums up an analysis or praises the design.
+        return section if any(map(_FIRM.search, passages(section.blocks))) else None
+    return section
 
 
 def title_of(document: Document, shared: str = "") -> str:
@@ -241,7 +253,12 @@ def _proposed(document: Document, title: str, room: int) -> str:
     prose = [block for block in document.blocks if block.start < first and block.start not in document.field_lines]
     # A title of many words states that decision, and the prose only explains it.
     names_subject = len(title.split()) < _STATING_TITLE
-    return _decided(document, prose, title, room) if document.place and names_subject else ""
+    if not (document.place and names_subject):
+        return ""
+    # Under a label of the log's own, such as "Approach".
+    labelled = (plain(text_of(value)) for key, value, line in document.fields if line and not _NO_DECISION.search(key))
+    stated = next((text for text in labelled if len(text.split()) > 3), "")
+    return _decided(document, prose, title, room) or _filled(sentences(stated) or [""], room)
 
 
 def _filled(said: list[str], room: int) -> str:
@@ -258,7 +275,8 @@ def _name_options(document: Document, text: str) -> str:
     """`Option 2` means nothing away from its record, so its name is put beside it."""
 
     def named(found: re.Match[str]) -> str:
-        name = _option_name(document, found[2])
+        is_aside = text[: found.start()].endswith(" (")  # As in "Shared buckets (option 2)".
+        name = "" if is_aside else _option_name(document, found[2])
         if not name or len(telling(name) & telling(text)) * 2 > len(telling(name)):
             return found[0]
         return found[0] if re.match(r"\s*[-:;–(]\s*\w", text[found.end() :]) else f"{found[0]} ({clip(name, 90)})"

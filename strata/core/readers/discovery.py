@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import pairwise
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from strata.core.readers.folders import origin_of, walk
+from strata.core.readers.folders import RULE_FOLDERS, origin_of, walk
 from strata.core.readers.harvest import Folder, Harvest
 from strata.core.readers.markup import SUFFIXES
 
@@ -79,6 +80,9 @@ def is_rule_file(path: str) -> bool:
     *folders, name = bare_name(path).split("/")
     if _RULE_FILES.fullmatch(name):
         return True
+    is_kept = any(above.startswith(".") and below in RULE_FOLDERS for above, below in pairwise(folders))
+    if is_kept and name.endswith(".md") and name != "readme.md":
+        return True
     inside = ((_AGENT_FOLDERS.get(folder), "/".join([*folders[n + 1 :], name])) for n, folder in enumerate(folders))
     return name.endswith(".md") and any(loaded and re.fullmatch(loaded, rest) for loaded, rest in inside)
 
@@ -110,8 +114,9 @@ def find_sources(top: Path, files: Iterable[str] | None = None) -> list[Source]:
         if path.suffix.lower() not in (*SUFFIXES, ".mdc", "") or any(map(_FOREIGN.fullmatch, path.parts[:-1])):
             continue
         if is_rule_file(file):
-            # A page of a manual may bear an agent's name; the files that agents load are in capitals.
-            if path.parent.name in _AGENT_FOLDERS or not re.fullmatch(r"[a-z]+\.md", path.name) or _in_own_folder(path):
+            # A page of a manual may bear an agent's name; below the top, the files that agents load are in capitals.
+            is_page = re.fullmatch(r"[a-z]+\.md", path.name) and file not in ("agents.md", "claude.md")
+            if path.parent.name in _AGENT_FOLDERS or not is_page or _in_own_folder(path):
                 rules.append(file)
         elif path.suffix.lower() in SUFFIXES:
             above = [folder for folder in reversed(path.parents) if _holds_records(folder, named)]

@@ -30,6 +30,7 @@ DECISION_KEYS = (
 )  # fmt: skip
 # `**Status** Accepted`, `Status - Accepted` and a bare `**Status**`, none of which has a colon.
 _NO_COLON = re.compile(r"^\W*?(?:(\*\*|__)(status|date)\1(?!\s*:)|(status|date)(?: [-–—=] |\s*$))\s*[-–—]?", re.I)
+_IN_BRACKETS = re.compile(r"^\s*【(\w{1,12})】[:：]?")
 _BETWEEN_FIELDS = re.compile(r"<br\s*/?>|\s[|·•]\s(?=[*_]*[A-Z][\w ]{1,20}[*_]*:)|(?<=[\d.])\s+(?=[*_]*Status[*_]*:)")
 _LABELLED = re.compile(
     r"(?:[*_\s]|[^\w\x00-\x7f])*([^\W\d_][\w /-]{1,30}?)[*_\s]*(?:::?[*_]*(?:\s+|$|(?=\w))|：[*_\s]*)(.*)"
@@ -164,6 +165,11 @@ def read_document(origin: str, text: str, comments: bool = False, beside: dict[s
 
 def field_name(text: str) -> str:
     name = re.sub(r"^(?:\d+-)+|-optional$", "", normal(plain(text)))
+    if name not in ENGLISH_NAMES and "-" in name:
+        # A name in two languages: "Status / Статус".
+        english = {ENGLISH_NAMES.get(word, word) for word in name.split("-")}
+        if len(english) == 1 and english <= _SECTION_NAMES:
+            return english.pop()
     return ENGLISH_NAMES.get(name, name)
 
 
@@ -242,7 +248,7 @@ def _in_paragraph(block: Block) -> list[Field]:
     runs_on = False
     for offset, line in enumerate(block.text.split("\n")):
         for part in _BETWEEN_FIELDS.split(line):
-            part = _NO_COLON.sub(lambda label: f"{label[2] or label[3]}: ", part)
+            part = _NO_COLON.sub(lambda label: f"{label[2] or label[3]}: ", _IN_BRACKETS.sub(r"\1: ", part))
             if labelled := _LABELLED.match(part):
                 found.append(Field(field_name(labelled[1]), labelled[2].strip(" \\"), block.start + offset + 1))
                 runs_on = found[-1].key in DECISION_KEYS or bool(_HEADING_FIELD.fullmatch(found[-1].key))

@@ -10,12 +10,17 @@ DEAD_WORD = r"(?P<word>super[sc]ee?ded|deprecated|obsolete|withdrawn|rejected|re
 _NO_LONGER = r"no longer (?:appl(?:y|ies|icable)|valid|in (?:use|force|effect)|used|relevant|true|current|enforced)"
 _ENDED = (
     rf"(?:super[sc]ee?ded|deprecated|obsolete|withdrawn|retired|archived|outdated|{_NO_LONGER}"
-    r"|veraltet|устарел\w*|已?[废弃][弃用]|廃止|非推奨|폐기됨?)"
+    r"|veraltete?|устаре[лв]\w*|已?[废弃][弃用]的?|廃止(?:済みの?|された)?|非推奨の?|폐기[됨된]?)"
 )
-_KINDS_OF_TEXT = r"(?:rules?|guidelines?|guidance|instructions?|conventions?|decisions?|notes?|sections?|policies)"
+_KINDS_OF_TEXT = (
+    r"(?:rules?|guidelines?|guidance|instructions?|conventions?|decisions?|notes?|sections?|policies"
+    r"|regeln|правила|规则|ルール|규칙)"
+)
+_IGNORE = r"(?:do not|don't) follow|ignore(?: th(?:is|ese))?"
 _ENDED_HEADING = re.compile(
-    rf"\W*(?:{_ENDED}(?:(?: ?[/&] ?| and | or ){_ENDED})?(?: {_KINDS_OF_TEXT})?"
-    rf"|(?:old|former|previous|removed) {_KINDS_OF_TEXT}|archive)\W*(?:[(—–-].*)?"
+    rf"\W*(?:{_ENDED}(?:(?: ?[/&] ?| and | or ){_ENDED})?(?: ?{_KINDS_OF_TEXT})?"
+    rf"|(?:old|former|previous|removed|historical) {_KINDS_OF_TEXT}|archive)\W*(?:[(—–-].*)?"
+    rf"|\W*(?:old|former|previous|historical|legacy)\b.*(?:[(\[,]|\s[—–-]) ?(?:{_IGNORE})\W*"
     rf"|.*(?:[(\[]|\s[—–-]\s)\W*{_ENDED}\b.*|\W*\[?{_ENDED}(?:\]|:| [—–-]) .*|.*\b{_NO_LONGER}\W*|~~[^~]+~~.*",
     re.I,
 )
@@ -61,6 +66,6 @@ def without_callout(paragraph: str) -> str:
     first, _, rest = paragraph.partition("\n")
     if not (found := _CALLOUT.fullmatch(first)):
         return paragraph
-    kind, title = found["a"] or found["b"] or found["c"], found["title"].strip(' "[]')
+    kind, title = found["a"] or found["b"] or found["c"], re.sub(r"^\[(?!\[)(.*)\]$", r"\1", found["title"].strip(' "'))
     said = [kind] if re.fullmatch(_ENDED, kind, re.I) else []
     return ". ".join(filter(None, (*said, title.rstrip(".:"), rest.removesuffix(":::").strip())))

@@ -19,6 +19,8 @@ from strata.core.text.display import visible
 from strata.core.text.markdown import classified
 
 MAX_SOURCE = 4 << 20
+# New agents keep coming, and each has one of these in a dot folder of its own.
+RULE_FOLDERS = ("rules", "memory", "memories")
 _TOOL_FOLDERS = frozenset({"node_modules", "__pycache__", "site-packages", "venv"})
 # Names that say what a folder holds and not whose it is.
 _COMMON = word_set("""
@@ -67,7 +69,10 @@ def origin_of(path: Path, root: Path) -> str:
 
 
 def walk(harvest: Harvest, top: Path, hidden: frozenset[str] = frozenset()) -> Iterator[Path]:
-    """Files under `top` in a fixed order. Of folders that start with a dot, only those in `hidden` are entered."""
+    """Files under `top` in a fixed order. Folders that start with a dot are passed over.
+
+    With `hidden`, agents' folders are entered: those that it names, and any that holds one of `RULE_FOLDERS`.
+    """
     root = harvest.folder.root
 
     def unlisted(error: OSError) -> None:
@@ -78,7 +83,10 @@ def walk(harvest: Harvest, top: Path, hidden: frozenset[str] = frozenset()) -> I
         harvest.watched.add(here)
         entered = []
         for name in sorted(folders):
-            if (name.startswith(".") and name not in hidden) or name in _TOOL_FOLDERS:
+            is_hidden = name.startswith(".") and name not in hidden
+            if is_hidden and hidden:
+                is_hidden = not any(os.path.isdir(here / name / below) for below in RULE_FOLDERS)
+            if is_hidden or name in _TOOL_FOLDERS:
                 continue
             if (here / name).is_symlink():
                 harvest.note("skipped", origin_of(here / name, root), "a link to a folder, which is not followed")

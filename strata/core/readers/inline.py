@@ -13,9 +13,11 @@ from functools import lru_cache
 WIKILINK = re.compile(r"\[\[([^\[\]|\n]+?)(?:\\?\|([^\[\]\n]*))?\]\]")
 CODE_SPAN = re.compile(r"(`+)[^`]+\1")
 _SHORTCODE = re.compile(r"""\{\{[<%]\s*(?:rel)?ref\s+["']?([^"'>%\s]+)["']?\s*[>%]\}\}|\{%\s*link\s+(\S+)\s*%\}""")
-# Code, an escaped mark, a glob and an address are set aside while the rest is searched for markup.
+# Code, an escaped mark, a name such as `__init__`, a Windows path, a glob and an address are
+# set aside while the rest is searched for markup.
 _LITERAL = re.compile(
     r"\\(?P<escaped>[*_\[\]<>#|~`]|(?<=\d\\)\.)|(?<!`)(?P<ticks>`+)(?!`).{1,2000}?(?<!`)(?P=ticks)(?!`)"
+    r"|(?<!\w)__[a-z]+(?:_[a-z]+)*__(?!\w)|\b[A-Z]:\\(?!\\)\S*[^\s*_]"
     r"|(?<![\w*])\*\*/[^\s*]*/\*\*|/\*\*/|<(?P<address>(?:https?://|mailto:)[^\s<>]+|[\w.+-]+@[\w.-]+)>"
 )
 _HELD = re.compile("\0(\\d+)\0")
@@ -66,11 +68,17 @@ def _without_markup(text: str) -> str:
         text = _LINK.sub(r"\1", _LINK.sub(r"\1", text))
     if "<" in text:
         text = _LAYOUT.sub(" ", _WRAPPED.sub(r"\2", text))
-        text = _STYLED.sub(r"\2", _STYLED.sub(r"\2", text))
+        text = _STYLED.sub(_without_tags, _STYLED.sub(_without_tags, text))
     for _ in range(2):
         text = _STARS.sub(_without_stars, text) if "*" in text else text
         text = _UNDERSCORES.sub(_without_underscores, text) if "_" in text else text
     return _ENTITY.sub(lambda found: html.unescape(found[0]), text)
+
+
+def _without_tags(found: re.Match[str]) -> str:
+    """In "open with <b> and close with </b>", the tags are words of the sentence."""
+    are_words = re.search(r"[a-z] $", found.string[: found.start()]) and re.fullmatch(r",? [a-z].* ", found[2])
+    return found[0] if are_words else found[2]
 
 
 def _without_stars(found: re.Match[str]) -> str:

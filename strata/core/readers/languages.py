@@ -6,7 +6,8 @@ import re
 
 _NAMES = {
     "status": "estado statut stato zustand статус состояние ステータス 状態 状态 狀態 상태"
-    " current-status decision-status adr-status",
+    " 决策状态 当前状态 決策狀態 current-status decision-status adr-status durum stav tila állapot stare статус-решения"
+    " стан trạng-thái",
     "date": "datum fecha дата 日付 日期 날짜 일자",
     "decision": "entscheidung beschluss décision decisión decisão decisione besluit решение"
     " 決定 決定事項 決定内容 决策 决定 決策 결정 결정-사항",

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from strata.core.model.entry import DEAD_STATUSES
 from strata.core.readers.blocks import descend
-from strata.core.readers.documents import Document
+from strata.core.readers.documents import DECISION_KEYS, Document
 from strata.core.readers.endings import DEAD_WORD, ends_text, without_callout
 from strata.core.readers.extent import narrowed_after
 from strata.core.readers.harvest import Harvest
+from strata.core.readers.headers import list_of, text_of
 from strata.core.readers.inline import plain
 from strata.core.readers.record_body import amendments
-from strata.core.readers.references import own_number
+from strata.core.readers.references import own_number, references_in
 from strata.core.readers.vocabulary import is_empty, is_placeholder, is_unknown, split_status, status_of
 
 _BANNER = re.compile(
@@ -36,6 +38,9 @@ _UNDONE = re.compile(
     r"\b(?P<rest>.*)",
     re.I,
 )
+_STRUCK = re.compile(r"(?:[\w-]*\d\W+?)?~~[^~]+~~\W*(?:\(.*\))?")
+_STAGE_KEYS = ("lifecycle", "stage", "phase", "standing")
+_TAG = re.compile(rf"#?(?:status[/:-])?{DEAD_WORD}", re.I)
 _FOLDER = re.compile(r"[\W\d_]*(super[sc]eded|deprecated|obsolete|withdrawn|rejected|retired)", re.I)
 
 
@@ -61,6 +66,11 @@ def stated_status(harvest: Harvest, document: Document, strict: bool = False) ->
         return Stated(status_of(word)[0], plain(text), text)
     if status == "open" and _ONLY_A_LINK.match(wording):
         return Stated(None, wording, field)
+    if not status and any(unicodedata.category(character) == "So" for character in field):
+        status, wording = "open", plain(field)  # A sign such as ❌, and no word.
+    tags = document.find("tags", "tag")
+    if tag := next(filter(_TAG.fullmatch, list_of(tags.value) if tags else ()), None):
+        harvest.note("guessed", document.origin, f"has the tag '{tag}', which may only name a subject, and stays live")
     if status == "open" and is_unknown(wording):
         line = found.line if (found := document.find("status", "state")) else None
         harvest.note(
@@ -76,6 +86,7 @@ def is_banner(paragraph: str) -> bool:
 
 def _marks(document: Document) -> Iterator[tuple[str, str, str]]:
     first = document.sections[0].heading.start if document.sections else len(document.lines)
+    yield from _in_other_fields(document, first)
     head = [block for block in document.blocks if block.start < first and block.kind in ("paragraph", "blockquote")]
     later = [block for block in document.blocks if block.kind == "paragraph" and _OF_ITSELF.match(block.text)]
     for block in descend([*head[:3], *later]):
@@ -95,9 +106,24 @@ def _marks(document: Document) -> Iterator[tuple[str, str, str]]:
             yield "deprecated", " ".join(block.text for block in section.blocks[:1]), "first section"
     if found := _IN_TITLE.search(document.title) or _BEFORE_TITLE.search(document.title):
         yield found["word"], found["word"], "title"
+    if any(_STRUCK.fullmatch(plain(text)) for text in (document.title, document.text(*DECISION_KEYS))):
+        yield "obsolete", "", "struck-out text"
     for folder in PurePosixPath(document.origin).parent.parts:
         if found := _FOLDER.fullmatch(folder):
             yield found[1], found[1], "folder"
+
+
+def _in_other_fields(document: Document, head_end: int) -> Iterator[tuple[str, str, str]]:
+    """A status may be written twice, and only one kept up. Lower down or in a table, it is that of something else."""
+    top = min((section.heading.level for section in document.sections), default=0)
+    headings = {section.heading.start + 1 for section in document.sections if section.heading.level == top}
+    for key, value, line in document.fields:
+        in_head = line is None or (line <= head_end and "|" not in document.lines[line - 1])
+        if (key == "status" or key in _STAGE_KEYS) and (in_head or line in headings):
+            status, wording = status_of(text := text_of(value))
+            # Whether a named successor replaces all of it is judged with that record in hand.
+            if status in DEAD_STATUSES and (status != "superseded" or not references_in(text)):
+                yield status, text if key == "status" else wording, f"other {key}" if key == "status" else key
 
 
 def _is_whole(rest: str) -> bool:

@@ -33,6 +33,8 @@ _PART_OF_RECORD = re.compile(
 _ABOUT_THE_LOG = re.compile(
     r"(table-of-)?contents|index|about.*|purpose|legend|usage|how-to.*|(\w+-){0,2}(template|format)|conventions|references"
 )
+_DECIDED = re.compile(r"what-(\w+-){1,2}(decided|chose|chosen)|(final|the|our)-decision|decision-(made|taken|summary)")
+_DECISION_LINE = re.compile(r"^[*_]*decision[*_]*:", re.I | re.M)
 _TITLE_COLUMNS = ("title", "topic", "subject", "question", "area", "name")
 _NUMBER_COLUMNS = ("id", "adr", "no", "number", "ref", "")
 
@@ -90,6 +92,9 @@ def _readings(document: Document, named: bool) -> Iterator[list[_Part]]:
     if named and len(bold := _bold_titled(document)) > max(1, len(rows)):
         yield bold
     titled = _titled(document)
+    for parts in (_dated_lines(document), _labelled(document)) if named else ():
+        if len(parts) > max(1, len(rows), len(titled)):
+            yield parts
     if len(titled) > 1 and _have_fields(document, titled):
         yield _under(document, titled)
     if named:
@@ -118,13 +123,43 @@ def _bold_titled(document: Document) -> list[_Part]:
         bold = re.match(r"\*\*(.{1,600}?)\*\*", block.text, re.S) if block.kind == "paragraph" else None
         if bold and (_NUMBER.match(title := plain(bold[1])) or re.match(_DAY, title)):
             titles[block.start] = title
-    stops = sorted({*titles, *(section.heading.start for section in document.sections), len(document.lines)})
+    return _opened_by(document, titles, "title")
+
+
+def _dated_lines(document: Document) -> list[_Part]:
+    """Records that are a line with the day in front, as agents append them to a memory bank."""
+    lines = {}
+    for block in (block for block in document.blocks if block.kind == "paragraph"):
+        for number, line in enumerate(block.text.split("\n"), block.start):
+            if re.match(rf"[\[(]?{_DAY}", line) and len(_undated(line)[1].split()) > 2:
+                lines[number] = plain(line)
+    return _opened_by(document, lines, "decision")
+
+
+def _opened_by(document: Document, openings: dict[int, str], key: str) -> list[_Part]:
+    """A record from each of these lines to the next, or to a heading. The line gives its day and its field `key`."""
+    stops = sorted({*openings, *(section.heading.start for section in document.sections), len(document.lines)})
     parts = []
     for start, end in pairwise(stops):
-        if start in titles:
-            day, title = _undated(titles[start])
-            header = _from_above(document, start) | {"title": title} | ({"date": day} if day else {})
-            parts.append(_Part(_name_of(titles[start]), start, end, header))
+        if start in openings:
+            day, said = _undated(openings[start])
+            header = _from_above(document, start) | {key: said} | ({"date": day} if day else {})
+            parts.append(_Part(_name_of(openings[start]), start, end, header))
+    return parts
+
+
+def _labelled(document: Document) -> list[_Part]:
+    """Records with no heading, each with a line `Decision:`, which opens it unless horizontal rules part them."""
+    decided = [block for block in document.blocks if block.kind == "paragraph" and _DECISION_LINE.search(block.text)]
+    breaks = [block for block in document.blocks if block.kind in ("hr", "heading")]
+    parts: list[_Part] = []
+    for block, following in zip(decided, [*decided[1:], None], strict=False):
+        above = max((each.end for each in breaks if each.end <= block.start), default=0)
+        start = block.start if parts and parts[-1].end > above else above
+        end = min((each.start for each in breaks if each.start > block.start), default=len(document.lines))
+        end = min(end, following.start) if following else end
+        said = plain(_DECISION_LINE.split(block.text)[1].split("\n")[0].lstrip("*_"))
+        parts.append(_Part(_name_of(said), start, end, _from_above(document, block.start)))
     return parts
 
 
@@ -253,7 +288,7 @@ def _has_labels(found: list[Block]) -> bool:
 
 
 def _rows(document: Document, table: Block, named: bool) -> Iterator[_Part]:
-    names = [field_name(cell) for cell in table.rows[0]]
+    names = ["decision" if _DECIDED.fullmatch(name := field_name(cell)) else name for cell in table.rows[0]]
     decides = set(names) & set(DECISION_KEYS) or (named and "status" in names and set(names) & set(_TITLE_COLUMNS))
     if not decides or len(table.rows) < (2 if named else 3):
         return

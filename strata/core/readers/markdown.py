@@ -10,7 +10,7 @@ from typing import Any
 
 from strata.core.model.entry import ATTRIBUTES, CATEGORIES, DEAD_STATUSES, MAX_CLAIM
 from strata.core.readers.blocks import descend
-from strata.core.readers.documents import Document, documents
+from strata.core.readers.documents import INDEX_NAMES, Document, documents
 from strata.core.readers.folders import name_folder
 from strata.core.readers.harvest import CONTEXT, Harvest, Item
 from strata.core.readers.headers import list_of, normal, text_of
@@ -92,6 +92,8 @@ def _no_page(document: Document, templates: set[str], origins: set[str]) -> str 
 
 def page_item(harvest: Harvest, document: Document, strict: bool = False) -> Item:
     """What a page says of itself; its links come later. With `strict`, only a field can give its status."""
+    if _is_first_section(document):
+        document.title, document.heading = "", None
     title = clip(document.title or document.stem.replace("_", " "), 160)
     opening = plain(document.text("description", "summary", "abstract")) or _opening(document)
     claim, context = _claim(title, opening)
@@ -127,6 +129,17 @@ def page_item(harvest: Harvest, document: Document, strict: bool = False) -> Ite
         if found := document.find(*names):
             item.fields[key] = list_of(found.value)
     return item
+
+
+def _is_first_section(document: Document) -> bool:
+    """Whether the heading that was taken for a note's title is a word such as "Setup", and its subject is its name."""
+    heading = document.heading
+    if not heading or document.text("title", "status") or own_number(document) or len(words(document.title)) > 2:
+        return False
+    has_equals = any(section.heading.level == heading.level for section in document.sections)
+    is_top = heading.level == 1 and (heading is document.blocks[0] or not has_equals)
+    is_named = document.stem.lower() not in INDEX_NAMES
+    return not is_top and is_named and not telling(document.title) & telling(document.stem)
 
 
 def foreign_keys(header: dict[str, Any]) -> dict[str, Any]:

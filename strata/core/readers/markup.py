@@ -45,6 +45,7 @@ def _from_rst(lines: list[str]) -> list[str]:
             line = re.sub(r":(pep|rfc):`(?:[^`<]*<)?(\d+)[^`]*`", lambda m: f"{m[1].upper()} {m[2]}", line)
             line = re.sub(r":doc:`(?:([^`<]*?)\s*<)?([^`<>]+)>?`", lambda m: f"[{m[1] or m[2]}]({m[2]}.rst)", line)
             line = re.sub(r"`([^`<]+?)\s*<([^`>]+)>`__?", r"[\1](\2)", line)
+            line = re.sub(r"(?<![`\w])`([^`]+)`__?(?!\w)", r"\1", line)  # A link by its name is no code.
             line = re.sub(r"(?<!`)``([^`]+)``(?!`)|:[a-z:]+:`([^`]+)`", lambda m: f"`{m[1] or m[2]}`", line)
         out.append(line)
     return out

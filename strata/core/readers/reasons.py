@@ -6,13 +6,16 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from strata.core.model.entry import DEAD_STATUSES
 from strata.core.readers.blocks import Block, descend
 from strata.core.readers.decisions import CONTEXT, decision_section, passages
 from strata.core.readers.documents import PART, Document
+from strata.core.readers.headers import text_of
 from strata.core.readers.inline import CODE_SPAN, plain
 from strata.core.readers.prose import clip, telling, word_set, words
 from strata.core.readers.record_body import OPTIONS
 from strata.core.readers.references import Catalogue, own_number, references_in
+from strata.core.readers.vocabulary import status_of
 from strata.core.text.english.sentences import sentences
 
 _FAULT = re.compile(
@@ -60,14 +63,18 @@ class _Said(NamedTuple):
 
 def reason_in(field: str, wording: str) -> str | None:
     """What a status field says of a death. A bare status, or a pointer to the successor, gives no reason."""
-    # A line that is long, or is followed by a small letter, was wrapped in the middle of a sentence.
-    raw = re.sub(r"\n(?=[a-z(`])|(?<=[^\n]{60})\n", " ", field).split("\n")
-    raw = [line for line in raw if line.strip()]
-    raw = raw[next((n for n, line in enumerate(raw) if wording in plain(line)), 0) :]
+    raw = _lines_from(wording, field)
     if len(set().union(*map(_explaining_words, raw))) < 2:
         return None
     lines = [plain(line) for line in raw if len(_explaining_words(line)) > 1 or not references_in(line)]
     return clip(" ".join(line if line.endswith((".", ":")) or len(lines) == 1 else f"{line}." for line in lines))
+
+
+def _lines_from(wording: str, field: str) -> list[str]:
+    # A line that is long, or is followed by a small letter, was wrapped in the middle of a sentence.
+    lines = re.sub(r"\n(?=[a-z(`])|(?<=[^\n]{60})\n(?!\*\*)", " ", field).split("\n")
+    lines = [line for line in lines if line.strip()]
+    return lines[next((n for n, line in enumerate(lines) if wording in plain(line)), 0) :]
 
 
 def _explaining_words(text: str) -> set[str]:
@@ -80,6 +87,11 @@ def _explaining_words(text: str) -> set[str]:
 
 def own_reason(document: Document, status: str) -> str | None:
     """The words in which a record says why it was itself given up: in a section for that, a banner or a sentence."""
+    # The front matter may hold the bare status, and a status section the same with its reason.
+    for text in (text_of(field.value) for field in document.fields if field.key == "status"):
+        stated, wording = status_of(text)
+        if stated in DEAD_STATUSES and (reason := reason_in(_lines_from(wording, text)[0], wording)):
+            return reason
     if (section := document.section(_WHY_SECTION)) and (text := next(passages(section.blocks), "")):
         return _quoted(document, text)
     first = document.sections[0].heading.start if document.sections else 0

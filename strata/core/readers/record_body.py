@@ -31,7 +31,11 @@ _AMENDMENT_HEADING = re.compile(
     r"|\W*(?:追記|改訂|修订|补充|개정|nachtrag|änderung|дополнение|поправка)\b",
     re.I,
 )
-_AMENDMENT_OPENING = re.compile(rf"\W*{_LATER}\b[\s*_(,:—–-]*(?:(?:on|of|in) )?(?:\w+ ){{0,2}}\d{{4}}\b", re.I)
+_AMENDMENT_OPENING = re.compile(
+    rf"(?:\[!\w+\])?\W*(?:(?:{_LATER}|edit(?:ed)?)\b[\s*_(,:—–-]*(?:(?:on|of|in) )?(?:\w+ ){{0,2}}\d{{4}}\b"
+    r"|(?-i:EDIT|AMENDMENT)[*_]*:)",
+    re.I,
+)
 _IN_THE_PAST = "Context, before this decision"
 
 
@@ -47,7 +51,11 @@ def amendments(document: Document) -> list[list[Block]]:
         opening = block.children[0] if block.kind == "blockquote" and block.children else block
         dated = opening.kind == "paragraph" and _AMENDMENT_OPENING.match(opening.text)
         # "Revised: 2024-03-01" alone is a date.
-        if dated and id(block) not in taken and len(opening.text.split("\n")[0].split()) > 5:
+        if (
+            dated
+            and id(block) not in taken
+            and len(re.sub(r"^\[!\w+\]\s*", "", opening.text).split("\n")[0].split()) > 4
+        ):
             found.append([block])
     return sorted(found, key=lambda each: each[0].start)
 

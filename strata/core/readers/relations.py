@@ -26,11 +26,12 @@ def relate(harvest: Harvest, records: list[tuple[Document, Item]], catalogue: Ca
     hinted: set[tuple[str, str]] = set()
     divided: set[tuple[str, str]] = set()
     admitted: set[tuple[str, str]] = set()
+    asides: set[tuple[str, str]] = set()
     # Each pair with the record that calls the supersession whole, or partial.
     sides: set[tuple[tuple[str, str], str, bool]] = set()
     replaced_elsewhere: dict[str, str] = {}
     for document, item in records:
-        for kind, limit, reference, line, firm, tail in statements(document):
+        for kind, limit, reference, line, firm, tail, is_aside in statements(document):
             other = catalogue.resolve(reference, document)
             limit = max(limit, narrowed_after(kind, tail, other.title if other else ""))
             if not other:
@@ -49,6 +50,9 @@ def relate(harvest: Harvest, records: list[tuple[Document, Item]], catalogue: Ca
                 item.link(kind, other.origin)
                 continue
             pair = (other.origin, item.key) if kind == "supersedes" else (item.key, other.origin)
+            if is_aside and not limit:
+                asides.add(pair)
+                continue
             sides.add((pair, item.key, not limit))
             if limit:
                 (partial if limit is Limit.STATED else hinted).add(pair)
@@ -60,6 +64,13 @@ def relate(harvest: Harvest, records: list[tuple[Document, Item]], catalogue: Ca
                     item.link("superseded-by", other.origin)
                 if firm and kind == "superseded-by":
                     admitted.add(pair)
+    # An aside is about the other record if the successor replaces one that is named here, and does not name this one.
+    for old, new in sorted(asides - whole.keys()):
+        if any((other, new) in whole for other in items[old].links["related"]):
+            partial.add((old, new))
+        else:
+            whole[old, new] = None
+            items[old].link("superseded-by", new)
     # "Supersedes the cache of ADR-4" is about all of ADR-4 if that record's own status says so.
     partial |= hinted - admitted
     partial -= {pair for pair in partial if items[pair[0]].status == "superseded" and _agreed_whole(pair, sides)}

@@ -28,7 +28,9 @@ _SEQUENCE = re.compile(
     r"step|workflow|process|procedure|how to|order|checklist|set ?up|install|releas|flow|before|after", re.I
 )
 _SEPARATE = re.compile(
-    r"rule|principle|guideline|convention|constraint|practice|standard|gotcha|important|note|tip", re.I
+    r"rule|principle|guideline|convention|constraint|practice|standard|gotcha|important|note|tip|remember|reminder"
+    r"|preference|polic(?:y|ies)|style",
+    re.I,
 )
 _STRONG = re.compile(r"\b(never|always|must|do not|don't|prefer|avoid|should)\b", re.I)
 _LABEL_FIRST = re.compile(r"[^:.]{1,50}(?::| [-–—]) \S")

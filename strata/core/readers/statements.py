@@ -67,6 +67,7 @@ class Statement(NamedTuple):
     """`firm` is for a field, where whatever is named is meant as a record; prose may name anything.
 
     `tail` is what follows the name, which can be judged only once the named record's title is known.
+    `is_aside` is for words that may go on describing another record: "Extended by A, which adds X. Superseded by B."
     """
 
     kind: str
@@ -75,6 +76,7 @@ class Statement(NamedTuple):
     line: int | None
     firm: bool
     tail: str = ""
+    is_aside: bool = False
 
 
 def statements(document: Document) -> Iterator[Statement]:
@@ -208,10 +210,11 @@ class _Reader:
                 later = (r for r in found if r.start > named[-1].end and r.explicit)
                 named += [r for r in later if re.search(r"(,|\band)( by)? $", rest[: r.start])]
             tail = _tail(rest, named, found)
+            is_aside = kind == "superseded-by" and not subject and _describes_another(text[: verb.start()])
             for reference, after in zip(named, [*named[1:], None], strict=True):
                 own = _outside(rest[reference.end : after.start]) if after else ""
                 own = "" if re.fullmatch(r"(\W|and\b|by\b)*", own) else own
-                yield Statement(kind, limit, reference, line, firm, own + tail)
+                yield Statement(kind, limit, reference, line, firm, own + tail, is_aside)
 
     def _lead(self, before: str, firm: bool, has_subject: bool) -> str | None:
         """The words that say what the verb is about, or None if it is denied, supposed or about another record."""
@@ -245,6 +248,13 @@ def _is_remark(before: str, found: list[Reference], in_status: bool) -> bool:
     last = next((r for r in reversed(found) if r.explicit and r.end <= len(before)), None)
     opener = r"\(" if in_status else r"(\(|[—–:] |- )"
     return bool(last and re.fullmatch(rf"[^.;,()]*{opener}[^.;()]*", before[last.end :]))
+
+
+def _describes_another(before: str) -> bool:
+    """Whether a paragraph opens with a related record and goes on to say what that one does."""
+    verb = _OPENING.match(before)
+    named = references_in(before) if verb and verb["related"] else []
+    return bool(named and re.match(r",? which\b", before[named[0].end :]))
 
 
 def _listed(text: str, found: list[Reference]) -> list[Reference]:

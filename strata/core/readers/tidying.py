@@ -68,7 +68,13 @@ def _fence_yaml_rules(lines: list[str]) -> None:
         if line.strip() == "<rule>" and number not in code:
             opened = number
         elif line.rstrip() == "</rule>" and opened is not None:
-            first = next((inner for inner in lines[opened + 1 : number] if inner.strip()), "")
-            if re.match(r"\s*[a-z_]+:(\s|$)", first):
+            if _is_yaml(lines[opened + 1 : number]):
                 lines[opened], lines[number] = _FENCE + CURSOR_RULE, _FENCE
             opened = None
+    if opened is not None and _is_yaml(lines[opened + 1 :]):
+        lines[opened] = _FENCE + CURSOR_RULE
+
+
+def _is_yaml(lines: list[str]) -> bool:
+    first = next((line for line in lines if line.strip() and not line.lstrip().startswith("#")), "")
+    return bool(re.match(r"\s*[a-z_]+:(\s|$)", first))

@@ -256,6 +256,13 @@ def test_every_file_is_a_record_or_reported(read):
         ),
         ('Chosen option: "{title of option 1}", because {justification}', "File storage: no outcome is recorded"),
         ("```\nbucket = 1\n```", "File storage"),
+        ("Chosen **Option B**: one bucket.", "File storage: chose Option B: one bucket"),
+        (
+            "Chosen [Shared Disks](#disks).\n\nWhy:\n\n- We will save on file storage",
+            "File storage: chose Shared Disks",
+        ),
+        ("Chosen option: Cold storage (option 2).", "File storage: chose Cold storage (option 2)"),
+        ("Buckets will be in the following layout:", "File storage: Buckets will be in the following layout"),
     ],
 )
 def test_the_claim_tells_what_was_decided(read, decision, claim):
@@ -353,3 +360,17 @@ def test_a_name_keeps_its_dot_an_option_loses_its_number_and_an_appendix_amends_
     text = record("1. .NET hosting", decision="Chosen option: 3. Thin facade", more="\n## Addendum 1: Types\n\nA list.")
     items, notices = read({"1-a.md": text})
     assert (items["1-a.md"].claim, notices) == (".NET hosting: chose Thin facade", [])
+
+
+@pytest.mark.parametrize(
+    ("conclusion", "claim"),
+    [("The design is clean and simple.", "Files go to one bucket."), ("We decided to rent disks.",) * 2],
+)
+def test_a_conclusion_beside_a_proposal_counts_only_if_it_decides(read, conclusion, claim):
+    text = f"# 1. Files\n\n## Solution proposal\n\nFiles go to one bucket.\n\n## Conclusion\n\n{conclusion}"
+    assert read({"1-a.md": text})[0]["1-a.md"].claim == claim
+
+
+def test_a_named_link_in_restructured_text_is_no_code(read):
+    items, _ = read({"1-a.rst": "Names\n=====\n\nDecision\n--------\n\nWe will use ``snake_case``, as in `PEP 8`_."})
+    assert items["1-a.rst"].claim == "We will use `snake_case`, as in PEP 8."

@@ -167,3 +167,8 @@ def test_a_bare_example_is_named_by_its_first_telling_line(rules):
         "## Clients\n\n```python\nfrom shop import (\n    Cart,\n)\n# Make one\ncart = Cart(size=3)\ncart.pay()\n```"
     )
     assert (item.claim, "cart.pay()" in item.body) == ("Clients: `cart = Cart(size=3)` (see the python example)", True)
+
+
+def test_a_cursor_rule_that_is_never_closed_stays_whole(rules):
+    (item,) = rules("<rule>\n# Size\nname: size\ndescription: Keep fixtures small\nfilters:\n  - type: event")
+    assert item.claim == "Keep fixtures small"

@@ -10,6 +10,7 @@ RULE_FILES = [
     ".github/instructions/go.instructions.md",
     ".junie/guidelines.md",
     ".kiro/steering/tech.md",
+    ".newagent/rules/style.md",
     ".roo/rules-code/tests.md",
     ".serena/memories/layout.md",
     ".windsurfrules",
@@ -18,6 +19,7 @@ RULE_FILES = [
     "memory-bank/systemPatterns.md",
 ]
 OTHER_FILES = [".claude/commands/ship.md", ".github/pull_request_template.md", "README.md", "src/rules/notes.md"]
+OTHER_FILES += [".linter/rules/README.md", ".cache/pages/a.md"]
 
 
 def test_every_agent_s_rule_files_are_read(source):
@@ -61,3 +63,7 @@ def test_a_harvest_names_what_it_depends_on_and_what_it_could_not_read(source):
 def test_a_folder_of_any_name_holds_records_if_its_files_are_called_so(tmp_path):
     files = [f"docs/design/{old}adr-00{n}-x.md" for n in (1, 2, 3) for old in ("", "old/")]
     assert find_sources(tmp_path, [*files, "notes/adr-001-review.md"]) == [("adr", "docs/design")]
+
+
+def test_a_rule_file_in_small_letters_counts_only_at_the_top(tmp_path):
+    assert find_sources(tmp_path, ["agents.md", "docs/agents.md"]) == [("agents", "agents.md")]

@@ -55,7 +55,7 @@ def test_other_statuses_in_other_languages(source, status, words):
         assert (harvest.items[0].status, harvest.notices) == (status, []), word
 
 
-@pytest.mark.parametrize("word", ["Parked", "Hylätty", "承認待ち", "未接受", "nicht akzeptiert", "не принято"])
+@pytest.mark.parametrize("word", ["Parked", "Hylätty", "承認待ち", "未接受", "nicht akzeptiert", "не принято", "❌"])
 def test_an_unknown_status_is_reported(source, word):
     harvest = records(source, word)
     (notice,) = harvest.notices
@@ -68,6 +68,8 @@ def test_an_unknown_status_is_reported(source, word):
     [
         ("## Addendum (2025-02-01)\n\nMail now goes out by API.", "settled"),
         ("> **Update, March 2025:** mail now goes out by API.", "settled"),
+        ("EDIT: mail now goes out by API.", "settled"),
+        ("> [!NOTE]\n> Update 2025-02-01: mail now goes out by API.", "settled"),
         ("## Update\n\nThis decision was reversed: mail now goes out by API.", "retired"),
     ],
 )
@@ -109,6 +111,8 @@ def test_a_note_without_a_title_is_named_by_its_file(source):
     [
         ("## Obsolete\n- Vendor all modules\n### Go\n- Run dep ensure\n## Now\n- Use tabs", "dead dead live"),
         ("## Builds (no longer used)\n- Never build on a laptop", "dead"),
+        ("## Legacy builds (do not follow)\n- Use the build farm\n## Legacy builds\n- Use the old farm", "dead live"),
+        ("## 废弃的规则\n- Use the build farm", "dead"),
         ("## ~~Builds~~\n- Use the build farm", "dead"),
         ("## Builds\n> [!NOTE]\n> This section is outdated.\n\n- Use the farm\n## Style\n- Use tabs", "dead live"),
         ("**Old rules:**\n- Use the build farm\n\nUse tabs.", "dead live"),
@@ -131,3 +135,45 @@ def test_an_ended_section_gives_the_rule_as_it_was_and_a_line_in_the_report():
         ("Deprecated: The XML feed", None),
     ]
     assert [(notice.kind, notice.line) for notice in file.notices] == [("guessed", 1), ("guessed", 3)]
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("# 1. Fax\n\n## 状态 (Status)\n\n已废弃", "retired"),
+        ("# 1. Fax\n\n【ステータス】却下", "rejected"),
+        ("# 1. Fax\n\nLifecycle: deprecated", "retired"),
+        ("# 1. Fax\n\nLifecycle: production", "assumed"),
+        ("---\nstatus: accepted\n---\n# 1. Fax\n\n## Status\n\nWithdrawn", "rejected"),
+        ("---\nstatus: accepted\n---\n# 1. Fax\n\n## Telex\n\n### Status\n\nRejected", "settled"),
+        (
+            "---\nstatus: accepted\n---\n# 1. Fax\n\n| Way | Cost | Status |\n|-|-|-|\n| Telex | 3 | Rejected |",
+            "settled",
+        ),
+    ],
+)
+def test_a_status_under_another_name_or_in_a_second_place(source, text, status):
+    assert read_adrs(source({"0001-fax.md": text})).items[0].status == status
+
+
+def test_a_reason_may_stand_in_the_second_status(source):
+    text = "---\nstatus: deprecated\n---\n# 1. Fax\n\n## Status\n\nDeprecated: the line was cut.\n\nAsk the porter."
+    assert read_adrs(source({"0001-fax.md": text})).items[0].reason == "Deprecated: the line was cut."
+
+
+def test_a_tag_ends_nothing_and_is_reported(source):
+    harvest = read_markdown(source({"fax.md": "---\ntags: [office, deprecated]\n---\nOrders come in by fax."}))
+    assert (harvest.items[0].status, [notice.kind for notice in harvest.notices]) == ("assumed", ["guessed"])
+
+
+@pytest.mark.parametrize(
+    ("text", "claim"),
+    [
+        ("### Setup\n\nRuns on a coin cell.", "Door bell: Runs on a coin cell."),
+        ("Runs on a coin cell.\n\n# Faults\n\nNone.\n\n# Parts\n\nFew.", "Door bell: Runs on a coin cell."),
+        ("## Front bell\n\nRuns on a coin cell.", "Front bell: Runs on a coin cell."),
+        ("# Chime\n\nRuns on a coin cell.", "Chime: Runs on a coin cell."),
+    ],
+)
+def test_a_section_is_no_title(source, text, claim):
+    assert read_markdown(source({"Door bell.md": text})).items[0].claim == claim

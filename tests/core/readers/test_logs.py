@@ -12,6 +12,10 @@ LOGS = {
     "repeated": "## Context\n\nA.\n\n## Decision\n\n{0}\n\n## Context\n\nB.\n\n## Decision\n\n{1}",
     "table": "| Date | Choice | Why |\n|-|-|-|\n| 2025-01-02 | {0} | Joins |\n| 2025-03-04 | {1} | It is there |",
     "points": "- 2025-01-02: {0}\n- [2025-03-04 10:00] - {1}",
+    "table with other words": "| No | What we decided |\n|-|-|\n| 1 | {0} |\n| 2 | {1} |",
+    "lines": "[2025-01-02 09:30:00] - {0}\n[2025-03-04 10:00:00] - {1}",
+    "labels of its own": "## D1: Orders\n\n**Why**: We need SQL joins\n**Way**: {0}\n\n## D2: Receipts\n\n**Way**: {1}",
+    "no headings": "---\n\nDate: 2025-01-02\nDecision: {0}\n\n---\n\n**Decision:** {1}\n\nDate: 2025-03-04",
     "points under topics": "## Orders\n\n- {0}\n\n## Receipts\n\n- {1}",
 }
 
@@ -90,3 +94,16 @@ def test_records_that_open_in_bold(source):
         ("2025-02-03-tide-tables-kept-parquet", "assumed", "Tide tables are kept in Parquet files"),
         ("2025-01-02-storm-alerts-go-out", "assumed", "Storm alerts go out by radio"),
     ]
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "- {0}\n- ~~{1}~~",
+        "| Date | Decision |\n|-|-|\n| 2025-01-02 | {0} |\n| 2025-01-03 | ~~{1}~~ |",
+        "Decision: {0}\n\nDecision: {1}\nStatus: Deprecated",
+    ],
+)
+def test_the_end_of_one_record_is_not_that_of_another(source, layout):
+    found = decisions_in(source, layout.format(FIRST, SECOND))
+    assert [record[1:] for record in found] == [("assumed", FIRST), ("retired", SECOND)]

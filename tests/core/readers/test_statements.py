@@ -145,3 +145,11 @@ def test_proposals_in_mediawiki_and_with_their_status_beside_them(source):
         ("Fees are flat.", "rejected"),
         ("Named pods: Pods get names.", "rejected"),
     ]
+
+
+def test_words_that_go_on_about_a_related_record_end_only_that_one(read):
+    text = "## Status\n\nAccepted\n\nExtended by ADR-0007, which adds mirrors. Superseded by ADR-0008."
+    later = "# 8. Partial refunds\n\nStatus: Accepted\nSupersedes: "
+    assert read(text, {"0008-r.md": f"{later}ADR-0007"}) == {7: [8]}
+    assert read(text, {"0008-r.md": f"{later}ADR-0005, ADR-0007"}) == {5: [8], 7: [8]}
+    assert read(text, {"0008-r.md": f"{later}nothing"}) == {5: [8]}
