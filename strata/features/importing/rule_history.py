@@ -97,7 +97,8 @@ def _lives(versions: Iterator[tuple[Revision | None, str, list[Item]]]) -> list[
                 gone[old].same_as = come[new]  # Only detail beyond the claim changed.
             else:
                 gone[old].successor = come[new]
-                gone[old].contradicted = contradicts(gone[old].item, come[new].item)
+                message = revision.message if revision else ""
+                gone[old].contradicted = contradicts(gone[old].item, come[new].item, message)
         every += come
     return every
 
