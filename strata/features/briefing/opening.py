@@ -23,6 +23,7 @@ _PLACES = 6
 _CATEGORIES = 4
 _CHANGES = 5
 _SUBJECTS = 8
+_TOPICS = 4
 _LEAST_MENTIONS = 3
 _MOST_READ = 300
 _NOUNS = {
@@ -102,18 +103,27 @@ def _contents(view: View, entries: list[Entry]) -> str:
 
 
 def _subjects(view: View, entries: list[Entry]) -> str:
-    """The words that most of the living entries use, for those whose topics do not say what they are about."""
-    untold = [entry for entry in entries if not entry.topics and view.phase(entry) != "dead"][-_MOST_READ:]
+    """The commonest topics of the living entries, or their commonest words if most of them have no topic."""
+    living = [entry for entry in entries if view.phase(entry) != "dead"]
+    untold = [entry for entry in living if not entry.topics]
+    if 2 * len(untold) < len(living):
+        topics = Counter(entry.topics[0] for entry in living if entry.topics)
+        named = sorted(topics, key=lambda topic: (-topics[topic], topic))[:_TOPICS]
+    else:
+        named = _commonest_words(untold[-_MOST_READ:])
+    return f"; on {one_line(', '.join(named), 160)}" if named else ""
+
+
+def _commonest_words(entries: list[Entry]) -> list[str]:
     common = {*map(stem, GENERAL)}
     small = {*STOP}
     mentions: Counter[str] = Counter()
     spellings: dict[str, Counter[str]] = {}
-    for entry in untold:
-        prose = re.sub("`[^`]*`", " ", f"{entry.context} {entry.claim}").lower()
+    for entry in entries:
+        prose = re.sub("`[^`]*`", " ", f"{entry.context or ''} {entry.claim}").lower()
         words = {*re.findall(r"[^\W\d_]{3,}", prose)} - small
         for word in words:
             spellings.setdefault(stem(word), Counter())[word] += 1
         mentions.update({*map(stem, words)} - common)
     often = sorted((term for term in mentions if mentions[term] >= _LEAST_MENTIONS), key=lambda t: (-mentions[t], t))
-    named = [max(sorted(spellings[term]), key=spellings[term].__getitem__) for term in often[:_SUBJECTS]]
-    return f"; on {one_line(', '.join(named), 160)}" if named else ""
+    return [max(sorted(spellings[term]), key=spellings[term].__getitem__) for term in often[:_SUBJECTS]]

@@ -137,3 +137,13 @@ def test_the_detail_of_a_cut_claim_goes_on_from_the_cut(store, write):
         "# Tag the smoke tests. …\n\nTag the smoke tests. Keep them:\n- quick\n- few.\n\n| a | b |\n|-|-|",
     )
     assert "detail: Keep them: quick; few. a, b;\n" in store.brief("smoke tests").text
+
+
+def test_the_map_names_a_place_by_its_topics_if_most_entries_have_one(store, tmp_path):
+    rules = [
+        f"## {topic}\n\n- Keep {n} small\n- Keep {n} tidy" for n, topic in enumerate(("Billing", "Search", "Mail"))
+    ]
+    aside = "## Notes\n\n- Say parcel\n- Spell parcel out\n- Weigh each parcel"
+    (tmp_path / "AGENTS.md").write_text("\n\n".join([*rules, aside]))
+    store.import_agents(tmp_path / "AGENTS.md")
+    assert "; on billing, mail, search\n" in store.brief().text
