@@ -16,7 +16,8 @@ from itertools import accumulate
 from pathlib import Path
 
 from strata.core.claims import ClaimIndex, Pair, pairs_by_meaning
-from strata.services.search import Semantic, open_semantic
+from strata.services.search.loading import open_semantic
+from strata.services.search.semantic import Semantic
 
 
 def pairs_of(claims: list[str], model: Semantic | None = None) -> list[Pair]:

@@ -1,7 +1,5 @@
 """`python -m strata`."""
 
-import sys
+from strata.cli import program
 
-from strata.cli import main
-
-sys.exit(main())
+program()

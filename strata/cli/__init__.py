@@ -5,19 +5,36 @@ from __future__ import annotations
 import atexit
 import gc
 import io
+import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
+from typing import NoReturn
+
+
+def program() -> NoReturn:
+    """The `strata` program. It ends without taking its modules apart, which would be a twentieth of a briefing."""
+    status = None
+
+    @atexit.register  # The first to be registered is the last to run.
+    def leave() -> None:
+        with suppress(OSError, ValueError, AttributeError):  # Python's own ending deals with a closed stream.
+            sys.stdout.flush()
+            sys.stderr.flush()
+            if status is not None:
+                os._exit(status)
+
+    status = main()
+    sys.exit(status)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """The `strata` program. Returns its exit status."""
+    """Runs one command, and returns its exit status."""
     # A run builds many objects and frees few, so the collector's early passes are wasted.
     gc.set_threshold(200_000, 20, 20)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    if arguments is None:
-        atexit.register(gc.freeze)  # So are its passes while the program ends.
     words = list(sys.argv[1:] if arguments is None else arguments)
     if _is_hook(words):
         from strata.features.agents.hooks.hook import run_hook

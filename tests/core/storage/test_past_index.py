@@ -10,7 +10,7 @@ from strata.core.rules.timeline import Timeline
 from strata.core.storage import database, rows
 from strata.core.storage.index import Index
 from strata.core.storage.past_index import PastIndex
-from strata.services.search import find, neighbours
+from strata.services.search.ranking import find, neighbours
 
 WORDS = [
     "invoice",

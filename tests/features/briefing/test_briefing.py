@@ -226,4 +226,5 @@ def test_a_warm_briefing_loads_nothing_heavy(store):
     )
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
     assert "due in 30 days" in done.stdout
-    assert not {"git", "networkx", "rich", "mcp", "yaml", "filelock", "numpy", "jinja2"} & set(done.stderr.split())
+    heavy = {"git", "networkx", "rich", "mcp", "yaml", "filelock", "numpy", "jinja2", "click", "dataclasses"}
+    assert not heavy & set(done.stderr.split())

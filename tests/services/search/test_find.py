@@ -3,7 +3,7 @@ import random
 import pytest
 
 from strata.core.model.entry import Entry
-from strata.services.search import find, neighbours
+from strata.services.search.ranking import find, neighbours
 
 
 def shown(index, query):

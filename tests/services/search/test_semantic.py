@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from strata.services.search import find, neighbours, open_semantic
+from strata.services.search.loading import open_semantic
+from strata.services.search.ranking import find, neighbours
 
 MEANINGS = [["car", "automobile"], ["broken", "faulty"], ["soup", "broth"], ["hot"], ["kettle"], ["geese"]]
 
@@ -203,7 +204,7 @@ def test_without_the_extra_it_says_what_to_install(cache, monkeypatch):
 
 def test_switched_off_it_loads_nothing_heavy():
     code = (
-        "import sys; from strata.services.search import open_semantic\n"
+        "import sys; from strata.services.search.loading import open_semantic\n"
         "print(open_semantic({}, None), {'numpy', 'onnxruntime', 'tokenizers', 'huggingface_hub'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "(None, None) set()"
