@@ -27,19 +27,27 @@ def test_every_command_has_an_example_and_takes_json():
         assert all(each.help for each in command.params if isinstance(each, click.Option) and not each.hidden), path
 
 
+def sections(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text("utf-8"))
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_in_the_manual_lead_somewhere(page):
     prose = re.sub(r"(?ms)^```.*?^```|`[^`\n]*`", "", page.read_text("utf-8"))
-    targets = [target for target in re.findall(r"\]\(([^)#]+)[^)]*\)", prose) if "://" not in target]
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    links = [link for link in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", prose) if "://" not in link[0]]
+    assert [path for path, _ in links if not (page.parent / path).exists()] == []
+    assert [(path, name) for path, name in links if name and name not in sections(page.parent / (path or page))] == []
     assert page.name == "README.md" or f"(docs/{page.name})" in PAGES[0].read_text("utf-8")
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/getting-started.md", "docs/time.md", "docs/doubt.md"])
-def test_transcripts_in_the_manual_are_what_strata_prints(page, repo, cli, monkeypatch):
+def test_transcripts_in_the_manual_are_what_strata_prints(page, repo, cli, git, monkeypatch):
     """In a `console` block, `$ strata ...` is run and the lines below it are its output. Hashes and days vary."""
     if page in ("README.md", "docs/doubt.md"):
         shutil.copytree(ROOT / "store", repo / "store", ignore=shutil.ignore_patterns(".strata"))
+        git("add", "store", cwd=repo)
+        git("commit", "-m", "The example", cwd=repo)
     blocks = re.findall(r"(?ms)^```console\n(.*?)^```", (ROOT / page).read_text("utf-8"))
     steps = re.findall(r"(?m)^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", "".join(blocks))
     assert steps

@@ -67,7 +67,8 @@ def _names(draft: Draft, target: Target) -> tuple[str, str]:
     for kind, name in (("thread", thread), ("task", task)):
         if name != one_line(name, _LONGEST_NAME):
             message = f"A {kind}'s name is one line of at most {_LONGEST_NAME} visible characters."
-            raise StrataError(f"bad-{kind}", message, f"Give a short name with --{kind}.")
+            code = "bad-thread" if kind == "thread" else "bad-task"
+            raise StrataError(code, message, f"Give a short name with --{kind}.")
     return thread, task
 
 

@@ -62,7 +62,7 @@ def test_it_says_what_it_checked_and_sets_its_exit_status(example, cli):
 
 def test_a_broken_search_fails_the_same_questions(example, monkeypatch):
     asked = [each["question"] for each in example.selftest(per_kind=4)["results"]]
-    monkeypatch.setattr("strata.services.search.recall.hits", lambda *_: [])
+    monkeypatch.setattr("strata.services.search.recall.hits", lambda *_, **__: [])
     report = example.selftest(per_kind=4)
     assert [each["question"] for each in report["results"]] == asked
     assert failing(report) == set(KINDS) - {"no-answer"}
@@ -71,7 +71,7 @@ def test_a_broken_search_fails_the_same_questions(example, monkeypatch):
 def test_a_briefing_that_pads_fails_the_trap(example, monkeypatch):
     from strata.services.search.results import Hit
 
-    monkeypatch.setattr("strata.services.search.recall.hits", lambda *_: [Hit("dec-postgres", 1.0, True)])
+    monkeypatch.setattr("strata.services.search.recall.hits", lambda *_, **__: [Hit("dec-postgres", 1.0, True)])
     assert example.selftest(kinds="no-answer", per_kind=2)["passed"] == 0
 
 

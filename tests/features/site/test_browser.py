@@ -141,7 +141,7 @@ def test_search_from_the_home_page_and_its_filters(page, built, example):
     page.fill("[name=q]", "overdue invoices")
     page.keyboard.press("Enter")
     page.wait_for_selector("#results li")
-    assert found(page) == ["DEF-OVERDUE-30", "DEC-REMINDER", "DEF-OVERDUE-14"]
+    assert found(page) == ["DEF-OVERDUE-30", "DEC-REMINDER", "FIN-LATE-FEE", "DEF-OVERDUE-14"]
     page.select_option("#standing", "dead")
     assert found(page) == ["DEF-OVERDUE-14"]
     for words in ("Dead", "Terms changed to net 30", "replaced by DEF-OVERDUE-30"):
