@@ -46,7 +46,8 @@ _ACTIVE = re.compile(
     r"|upgrade|enable|disable|deprecate|write|build|run|rely|support|allow|do not|don't)\b",
     re.I,
 )
-_STOPS = re.compile(r"we(?:'ll| will| shall)? (?:stop|no longer|not|cease)\b", re.I)
+_STOPS = re.compile(r"we(?:'ll| will| shall)? (?:stop|no longer|not|cease|remove|drop)\b", re.I)
+_PICTURE = re.compile(r"^!\[[^\]]*\]\([^)]*\)\s*$", re.M)
 _BEGINS = re.compile(r"instead\b|we(?:'ll| will| shall)\b", re.I)
 _RULES_OUT = re.compile(r"\b(?:was|were|is|are|been) (?:ruled out|rejected|discarded|dismissed|not chosen)\b", re.I)
 _VERDICT = re.compile(r"(?:final )?(?:decision|chosen|outcome|verdict):\s+(?=\S)", re.I)
@@ -77,7 +78,7 @@ _TIES = re.compile(
 )
 _POINTS_ELSEWHERE = re.compile(
     r"^(?:its?|they|their|(?:this|that|these|those) (?:is|are|was|will|would))\b"
-    r"|\b(?:option|alternative|proposal) ?#?(?:\d|[A-F]\b)"
+    r"|\b(?:option|alternative|proposal)s? ?#?(?:\d|[A-F]\b)"
     r"|\b(?:as follows|below|above|the (?:following|above)(?: \w+){0,2})\W*$|^the above\b",
     re.I,
 )
@@ -176,7 +177,7 @@ def passages(found: list[Block]) -> Iterator[str]:
         elif skipping:
             continue
         elif block.kind == "paragraph":
-            text = plain(block.text[:4000])
+            text = plain(_PICTURE.sub("", block.text[:4000]))
             if index < len(found) and re.search(r"(:|\bbecause|,)$", text):
                 following = found[index]
                 if following.kind in ("list", "steps") or (following.kind != "heading" and _CHOSEN.fullmatch(text)):

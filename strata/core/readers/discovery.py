@@ -9,9 +9,11 @@ from itertools import pairwise
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from strata.core.model.errors import StrataError
 from strata.core.readers.folders import RULE_FOLDERS, origin_of, walk
 from strata.core.readers.harvest import Folder, Harvest
 from strata.core.readers.markup import SUFFIXES
+from strata.core.text.decoding import read_text
 
 _RULE_FILES = re.compile(
     r"(claude|agents?|agents\.override|gemini|memory|qwen|warp|crush|copilot-instructions)\.md"
@@ -144,6 +146,6 @@ def _holds_records(folder: PurePosixPath, named: str) -> bool:
 
 def _named_by_adr_tools(top: Path) -> str:
     try:
-        return PurePosixPath((top / ".adr-dir").read_text(encoding="utf-8-sig").strip()).as_posix()
-    except (OSError, ValueError):
+        return PurePosixPath(read_text(top / ".adr-dir").strip()).as_posix()
+    except StrataError:
         return ""

@@ -256,6 +256,9 @@ def test_every_file_is_a_record_or_reported(read):
         ),
         ('Chosen option: "{title of option 1}", because {justification}', "File storage: no outcome is recorded"),
         ("```\nbucket = 1\n```", "File storage"),
+        ("We decide for options 4 and 5.", "File storage: We decide for options 4 and 5."),
+        ("![A diagram of the file storage](a.png)\n\nEach tenant has a bucket.", "Each tenant has a bucket."),
+        ("We will remove the disks. Instead, files go to S3.", "We will remove the disks. Instead, files go to S3."),
         ("Chosen **Option B**: one bucket.", "File storage: chose Option B: one bucket"),
         (
             "Chosen [Shared Disks](#disks).\n\nWhy:\n\n- We will save on file storage",
