@@ -80,3 +80,21 @@ def test_the_first_release_reads_every_file_and_its_acts_lose_nothing(frozen, fi
     assert frozen.show("RETRY").details["fields"]["evidence"] == tuple(f"Run {n + 1}" for n in range(32))
     assert ids(frozen, "live") == {SEED, "RERUN", "RETRY"}
     assert [problem for problem in frozen.check() if problem.severity == "error"] == []
+
+
+def test_what_the_first_release_imported_from_elsewhere_is_amended(first_release, tmp_path, monkeypatch):
+    source, store = tmp_path / "shop/adr", Store.init(tmp_path / "memory/store")
+    source.mkdir(parents=True)
+    for n, word in enumerate(("orders", "mail", "invoices", "labels", "photos"), 1):
+        record = f"# {n}. Storage plan\n\nStatus: Accepted\n\n## Decision\n\nWe will keep all {word} in a bucket.\n"
+        (source / f"000{n}-{word}.md").write_text(record)
+    example = "\n".join(f"answer{n} = compute_the_total(order{n}, currency)" for n in range(9))
+    rules = f"## Totals\n\n```python\n{example}\n```\n\n## Release\n\n**Phase 1 — Checks (only on main):**\n\nRun it."
+    (source.parent / "AGENTS.md").write_text(rules)
+    monkeypatch.chdir(tmp_path / "memory")
+    first_release("import", "adr", str(source))
+    first_release("import", "agents", str(source.parent / "AGENTS.md"))
+    assert store.import_adr(source).details["counts"] == {"added": 0, "superseded": 0, "updated": 5, "unchanged": 0}
+    again = store.import_agents(source.parent / "AGENTS.md").details
+    assert again["counts"] == {"added": 0, "superseded": 0, "updated": 2, "unchanged": 0}
+    assert [notice["command"].split()[1] for notice in again["removed"]] == ["drop"]

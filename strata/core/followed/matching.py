@@ -199,8 +199,13 @@ def _set_name(harvest: Harvest, prepared: Prepared, sets: Mapping[str, list[Entr
     key = ESSENCE if harvest.many else "claim"
     said = {(i.origin, mark(key, prepared[i.key].get(key) or i.essence or i.claim)) for i in harvest.items}
 
+    records = {} if harvest.many else {item.origin: item for item in harvest.items}
+
     def shared(entries: list[Entry]) -> int:
-        return len(said & {(entry.origin, each) for entry in entries for each in Marks(entry).of(key)})
+        same = said & {(entry.origin, each) for entry in entries for each in Marks(entry).of(key)}
+        # An older reader worded the same records otherwise.
+        reread = {e.origin for e in entries if (item := records.get(e.origin or "")) and is_reread(e, item)}
+        return len(same) + len(reread - {origin for origin, _ in same})
 
     if name in sets:
         comparable = [entry for entry in sets[name] if not harvest.many or entry.origin in harvest.read]

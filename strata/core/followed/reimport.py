@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,7 +11,7 @@ from strata.core.followed.naming import essence_of
 from strata.core.followed.source_hashes import ESSENCE, READER, Marks
 from strata.core.format.fields import as_text
 from strata.core.model.entry import ATTRIBUTES, DEAD_STATUSES, LINK_KEYS, Entry
-from strata.core.readers.harvest import ALTERNATIVE, READER_VERSION, Item
+from strata.core.readers.harvest import ALTERNATIVE, CONTEXT, READER_VERSION, Item
 from strata.core.readers.rereading import same_source
 
 LIFE = ("status", "valid-until", "reason", "split")
@@ -52,6 +52,13 @@ def is_from_older_reader(entry: Entry) -> bool:
 def is_reread(entry: Entry, item: Item) -> bool:
     """Whether an older reader made the entry of the very text that the item was read from."""
     return bool(item.passage) and is_from_older_reader(entry) and same_source(entry.claim, entry.body, item)
+
+
+def is_now_a_label(entry: Entry, items: Iterable[Item]) -> bool:
+    """Whether an older reader made the entry of words that still stand above a rule, as its heading or caption."""
+    contexts = (item.fields.get(CONTEXT, "").split(" / ") for item in items if item.origin == entry.origin)
+    labels = (label for context in contexts for label in context if label)
+    return is_from_older_reader(entry) and any(f": {entry.claim}".endswith(f": {label}") for label in labels)
 
 
 def link_names(item: Item, kind: str, items: Mapping[str, Item], ids: Mapping[str, str], many: bool) -> dict[str, str]:

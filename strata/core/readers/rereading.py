@@ -16,6 +16,7 @@ _ADDED = word_set("""
 # What older readers took for markup, or cut off.
 _TAG = re.compile(r"</?\w[^<>]*>")
 _NOT_THE_SOURCE_S = re.compile(r"\(\d+\) |\w*…")
+_CUT_EXAMPLE = re.compile(r"(example, `[^`]*?)\w*`")
 
 
 def same_source(claim: str, body: str, item: Item) -> bool:
@@ -25,7 +26,7 @@ def same_source(claim: str, body: str, item: Item) -> bool:
     matches if it is made of the entry's words, or if the entry is a bare title that the source still has. It may also
     have picked another sentence of a record, or cut the same one shorter.
     """
-    old = set(words(_NOT_THE_SOURCE_S.sub(" ", claim))) - _ADDED
+    old = set(words(_NOT_THE_SOURCE_S.sub(" ", _CUT_EXAMPLE.sub(r"\1", claim)))) - _ADDED
     new = set(words(_TAG.sub(" ", _NOT_THE_SOURCE_S.sub(" ", item.claim)))) - _ADDED
     if not old <= set(words(f"{item.origin}\n{item.passage}")):
         return False
@@ -39,6 +40,7 @@ def same_source(claim: str, body: str, item: Item) -> bool:
 
 
 def _still_says(claim: str, item: Item) -> bool:
-    """Whether the record still has, whole, the sentence that an older reader took for its decision."""
-    said = (sentence for paragraph in item.passage.split("\n\n") for sentence in sentences(plain(paragraph)))
-    return any(claim.endswith(f": {sentence}") for sentence in said)
+    """Whether the record still has, whole, the sentences that an older reader took for its decision."""
+    paragraphs = (sentences(plain(paragraph)) for paragraph in item.passage.split("\n\n"))
+    runs = (" ".join(said[n : n + count]) for said in paragraphs for n in range(len(said)) for count in (1, 2, 3))
+    return any(claim.endswith(f": {run}") for run in runs)

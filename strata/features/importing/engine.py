@@ -12,7 +12,7 @@ from strata.acts.linking import refuse_cycle, unlink
 from strata.core.followed import reimport, source_hashes
 from strata.core.followed.matching import buried_by_hand, first_of_log, match
 from strata.core.followed.naming import Names, essence_of, naming_order
-from strata.core.followed.reimport import Update, claim_change, first_marks, link_names
+from strata.core.followed.reimport import Update, claim_change, first_marks, is_now_a_label, link_names
 from strata.core.followed.source_hashes import ESSENCE, Marks
 from strata.core.followed.values import prepare
 from strata.core.model.entry import DEAD_STATUSES, LIVE_STATUSES, NEVER_TRUE, Entry, Unreadable, alternatives, key_of
@@ -84,6 +84,9 @@ class _Plan:
             if entry.claim in added:
                 message = f"{entry.id} is gone from here, and {added[entry.claim]} now says the same"
                 offer = command("merge", entry.id, "--into", added[entry.claim])
+            elif is_now_a_label(entry, self.harvest.items):
+                message = f"still has these words, which are now read as part of another entry: {entry.claim}"
+                offer = command("drop", entry.id, "--reason", "No statement of its own")
             else:
                 message = f"no longer says: {entry.claim}"
                 offer = command("bury", entry.id, "--as", "retired", "--reason", f"Removed from {entry.origin}")
