@@ -7,9 +7,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
-from strata.core.format.dates import parse_day
+from strata.core.format.dates import day_in
 from strata.core.format.document import plain_key
 from strata.core.format.fields import convert, items_of, tidy
 from strata.core.model.errors import FormatError
@@ -29,32 +30,43 @@ _YES = ("true", "yes", "y", "on", "1")
 _NO = ("false", "no", "n", "off", "0")
 _NOTHING = ("", "none", "null", "n/a", "never", "-")
 _EXPIRY = (
-    r"(?:expir(?:es?|y|ation)|sunset|(?:valid|effective)(?:to|till?|until|through|thru)|until|ends?)"
+    r"(?:expir(?:es?|y|ation)|sunset|(?:valid|effective)(?:to|till?|until|through|thru)|until|ends?|notafter)"
     r"(?:at|on|date|after)?"
 )
 _SUCCESSOR = (
     r"(?:replaced|super[sc]eded|obsoleted|deprecated|overridden|succeeded|corrected|disprove[nd]|refuted|invalidated)"
-    r"(?:by|with)|successor"
+    r"(?:by|with)|successor|replacement|(?:use|see)instead"
 )
+# `deprecated-since: v2` and `archived-at: 2026-03-01` say what `deprecated` and `archived` say.
+_CIRCUMSTANCE = r"(?:at|on|in|since|after|date|reason|because)$"
 _FOLDERS = (*_OUTDATED, "archive", "archived", "retired", "trash", "graveyard")
 _PREDECESSOR = r"replaces|super[sc]edes?|obsoletes|deprecates|overrides|predecessor"
 
-_FALSE = r"obsolete|outdated|out of date|super[sc]eded|disprove[nd]|retracted|no longer (?:true|valid|applies|holds)"
+_FALSE = (
+    r"obsolete|outdated|out of date|super[sc]eded|disprove[nd]|retracted"
+    r"|no longer (?:true|valid|correct|accurate|the case|applies|holds)"
+    r"|not (?:true|valid|the case) any ?(?:more|longer)"
+)
 # "Deprecated: `fetch_all`" and "Python 2 (deprecated)" are live facts, so that word needs brackets or capitals.
 _LABELLED = (
-    rf"(?i)^[\W_]*(?:\[deprecated]|(?:{_FALSE}|wrong)[*_]*\s*[:\])]|(?:{_FALSE}) by \S)"
+    rf"(?i)^[\W_]*(?:[(\[]deprecated[)\]]|(?:{_FALSE}|wrong)[*_]*\s*[:\])]|(?:{_FALSE}) by \S)"
     rf"|[(\[](?:{_FALSE}|wrong|(?-i:DEPRECATED))(?: by [^()\]]+)?[)\]]\W*$"
     rf"|^\W*(?-i:DEPRECATED|OBSOLETE|OUTDATED)(?::| [–—-] )|\s[–—-]\s+(?:{_FALSE}|(?-i:DEPRECATED))\W*$"
 )
 # Every label has one of these, and few claims do.
 _LABEL_SIGN = re.compile(r"[:\])]| [Bb][Yy] |[–—-] ")
-_STRUCK = r"(?is)(?:~~(.+?)~~|<(del|s|strike)>(.+?)</\2>)"
+# GitHub strikes out between single tildes too, but "~5 to ~9" is a range.
+_STRUCK = r"(?is)(?:~~(.+?)~~|<(del|s|strike)>(.+?)</\2>|~([^\W\d][^~]*)(?<=\S)~)"
+# "Update 2026-03-01:", "**Edit:**"
+_REMARK = r"(?:note|warning|updated?|edit|correction)\b[\W\d_]+"
 _BANNER = (
-    r"(?i)[\W_]*(?:(?:note|warning|update)[\W_]+)?(?:this (?:(?:fact|entry|note|page|decision) )?(?:is|was) (?:now )?)?"
-    rf"(?:{_FALSE}|deprecated|replaced(?= by)|(?<=s )wrong)[*_\]]*(?:$|[.!,]| (?:by|since|as of)\b)"
+    rf"(?i)[\W_]*(?:{_REMARK})?"
+    r"(?:this (?:(?:fact|entry|note|page|decision) )?(?:(?:is|was|has been|turned out to be) (?:now )?)?)?"
+    rf"(?:{_FALSE}|deprecated|replaced(?= by)|(?<=[se] )(?:wrong|false|incorrect))[*_\]]*"
+    r"(?:$|[.!,;]| -->| (?:by|since|as of)\b|(?::| [–—-])[*_]* (?:see|use|we|this|now|replaced|super[sc]eded)\b)"
 )
 # Lower down, a bare "Deprecated." may be about whatever the line above it names.
-_POSTSCRIPT = r"(?i)[\W_]*(?:(?:note|warning|update)[\W_]+)?(?:this |super[sc]eded by )"
+_POSTSCRIPT = rf"(?i)[\W_]*(?:(?:{_REMARK})?(?:this |super[sc]eded by )|(?=update|edit|correction){_REMARK})"
 
 
 def _keys(extra: Mapping[str, Any]) -> Iterator[tuple[str, str, Any]]:
@@ -66,10 +78,12 @@ def _keys(extra: Mapping[str, Any]) -> Iterator[tuple[str, str, Any]]:
 
 
 def _day(text: str) -> str | None:
-    try:
-        return parse_day(text)
-    except FormatError:
-        return None
+    """A month or a year stands for its first day, and a date that can be read two ways for the start of its year."""
+    with suppress(FormatError):
+        if day := day_in(text):
+            return day
+    year = re.fullmatch(r"(?:\d\d?[-/.]){0,2}((?:19|20)\d\d)", text)
+    return f"{year[1]}-01-01" if year else None
 
 
 def _ends_on(key: str, text: str) -> str | None:
@@ -79,12 +93,15 @@ def _ends_on(key: str, text: str) -> str | None:
         return "" if word in _NO else None
     if word in (*_NOTHING, *_NO):
         return None
-    if key in _STATES or key == "tags":
+    if key == "tags":
         # A tag may name a subject, such as deprecations or dead code.
-        return "" if word in (_OUTDATED[1:] if key == "tags" else _ENDED) else None
-    if key in _ENDED:
-        return _day(text) or ("" if word in _YES or key in _OUTDATED else None)
-    if re.fullmatch(_EXPIRY, key) or re.sub("(at|on|since|date)$", "", key) in _ENDED:
+        return "" if word in _OUTDATED[1:] else None
+    if key in _STATES:
+        state = re.split(r" (?:by|since|in|on|as of) |\s*[(,:;]", word)[0]
+        return "" if re.sub(r"[\s_-]", "", state) in _ENDED or re.fullmatch(_FALSE, state) else None
+    if (ended := key if key in _ENDED else re.sub(_CIRCUMSTANCE, "", key)) in _ENDED:
+        return _day(text) or ("" if word in _YES or ended in _OUTDATED else None)
+    if re.fullmatch(_EXPIRY, key):
         return _day(text)
     return "" if re.fullmatch(_SUCCESSOR, key) else None
 
@@ -101,7 +118,7 @@ def _in_text(claim: str, body: str) -> Iterator[tuple[str, str]]:
     # "Terms are net ~~14~~ 30" is a correction, and holds.
     bare = claim.strip("*_")
     struck = re.match(_STRUCK, bare) if bare[:1] in "~<" else None
-    if struck and (not bare[struck.end() :].strip(" .") or len((struck[1] or struck[3]).split()) > 2):
+    if struck and (not re.sub(_STRUCK, "", bare).strip(" .") or len(struck[0].split()) > 2):
         yield "its claim is struck out", ""
     elif _LABEL_SIGN.search(claim) and (label := re.search(_LABELLED, claim)):
         yield f'its claim is labelled "{label.group().strip()[:80]}"', ""

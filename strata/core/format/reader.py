@@ -217,7 +217,7 @@ def unreadable(path: str, data: bytes, error: FormatError) -> Unreadable:
 
 
 def _refuse_name(path: str) -> None:
-    if path.endswith((".markdown", ".md.txt")):
+    if path.endswith((".markdown", ".mdx", ".md.txt")):
         raise FormatError("stray-file", "This file is not read, because its name does not end in .md.", "Rename it.")
     if "onflict" in path and re.search(_SYNC_COPY, path):
         hint = "Carry over what it has that the original lacks, and delete it."
