@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from strata.core.model.entry import RECORD_FOLDERS, Unreadable
@@ -15,6 +16,10 @@ from strata.core.storage.files import is_ignored, read_bytes
 CODE = "stray-file"
 # Every read looks, and a store may share its folder with a whole project.
 _MOST_IN_FOLDER = 200
+_DEEPEST = 3
+# One of these makes a file an entry, as do two of the keys that other documents have too.
+_OWN_KEYS = {b"supersedes", b"superseded-by", b"valid-from", b"valid-until", b"recorded-at"}
+_COMMON_KEYS = {b"category", b"status", b"source", b"depends-on"}
 _FRONT_MATTER = re.compile(rb"\W{0,8}?---+\s*?\n(.*?\n)---", re.DOTALL)
 
 
@@ -24,7 +29,7 @@ def stray_files(root: Path, categories: Collection[str], *, is_shared: bool) -> 
     Each has its path for an ID, so that it never stands in for an entry of the same name.
     """
     found = []
-    for path in _candidates(root, categories):
+    for path in _candidates(root, categories, is_shared):
         with suppress(FormatError):
             data = read_bytes(root, path) or b""
             folder = path.partition("/")[0] if "/" in path else ""
@@ -38,18 +43,27 @@ def stray_files(root: Path, categories: Collection[str], *, is_shared: bool) -> 
     return found
 
 
-def _candidates(root: Path, categories: Collection[str]) -> Iterator[str]:
+def _candidates(root: Path, categories: Collection[str], is_shared: bool) -> Iterator[str]:
     for name in sorted(os.listdir(root)):
         plain = name.lower().replace("_", "-")
         if plain in categories or plain in RECORD_FOLDERS or is_ignored(name) or os.path.islink(root / name):
             continue
-        paths = [name]
-        with suppress(OSError):
-            paths = [f"{name}/{each}" for each in sorted(os.listdir(root / name)) if not is_ignored(each)]
-        if _is_plural(name, categories):
-            paths = sorted(each.relative_to(root).as_posix() for each in (root / name).rglob("*.md"))
-            paths = [path for path in paths if not any(map(is_ignored, path.split("/")))]
-        yield from [path for path in paths if path.lower().endswith(".md")][:_MOST_IN_FOLDER]
+        depth = 1 if is_shared and not _is_plural(name, categories) else _DEEPEST
+        yield from islice(_markdown_files(root, name, depth), _MOST_IN_FOLDER)
+
+
+def _markdown_files(root: Path, path: str, depth: int) -> Iterator[str]:
+    if path.lower().endswith(".md"):
+        yield path
+    elif depth:
+        with suppress(OSError), os.scandir(root / path) as items:
+            names = [
+                each.name
+                for each in items
+                if each.name.lower().endswith(".md") or (depth > 1 and each.is_dir(follow_symlinks=False))
+            ]
+            for name in sorted(name for name in names if not is_ignored(name)):
+                yield from _markdown_files(root, f"{path}/{name}", depth - 1)
 
 
 def _is_plural(folder: str, categories: Collection[str]) -> bool:
@@ -59,9 +73,9 @@ def _is_plural(folder: str, categories: Collection[str]) -> bool:
 
 def _is_entry(data: bytes, is_plural: bool, is_shared: bool) -> bool:
     front = _FRONT_MATTER.match(data.replace(b"\0", b""))
-    keys = set(re.findall(rb"(?m)^([\w-]+):", front[1].lower())) if front else set()
+    keys = set(re.findall(rb"(?m)^([\w-]+):", front[1].lower().replace(b"_", b"-"))) if front else set()
     if b"claim-hash" in keys or (is_plural and not is_shared):
         return True
     if is_shared:
         return is_plural and b"category" in keys
-    return len(keys & {b"category", b"status", b"source", b"supersedes"}) > 1
+    return bool(keys & _OWN_KEYS) or len(keys & _COMMON_KEYS) > 1
