@@ -80,7 +80,7 @@ def start_store(path: Path, *, dry_run: bool, commit: bool, git: str | None = No
     else:
         result = _founded(path, root, table, dry_run=dry_run, commit=commit)
     advice = None if table else team_rules.advice(root)
-    lines = [advice.message, advice.hint] if advice else []
+    lines = [*((advice.message, advice.hint) if advice else ()), *team_rules.formatter_advice(root)]
     return replace(result, details={**result.details, "store": str(root), "advice": lines})
 
 

@@ -79,6 +79,23 @@ def advice(root: Path) -> Advice | None:
     return Advice(message, hint, {"mode": settings["mode"]})
 
 
+def formatter_advice(root: Path) -> list[str]:
+    """What to do about the pre-commit framework's formatters, unless they leave the store alone already."""
+    repository = Repository.around(root)
+    if repository is None or not (folder := relative_path(repository.top, root)) or folder == ".":
+        return []
+    hooks = "".join(map(text_of, _matching(repository.top, (".pre-commit-config.y*ml",))))
+    if f"{folder}/" in hooks:
+        return []
+    lines = []
+    ignored = [line.strip("/* ") for line in text_of(repository.top / ".prettierignore").splitlines()]
+    if "prettier" in hooks and not {folder, ".md"} & {*ignored}:
+        lines.append(f"Prettier would stop commits of yours that carry a fact. Add {folder}/ to .prettierignore.")
+    if "mdformat" in hooks and not re.search("mdformat.front.?matter", hooks):
+        lines.append(f"mdformat would make the entries unreadable. Give its hook `exclude: ^{folder}/`.")
+    return lines
+
+
 def _is_met(rule: Rule, config: Config) -> bool:
     """Whoever has set a key has made up their mind, whatever its value."""
     table = config.table("git")

@@ -42,6 +42,24 @@ def test_init_follow_setup_and_doctor_name_the_setting_until_it_is_set(repo, git
     assert "signoff" not in "".join(cli("doctor")[1:])
 
 
+@pytest.mark.parametrize(
+    ("hooks", "ignored", "remedy"),
+    [
+        ("- id: prettier", "dist/", "Add store/ to .prettierignore"),
+        ("- id: prettier", "/store/", None),
+        ("- id: prettier", "*.md", None),
+        ("- id: mdformat", "", "exclude: ^store/"),
+        ("- {id: mdformat, exclude: ^store/}", "", None),
+        ("- {id: mdformat, additional_dependencies: [mdformat-frontmatter]}", "", None),
+    ],
+)
+def test_init_says_how_to_keep_a_formatting_hook_off_the_store(repo, cli, hooks, ignored, remedy):
+    (repo / ".pre-commit-config.yaml").write_text(hooks)
+    (repo / ".prettierignore").write_text(ignored)
+    lines = cli("init", "--git", "stage", "--json").json["advice"]
+    assert [remedy in line for line in lines] == ([True] if remedy else [])
+
+
 def test_commit_exits_1_with_the_cause_until_the_settings_fit(store, strict_messages, git, cli):
     assert "type may not be empty" in fact(store, "A").warnings[0]
     refused = cli("commit")
