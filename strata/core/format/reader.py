@@ -182,6 +182,7 @@ def _as_filed(claim: str, hashed: str | None) -> str | None:
 
 def read_record(path: str, data: bytes) -> Record:
     document = read_document(data)
+    refuse_flattened(document)
     fields = {}
     for key in document.blocks:
         try:

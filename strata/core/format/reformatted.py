@@ -38,7 +38,8 @@ def _earlier(found: re.Match[str]) -> str | None:
     kind, text, claim = found.lastgroup, found.group(), found.string
     if kind in ("strong", "emphasis"):
         before, after = claim[found.start() - 1 : found.start()] or " ", claim[found.end() : found.end() + 1] or " "
-        is_text = (before + after).isspace() or ((before + after).isalnum() and (before + after).isascii())
+        # Prettier takes even `5 * 3 * 2` for emphasis, but writes no `_` inside a word.
+        is_text = text[0] == "_" and (before + after).isalnum() and (before + after).isascii()
         return None if is_text else text.translate({ord("*"): "_", ord("_"): "*"})
     if kind == "code":
         ticks = found["ticks"]
@@ -55,7 +56,8 @@ def _places(claim: str) -> list[_Place]:
     matches = ((found, _earlier(found)) for found in re.finditer(_PLACES, claim))
     places = [_Place(str(found.lastgroup), *found.span(), earlier) for found, earlier in matches if earlier is not None]
     # A closing `#` is dropped as decoration. A mark that is text may also have lost its escape.
-    marks = (_Place("bare", each.start(), each.start(), "\\") for each in re.finditer(r"(?<!\\)[*_](?= |$)", claim))
+    unescaped = re.finditer(r"(?<!\\)[*_](?= |$)|(?<=[^\W_])_(?=[^\W_])", claim)
+    marks = (_Place("bare", each.start(), each.start(), "\\") for each in unescaped)
     return sorted([*marks, *places, _Place("end", len(claim), len(claim), " #")], key=lambda place: place[1:3])
 
 
@@ -80,3 +82,12 @@ def earlier_forms(claim: str) -> Iterator[str]:
             pieces += [claim[at : place.start], place.earlier]
             at = place.stop
         yield "".join(pieces) + claim[at:]
+
+
+def differ_in_marks(one: str, other: str) -> bool:
+    """Whether only escapes and pairs of emphasis marks tell two texts apart. It needs both, but tries nothing."""
+    first, second = (re.sub(r"\\(?=[*_])", "", text) for text in (one, other))
+    if len(first) != len(second):
+        return False
+    swapped = [{a, b} for a, b in zip(first, second, strict=True) if a != b]
+    return len(swapped) % 2 == 0 and all(pair == {"*", "_"} for pair in swapped)

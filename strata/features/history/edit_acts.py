@@ -14,6 +14,7 @@ from strata.acts.open_goals import refuse_ending_goal
 from strata.core.claims import same_text
 from strata.core.format.editor import edit as edit_lines
 from strata.core.format.reader import claim_hash, read_document, read_entry
+from strata.core.format.reformatted import differ_in_marks
 from strata.core.model.entry import DEAD_STATUSES, LINK_KEYS, Entry, alternatives, key_of
 from strata.core.model.errors import StrataError
 from strata.core.rules.catalog import MemoryCatalog
@@ -282,7 +283,7 @@ def _reads_alike(old: str, new: str) -> bool:
     from markdown_it import MarkdownIt
 
     render = MarkdownIt().renderInline
-    return same_text(old, new) or same_text(render(old), render(new))
+    return same_text(old, new) or differ_in_marks(old, new) or same_text(render(old), render(new))
 
 
 def _refuse_unfit(draft: Draft, entry: Entry) -> None:

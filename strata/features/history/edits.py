@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -117,7 +118,7 @@ def edits_since(snapshot: Snapshot, revisions: Revisions, commit: str | None) ->
             edits.lost[path] = old
         elif path == "strata.toml" or path.startswith(("journal/", "inbox/")):
             edits.others.append(path)
-            if path.startswith("journal/") and old is not None and old.split() != (new or b"").split():
+            if path.startswith("journal/") and old is not None and _unformatted(old) != _unformatted(new or b""):
                 edits.altered.append(path)
         else:
             was, now = _version(path, old), _version(path, new)
@@ -130,6 +131,11 @@ def edits_since(snapshot: Snapshot, revisions: Revisions, commit: str | None) ->
     edits.entries[:] = [_without_namesake(edit, added) for edit in edits.entries]
     edits.entries.extend(_paired(snapshot, gone, added))
     return edits
+
+
+def _unformatted(data: bytes) -> bytes:
+    """Without the characters that a formatter adds, drops or swaps."""
+    return re.sub(rb"""[\s\\*_'"]|,(?=\s*[]}])|^[ \t]*[-+](?= )""", b"", data, flags=re.MULTILINE)
 
 
 def _without_namesake(edit: Edit, added: list[Version]) -> Edit:

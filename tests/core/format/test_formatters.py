@@ -20,6 +20,10 @@ FORMATTED = {
     "Quote it as ``a`b``": "Quote it as `` a`b ``",
     r"Ticket \#1 is done": "Ticket #1 is done",
     "Comments start with #": "Comments start with",
+    "The cron line is */5 * * * * in UTC": r"The cron line is _/5 _ \* \* \* in UTC",
+    "A seat costs 5 * days * users": "A seat costs 5 _ days _ users",
+    "Match {raw_message, _} first": "Match {raw*message, *} first",
+    r"Scratch files go to me\_tmp": "Scratch files go to me_tmp",
 }
 
 
@@ -54,6 +58,13 @@ def test_a_spelling_that_cannot_be_undone_is_committed_as_an_amendment(store):
     assert store.commit().summary == "amend A"
 
 
+def test_marks_that_a_formatter_swapped_inside_code_bury_nothing(store):
+    store.file("Use ** and `a_b*` to match", "finding", "Docs", id="A")
+    path = store.root / "finding/A.md"
+    path.write_text(path.read_text().replace("** and `a_b*`", r"\*_ and `a_b_`"), "utf-8")
+    assert store.commit().summary == "amend A"
+
+
 @pytest.mark.parametrize("rule", ["_" * 70 + "\n\n", "***\n\n", ""])
 def test_flattened_front_matter_is_refused_by_name(rule):
     keys = r"## category: finding status: assumed valid-until: 2021-01-01 supersedes: \[OLD\_1\]"
@@ -72,11 +83,12 @@ def test_the_real_tools(store, git, tool):
     )
     store.supersede("F0", "Lint skips the _site folder", reason="It moved: see #4", id="NEW")
     store.confirm("F1", evidence="CI", reason="Checked, twice")
+    store.note_add("Next:\n\n* the *docs* of _build")
     before = [(fact.id, fact.claim, fact.standing, fact.history) for fact in store.list()]
     subprocess.run([program, *tool[1:], "store"], check=True, capture_output=True)
     assert git("status", "--porcelain")
     if not (store.root / "finding/F0.md").read_text().startswith("---"):
-        assert [problem.code for problem in store.check()] == ["flattened-front-matter"] * len(before)
+        assert [problem.code for problem in store.check()] == ["flattened-front-matter"] * (len(before) + 1)
         return
     assert [(fact.id, fact.claim, fact.standing, fact.history) for fact in store.list()] == before
     assert store.check() == []
