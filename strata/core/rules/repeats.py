@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from strata.core.model.entry import DEAD_STATUSES, NEVER_TRUE, Entry
-from strata.core.rules.claim_keys import claim_key
+from strata.core.rules.claim_keys import claim_key, without_remark
 from strata.core.rules.globs import overlap
 from strata.core.rules.timeline import Timeline, start
 
@@ -83,7 +83,9 @@ class Repeats:
         timeline = self._timeline
 
         def earlier(each: Entry) -> list[Entry]:
-            return [*timeline.predecessors(each), *timeline.linking(each.key, "merged-into")]
+            # Even an open entry, which replaces nothing yet, was written in knowledge of those that it names.
+            named = filter(None, map(timeline.entry, timeline.predecessor_ids(each.key)))
+            return [*named, *timeline.linking(each.key, "merged-into")]
 
         keys: set[str] = set()
         moments = [""]
@@ -139,13 +141,16 @@ def _same_subject(ended: Entry, entry: Entry) -> bool:
 
 
 def say_the_same(one: Entry, other: Entry) -> bool:
+    """`other` is the one that ended. If it gives a reason, that may be the part that was wrong."""
     if one.claim == other.claim:
         return True
     from strata.core.claims import ClaimIndex  # Slow to load, and seldom needed.
     from strata.core.claims.asides import statement
     from strata.core.claims.parsing import read
 
-    first, second = (statement(read(each.claim)).text for each in (one, other))
+    first, second = one.claim, other.claim
+    if "because" not in second:
+        first, second = (statement(read(without_remark(each))).text for each in (first, second))
     return bool(ClaimIndex([(one.key, first)]).restated(second))
 
 

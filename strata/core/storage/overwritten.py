@@ -38,7 +38,7 @@ class Overwritten:
             return None
         data = self.data(entry)
         old = _read(entry.path, data) if data else None
-        return old if old and say_the_same(old, entry) else None
+        return old if old and say_the_same(entry, old) else None
 
     def data(self, entry: Entry) -> bytes | None:
         """The file as an act last left it, if that was buried."""

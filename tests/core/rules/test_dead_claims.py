@@ -47,6 +47,9 @@ def test_a_copy_falls_with_its_original_and_each_remedy_settles_it(copied, cli, 
         ("upload limit: 20MB.", "doubt"),
         ("Note: the upload limit is currently 20 MB", "doubt"),
         ("The limit for uploads is 20 MB", "doubt"),
+        ("The upload limit is always 20 MB (see the runbook)", "doubt"),
+        ("The upload limit is 20 MB, because the proxy buffers it", "doubt"),
+        ("The upload limit is 20 MB (staging only)", "live"),
         ("The upload limit is not 20 MB", "live"),
         ("The upload limit is 20 GB", "live"),
     ],
@@ -55,6 +58,14 @@ def test_a_twin_is_known_through_small_changes_of_wording(store, write, claim, s
     store.file("The upload limit is 20 MB", "finding", "Docs", id="A", commit=False)
     store.bury("A", "Wrong", commit=False)
     write("risk/TWIN.md", f"# {claim}")
+    assert store.show("TWIN").standing == standing
+
+
+@pytest.mark.parametrize(("cause", "standing"), [("the caches are stale", "doubt"), ("the disk is full", "live")])
+def test_another_cause_is_another_claim(store, write, cause, standing):
+    store.file("The build fails because the cache is stale", "finding", "Docs", id="A", commit=False)
+    store.bury("A", "Wrong", commit=False)
+    write("risk/TWIN.md", f"# The build fails because {cause}")
     assert store.show("TWIN").standing == standing
 
 
