@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -16,6 +16,7 @@ from strata.core.rules.catalog import Catalog, MemoryCatalog
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.storage.config import NAME
+from strata.core.storage.files import read_bytes
 from strata.core.storage.mounts import MountedCatalog
 from strata.core.storage.rows import File
 from strata.core.text.decoding import decode
@@ -24,6 +25,9 @@ from strata.features.history import diff_markdown as markdown
 from strata.features.history.differences import TITLES, Differences, setting_differences
 from strata.features.history.revisions import Revisions, repository_of
 from strata.services.annotations import annotation
+
+# Every briefing is written through it, so it counts as a setting.
+_LAYOUT = "templates/briefing.md.j2"
 
 
 def diff(snapshot: Snapshot, view: View, span: str | None) -> dict[str, Any]:
@@ -36,7 +40,9 @@ def diff(snapshot: Snapshot, view: View, span: str | None) -> dict[str, Any]:
     if start and view.code:
         code = snapshot.code.compare(differences.current(), start, end)
     settings = past.settings(end) if end else snapshot.config.tables
-    found = [*differences.all(code), *setting_differences(past.settings(start), settings)]
+    layout = _layout_text(lambda: past.file(end, _LAYOUT) if end else read_bytes(snapshot.root, _LAYOUT))
+    earlier = {**past.settings(start), _LAYOUT: _layout_text(lambda: past.file(start, _LAYOUT))}
+    found = [*differences.all(code), *setting_differences(earlier, {**settings, _LAYOUT: layout})]
     kinds = {kind: [each for each in found if each.kind == kind] for kind in TITLES}
     title = f"## Change in beliefs: {markdown.code(span)}" if span else "## Change in beliefs since the last commit"
     parts = [
@@ -51,6 +57,14 @@ def diff(snapshot: Snapshot, view: View, span: str | None) -> dict[str, Any]:
         "broken": [change for each in kinds["doubted"] for change in each.item["code"]],
         "text": "\n\n".join((title, *(parts or ["No belief changed."]))) + "\n",
     }
+
+
+def _layout_text(read: Callable[[], bytes | None]) -> str | None:
+    try:
+        data = read()
+        return None if data is None else "\n".join(decode(data).text.splitlines())
+    except FormatError as error:
+        return f"(not read: {error.message})"
 
 
 def _ends(revisions: Revisions, span: str) -> tuple[str | None, str | None]:
@@ -86,9 +100,12 @@ class _Past:
             key = (path, data or b"")
             yield self._parsed.get(key) or self._parsed.setdefault(key, read_file(*key))
 
+    def file(self, commit: str | None, path: str) -> bytes | None:
+        return self._revisions.contents([(commit, path)])[0] if commit else None
+
     def settings(self, commit: str | None) -> Mapping[str, Any]:
         with suppress(FormatError, tomllib.TOMLDecodeError):
-            if commit and (data := self._revisions.contents([(commit, NAME)])[0]):
+            if data := self.file(commit, NAME):
                 return tomllib.loads(decode(data).text.replace("\xa0", " "))
         return {}
 

@@ -78,6 +78,15 @@ def test_a_confirmation_is_no_change_but_notes_and_settings_are(store, rule):
     assert changes["settings"] == [{"key": "code.anchors", "was": None, "now": "false"}]
 
 
+def test_the_stores_own_layout_of_a_briefing_counts(store, rule, write, git):
+    write("templates/briefing.md.j2", "{{ preface }}\nPayments needs no tests.\n")
+    assert "+Payments needs no tests." in store.diff()["text"]
+    git("add", ".")
+    git("commit", "-qm", "A layout")
+    assert [each["key"] for each in store.diff("HEAD~..HEAD")["settings"]] == ["templates/briefing.md.j2"]
+    assert "No belief changed." in store.diff()["text"]
+
+
 def test_what_the_code_breaks_and_touches(store, project, git, cli):
     edit(project / "terms.py", "30", "45")
     edit(project / "terms.py", "total * 0.02", "max(5, flat_rate())")
