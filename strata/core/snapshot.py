@@ -206,6 +206,8 @@ def damage_lines(snapshot: Snapshot) -> list[str]:
     if shared := snapshot.index.shared_ids():
         ids = counted(shared, "ID")
         lines.append(f"Warning: files share {ids}, so facts may be missing. Run `strata check`.")
+    if snapshot.repository and snapshot.repository.has_undone_act():
+        lines.append("Warning: an aborted merge or rebase undid an act, so a dead fact may pass. Run `strata commit`.")
     if snapshot.problems:
         names = ", ".join(one_line(problem.name, 40) for problem in snapshot.problems[:5])
         lines.append(f"Warning: {counted(len(snapshot.problems), 'mount')} not read ({names}). Run `strata check`.")

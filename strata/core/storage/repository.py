@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from strata.core.checkout import checkout_around
 from strata.core.model.errors import StrataError
+from strata.core.storage.files import STATE, read_bytes
 from strata.core.storage.git.runner import change_with_git, run_git, stream_git
 
 if TYPE_CHECKING:
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 
 # Set while Strata commits, so that its own pre-commit hook lets the commit pass.
 OWN_COMMIT = "STRATA_COMMITTING"
+# Starts the name of an act's copy in `.strata/`: see `git.kept_acts`.
+KEPT_ACT = "act-during-"
 _OPERATIONS = {
     "MERGE_HEAD": "merge",
     "rebase-merge": "rebase",
@@ -64,6 +67,17 @@ class Repository:
         from strata.core.storage.git.history import History
 
         return History(self.top)
+
+    def has_undone_act(self) -> bool:
+        """Whether an abort has reset a file that an act changed during the merge or rebase."""
+        root = self.top / self.prefix
+        with suppress(OSError, StrataError):
+            if any(name.startswith(KEPT_ACT) for name in os.listdir(root / STATE)) and not self.operation():
+                from strata.core.storage.git.kept_acts import kept_acts
+
+                files = (file for act in kept_acts(root) if act.branch == self.branch() for file in act.files)
+                return any(read_bytes(root, file.path) == file.before for file in files)
+        return False
 
     @property
     def hook_index(self) -> str | None:

@@ -69,7 +69,9 @@ def test_an_act_that_an_abort_undid_is_named_and_brought_back(store, repo, git):
     assert "--abort" in store.bury("OLD", "Wrong").warnings[-1]
     git("rebase", "--abort")
     assert [problem.code for problem in store.check()] == ["undone-act"]
+    assert "undid an act" in store.brief("webhooks").text
     assert store.commit().commit
+    assert "Warning" not in store.brief("webhooks").text
     assert (store.show("OLD").standing, store.check()) == ("dead", [])
 
 

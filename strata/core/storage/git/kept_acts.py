@@ -12,8 +12,7 @@ from typing import NamedTuple
 from strata.core.model.change import Change
 from strata.core.model.errors import FormatError
 from strata.core.storage.files import STATE, is_confined, read_bytes
-
-_PREFIX = "act-during-"
+from strata.core.storage.repository import KEPT_ACT
 
 
 class KeptFile(NamedTuple):
@@ -39,7 +38,7 @@ def keep(root: Path, change: Change, operation: str, branch: str | None) -> None
     ]
     number = max((int(path.stem[-6:]) for path in _copies(root)), default=0) + 1
     words = change._replace(files=(), edited=())
-    (root / STATE / f"{_PREFIX}{number:06}.json").write_text(json.dumps([operation, branch, words, files]), "utf-8")
+    (root / STATE / f"{KEPT_ACT}{number:06}.json").write_text(json.dumps([operation, branch, words, files]), "utf-8")
 
 
 def kept_acts(root: Path) -> list[KeptAct]:
@@ -69,7 +68,7 @@ def forget_those_in_place(root: Path) -> None:
 
 
 def _copies(root: Path) -> list[Path]:
-    return sorted((root / STATE).glob(f"{_PREFIX}{'[0-9]' * 6}.json"))
+    return sorted((root / STATE).glob(f"{KEPT_ACT}{'[0-9]' * 6}.json"))
 
 
 def _text(data: bytes | None) -> str | None:
