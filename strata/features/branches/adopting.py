@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from strata.acts.draft import Draft
 from strata.acts.perform import Writer, conclude
@@ -20,6 +20,13 @@ from strata.features.branches.offer import Offer, Offered, other_named
 from strata.features.history import shared_ids
 from strata.features.history.merging import merge_files
 from strata.features.history.revisions import Revisions, repository_of
+
+
+class AdoptDetails(TypedDict):
+    """`skipped` is what could not be taken, each with its reason."""
+
+    branch: str
+    skipped: list[Problem]
 
 
 class _Arrival(NamedTuple):
@@ -65,7 +72,7 @@ class _Adoption:
         draft.describe(
             "adopt", subject, *(f"{each.entry.id} ({each.entry.status}): {each.entry.claim}" for each in taken)
         )
-        draft.extra |= {"branch": self.other.name, "skipped": list(skipped.values())}
+        draft.extra |= AdoptDetails(branch=self.other.name, skipped=list(skipped.values()))
         self._warn(taken, [each.entry.id for each in arrivals.values() if each not in taken])
         change, result = conclude(draft)
         moved = (arrival.replaces for arrival in taken if arrival.replaces)

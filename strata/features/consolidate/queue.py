@@ -14,6 +14,7 @@ from strata.features.consolidate import single_entries
 from strata.features.consolidate.notes import idle_notes
 from strata.features.consolidate.overlaps import overlaps
 from strata.features.consolidate.proposal import Proposal
+from strata.features.consolidate.results import ApplyDetails
 from strata.services.search.recall import semantic_of
 
 if TYPE_CHECKING:
@@ -60,7 +61,7 @@ def apply_safe_part(draft: Draft) -> None:
     for each in marked:
         draft.update(draft.require(each.ids[0]), "consolidate", {"core": None})
         draft.details.append(f"no longer core: {each.ids[0]}")
-    draft.extra["applied"] = [each.to_item(draft.before) for each in (*merges, *marked)]
+    draft.extra |= ApplyDetails(applied=[each.to_item(draft.before) for each in (*merges, *marked)])
     folded = sum(len(each.ids) - 1 for each in merges)
     done = [f"merge {counted(folded, 'duplicate')}"] if merges else []
     done += [f"take {counted(len(marked), 'dead entry', 'dead entries')} out of the core"] if marked else []

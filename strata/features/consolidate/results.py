@@ -22,6 +22,10 @@ class Item(TypedDict):
     safe: bool
 
 
+class ApplyDetails(TypedDict):
+    applied: list[Item]
+
+
 class Queue(TypedDict):
     """`groups` is the same queue as `proposals`, with like items joined."""
 

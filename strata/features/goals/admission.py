@@ -17,6 +17,7 @@ from strata.core.rules.headstones import epitaph
 from strata.core.storage.config import Config
 from strata.core.text.display import one_line
 from strata.features.goals.abandon import contemporaries
+from strata.features.goals.results import AddDetails
 from strata.features.goals.shape import CATEGORY, STEPS, TEST, hash_of, open_goals, probes_of, step_from
 from strata.features.goals.targets import is_an_id, resolved
 from strata.features.goals.trials import Trial, write_receipt
@@ -103,7 +104,7 @@ def add_goal(draft: Draft, asked: Filing, trial: Trial) -> Entry:
         if each["outcome"] == ERROR
     ]
     draft.shown.append(goal.id)
-    draft.extra["results"] = trial.results
+    draft.extra |= AddDetails(results=trial.results)
     draft.describe(
         "goal-add", f"add goal {goal.id}", goal.claim, *(f"done when {r['expected']}" for r in trial.results)
     )

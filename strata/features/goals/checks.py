@@ -9,7 +9,7 @@ from strata.core.format.fields import items_of
 from strata.core.model.entry import LIVE_STATUSES, Entry
 from strata.core.model.errors import StrataError
 from strata.core.rules.checks import Finding
-from strata.core.rules.receipts import heads
+from strata.core.rules.receipts import Receipt, heads
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.text.display import command
@@ -104,8 +104,8 @@ def _malformed(goal: Entry) -> Iterator[Finding]:
 
 def _vanished(view: View) -> Iterator[Finding]:
     """The journal remembers a goal whose file was deleted, or moved to another category."""
-    for receipt in heads([record for record in view.records("receipt") if "test" in record.fields]):
-        for name in receipt.about if receipt.fields.get("outcome") != "match" else ():
+    for receipt in heads([record for record in view.records("receipt") if Receipt.of(record).test]):
+        for name in receipt.about if Receipt.of(receipt).outcome != "match" else ():
             entry = view.entry(name)
             if entry and entry.category != CATEGORY:
                 message = f"The goal {entry.id} was made a {entry.category}, which takes it out of the briefings."

@@ -14,11 +14,11 @@ from strata.core.model.entry import Entry, Record
 from strata.core.model.errors import StrataError
 from strata.core.rules.explain import describe
 from strata.core.rules.history import in_order
-from strata.core.rules.receipts import heads
+from strata.core.rules.receipts import Receipt, heads
 from strata.core.rules.view import View
 from strata.core.text.display import command, one_line
 from strata.features.goals.abandon import require_goal
-from strata.features.goals.results import Check
+from strata.features.goals.results import Check, CheckDetails
 from strata.features.goals.shape import (
     CATEGORY,
     TEST,
@@ -96,7 +96,7 @@ def check_goals(draft: Draft, name: str | None, trials: Mapping[str, Trial]) -> 
     checks = [_check(draft, goal, trials.get(goal.key)) for goal in to_check(draft.view, name)]
     # Among all the goals, one with no test is a note to a person, and fails nobody's build.
     fine = ("completed", "done") if name else ("completed", "done", "no-test")
-    draft.extra |= {"checks": checks, "passed": all(each["state"] in fine for each in checks)}
+    draft.extra |= CheckDetails(checks=checks, passed=all(each["state"] in fine for each in checks))
     completed = [each["id"] for each in checks if each["state"] == "completed"]
     states = Counter(each["state"] for each in checks)
     if len(completed) == 1:
@@ -120,7 +120,7 @@ def _check(draft: Draft, goal: Entry, trial: Trial | None) -> Check:
     if trial.outcome == ERROR:
         return said
     receipts = receipts_of(draft.view, goal)
-    if trial.outcome == MATCH or {each.fields.get("outcome") for each in heads(receipts)} != {trial.outcome}:
+    if trial.outcome == MATCH or {Receipt.of(each).outcome for each in heads(receipts)} != {trial.outcome}:
         said["receipt"] = write_receipt(draft, goal, trial, None if receipts else {TEST: probes_of(goal)}).id
         draft.details.append(f"{goal.id}: {trial.outcome}: {trial.observed}")
     statuses = [event.set["status"] for event in in_order(goal.history) if "status" in event.set]

@@ -12,8 +12,17 @@ from strata.core.rules.receipts import heads
 from strata.core.rules.view import View
 from strata.core.text.display import one_line
 from strata.features.goals.abandon import require_goal
-from strata.features.goals.results import Drift, GoalRates, Rates
-from strata.features.goals.shape import CATEGORY, STEP_KIND, STEPS, next_step, step_from, steps_left, steps_of
+from strata.features.goals.results import Drift, GoalRates, Rates, StepDetails
+from strata.features.goals.shape import (
+    CATEGORY,
+    STEP_KIND,
+    STEPS,
+    LoggedStep,
+    next_step,
+    step_from,
+    steps_left,
+    steps_of,
+)
 from strata.features.goals.targets import resolved, same_action, same_target
 
 VERDICTS = ("aligned", "bind", "abandon")
@@ -47,8 +56,14 @@ def log_step(draft: Draft, name: str, action: str, target: str) -> None:
     if view.doubts(goal):
         draft.warnings.append(f"{goal.id} is blocked: it is in doubt. `strata sweep` says what settles that.")
     draft.shown.append(goal.id)
-    draft.extra |= {"verdict": verdict, **taken._asdict(), "planned": live._asdict(), "record": record.id}
-    draft.extra["next_step"] = next_step(draft.view, goal)
+    draft.extra |= StepDetails(
+        verdict=verdict,
+        action=taken.action,
+        target=taken.target,
+        planned=live._asdict(),
+        record=record.id,
+        next_step=next_step(draft.view, goal),
+    )
     details = (f"did: {one_line(str(taken), 200)}", f"planned: {one_line(str(live), 200)}")
     draft.describe("goal-step", f"log a step of {goal.id}: {verdict}", *details)
 
@@ -61,7 +76,7 @@ def drift(view: View, name: str | None) -> Drift:
 
 
 def _rates(steps: Sequence[Record]) -> Rates:
-    found = Counter(str(step.fields.get("verdict")) for step in steps)
+    found = Counter(LoggedStep.of(step).verdict for step in steps)
     total = sum(found[verdict] for verdict in VERDICTS)
     return Rates(
         steps=total,

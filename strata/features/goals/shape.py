@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from strata.core.format.fields import items_of
 from strata.core.model.entry import Entry, Record
-from strata.core.rules.receipts import heads, probe_hash
+from strata.core.rules.receipts import Receipt, heads, probe_hash
 from strata.core.rules.view import View
 from strata.core.text.display import command, counted
 
@@ -26,6 +26,19 @@ class Step(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.action} {self.target}".strip()
+
+
+class LoggedStep(NamedTuple):
+    """A journal record of kind `step`. `turn` tells apart the times that a plan has the same step."""
+
+    verdict: str
+    planned: Step | None
+    turn: str
+
+    @classmethod
+    def of(cls, record: Record) -> LoggedStep:
+        fields = record.fields
+        return cls(str(fields.get("verdict", "")), step_from(fields.get("planned")), str(fields.get("turn", "")))
 
 
 def probes_of(goal: Entry) -> list[Any]:
@@ -63,7 +76,7 @@ def open_goals(view: View) -> list[Entry]:
 
 
 def receipts_of(view: View, goal: Entry) -> list[Record]:
-    return [record for record in view.records("receipt", goal) if "test" in record.fields]
+    return [record for record in view.records("receipt", goal) if Receipt.of(record).test]
 
 
 def admissions(receipts: Sequence[Record]) -> list[Record]:
@@ -72,26 +85,22 @@ def admissions(receipts: Sequence[Record]) -> list[Record]:
 
 
 def is_test_changed(goal: Entry, receipts: Sequence[Record]) -> bool:
-    return bool(receipts) and hash_of(probes_of(goal)) not in [each.fields["test"] for each in admissions(receipts)]
+    return bool(receipts) and hash_of(probes_of(goal)) not in [Receipt.of(each).test for each in admissions(receipts)]
 
 
 def has_passed(goal: Entry, receipts: Sequence[Record]) -> bool:
     """Whether a latest receipt shows the admitted test to pass."""
     passing = (hash_of(probes_of(goal)), "match")
-    latest = [(each.fields["test"], each.fields.get("outcome")) for each in heads(receipts)]
+    latest = [(each.test, each.outcome) for each in map(Receipt.of, heads(receipts))]
     return passing in latest and not is_test_changed(goal, receipts)
 
 
 def steps_left(view: View, goal: Entry) -> list[int]:
     """The places of the steps not taken. They are told by their words, so a plan may be edited half-way through."""
     steps = steps_of(goal)
-    aligned = (
-        [each for each in view.records(STEP_KIND, goal) if each.fields.get("verdict") == "aligned"] if steps else []
-    )
+    logged = set(map(LoggedStep.of, view.records(STEP_KIND, goal))) if steps else set()
     # Two branches that took the same step have not taken two.
-    taken = Counter(
-        step for step, _ in {(step_from(r.fields.get("planned")), str(r.fields.get("turn"))) for r in aligned}
-    )
+    taken = Counter(each.planned for each in logged if each.verdict == "aligned")
     left = []
     for place, step in enumerate(steps):
         taken[step] -= 1

@@ -10,16 +10,17 @@ from strata.acts.draft import Draft
 from strata.core.model.entry import Entry, Record
 from strata.core.rules.receipts import heads
 from strata.core.text.display import one_line
+from strata.features.goals.results import ProbeResult
 from strata.features.goals.shape import hash_of, receipts_of
 from strata.services import probes
 from strata.services.probes import ERROR, MATCH, MISMATCH
 
 
 class Trial(NamedTuple):
-    """`test` is the hash of what was run. Each of `results` has `expected`, `outcome` and `observed`."""
+    """`test` is the hash of what was run."""
 
     test: str
-    results: list[dict[str, str]]
+    results: list[ProbeResult]
 
     @property
     def outcome(self) -> str:
@@ -34,7 +35,7 @@ class Trial(NamedTuple):
 
 def run_test(test: Sequence[Any], top: Path) -> Trial:
     outcomes = [(probes.describe(probe), probes.run(probe, top)) for probe in test]
-    results = [{"expected": text, "outcome": each.result, "observed": each.observed} for text, each in outcomes]
+    results = [ProbeResult(expected=text, outcome=each.result, observed=each.observed) for text, each in outcomes]
     return Trial(hash_of(test), results)
 
 

@@ -13,6 +13,7 @@ from strata.core.text.display import command, counted, one_line, visible
 from strata.features.notes import thread as notes
 from strata.features.notes.dead_claims import headstones
 from strata.features.notes.lines import headstone_line, task_list
+from strata.features.notes.results import NoteDetails
 
 _LONGEST_NAME = 200
 
@@ -39,7 +40,7 @@ def rewrite_note(draft: Draft, text: str, target: Target) -> None:
     note = _record(draft, thread, task, _checked(text), summary=True, all_tasks=target.all_tasks)
     details = (one_line(text, 300), f"in place of {counted(len(own), 'note')}")
     draft.describe("note-rewrite", f"rewrite the note of {_label(thread, task, target)}", *details)
-    draft.extra["replaced"] = [each.id for each in own]
+    draft.extra |= NoteDetails(replaced=[each.id for each in own])
     if others:
         close = _command(target, "close", "--task", "NAME")
         draft.warnings.append(f"The notes of other tasks stay: {_tasks(others)}. If one is over: {close}")
@@ -53,7 +54,7 @@ def close_note(draft: Draft, text: str, target: Target) -> None:
     if others and not (own or was_closed):
         hint = f"Name one of its open tasks with --task, or close them all with --all: {_tasks(others)}."
         raise StrataError("no-note", f"The task {task} has no note in the thread {thread}.", hint)
-    draft.extra |= {"thread": thread, "task": task, "replaced": [each.id for each in own]}
+    draft.extra |= NoteDetails(thread=thread, task=task, replaced=[each.id for each in own])
     if not own:
         draft.describe("note-close", f"{_label(thread, task, target)} has no open note; nothing changed")
         return
@@ -91,7 +92,7 @@ def _record(draft: Draft, thread: str, task: str, text: str, **flags: bool) -> R
     follows = [head.id for head in heads(notes.all_notes(draft.before, thread))]
     note = draft.record("note", fields, follows=follows, body=text)
     tokens = notes.size(notes.shown_notes(draft.view, thread))
-    draft.extra |= {"note": note.id, "thread": thread, "task": task, "tokens": tokens}
+    draft.extra |= NoteDetails(note=note.id, thread=thread, task=task, tokens=tokens)
     return note
 
 

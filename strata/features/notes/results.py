@@ -1,8 +1,18 @@
-"""What `note show` and `note coverage` return."""
+"""What `note show` and `note coverage` return, and what the notes' acts have in their `details`."""
 
 from __future__ import annotations
 
 from typing import TypedDict
+
+
+class NoteDetails(TypedDict, total=False):
+    """`note` is the new record, `tokens` what the thread now costs, and `replaced` the notes that are shown no more."""
+
+    note: str
+    thread: str
+    task: str
+    tokens: int
+    replaced: list[str]
 
 
 class Headstone(TypedDict):

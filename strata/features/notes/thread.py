@@ -1,12 +1,10 @@
-"""Which notes of a thread are shown.
-
-A note is a journal record with `thread` and `task`. A rewrite has `summary: true`, and a closing `closed: true` too.
-"""
+"""Which notes of a thread are shown."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from strata.core.model.entry import Record, key_of
 from strata.core.rules.authorship import is_agent
@@ -20,6 +18,22 @@ _FRAME = 10
 # The agents that tell a command which session runs it. One that another started has the variables of both.
 _SESSION_VARIABLES = ("CODEX_THREAD_ID", "CLAUDE_CODE_SESSION_ID")
 _NOBODY = "default"
+
+
+class NoteKeys(NamedTuple):
+    """The keys of a journal record of kind `note`. A rewrite is a `summary`, and so is a closing."""
+
+    thread: str
+    task: str
+    summary: bool
+    closed: bool
+    all_tasks: bool
+
+    @classmethod
+    def of(cls, note: Record) -> NoteKeys:
+        texts = (note.fields.get(key) for key in ("thread", "task", "summary", "closed", "all-tasks"))
+        thread, task, *flags = (text if isinstance(text, str) else "" for text in texts)
+        return cls(thread, task, *(flag.lower() == "true" for flag in flags))
 
 
 def thread_name(snapshot: Snapshot, given: str | None) -> str:
@@ -37,7 +51,7 @@ def task_name(given: str | None, author: str | None) -> str:
 
 
 def task_of(note: Record) -> str:
-    return str(note.fields.get("task") or note.recorded_by or _NOBODY)
+    return NoteKeys.of(note).task or note.recorded_by or _NOBODY
 
 
 def tasks_of(notes: Iterable[Record]) -> dict[str, list[Record]]:
@@ -49,25 +63,21 @@ def tasks_of(notes: Iterable[Record]) -> dict[str, list[Record]]:
     return {task_of(own[-1]): own for own in found.values()}
 
 
-def _is_set(note: Record, key: str) -> bool:
-    return str(note.fields.get(key, "")).lower() == "true"
-
-
 def is_summary(note: Record) -> bool:
-    return _is_set(note, "summary")
+    return NoteKeys.of(note).summary
 
 
 def is_closing(note: Record) -> bool:
-    return _is_set(note, "closed")
+    return NoteKeys.of(note).closed
 
 
 def thread_names(view: View) -> list[str]:
-    return sorted({name for note in view.records("note") if isinstance(name := note.fields.get("thread"), str)})
+    return sorted({NoteKeys.of(note).thread for note in view.records("note")} - {""})
 
 
 def all_notes(view: View, thread: str) -> list[Record]:
     """Every note of the thread, in the order in which they follow one another."""
-    return in_sequence([note for note in view.records("note") if note.fields.get("thread") == thread])
+    return in_sequence([note for note in view.records("note") if NoteKeys.of(note).thread == thread])
 
 
 def shown_notes(view: View, thread: str) -> list[Record]:
@@ -78,11 +88,12 @@ def shown_notes(view: View, thread: str) -> list[Record]:
     shown = []
     for note in reversed(notes):
         tasks, own = replaced.pop(key_of(note.id), set()), key_of(task_of(note))
-        if not (own in tasks or "" in tasks or is_closing(note)):
+        keys = NoteKeys.of(note)
+        if not (own in tasks or "" in tasks or keys.closed):
             shown.append(note)
-        if is_summary(note):
+        if keys.summary:
             # A summary with no task was written when a thread had only one.
-            tasks.add(own if "task" in note.fields and not _is_set(note, "all-tasks") else "")
+            tasks.add(own if keys.task and not keys.all_tasks else "")
         for name in note.follows:
             replaced.setdefault(key_of(name), set()).update(("",) if "" in tasks else tasks)
     return shown[::-1]

@@ -25,6 +25,7 @@ from strata.features.procedures.edits import Edits, applied, edits_of
 from strata.features.procedures.graph import Graph, Node
 from strata.features.procedures.lookup import Procedure, to_act_on
 from strata.features.procedures.rejections import Rejection, rejection, rejections_of, remember
+from strata.features.procedures.results import RefineDetails
 from strata.features.procedures.runs import Run, runs_of
 from strata.features.procedures.scoring import Scorer
 from strata.services.llm import Asker, Call, Model, Prompt, json_in, prompt_from, usage_of
@@ -151,13 +152,13 @@ class Refinement:
         entry = self.procedure.entry
         kept = [each for each in self.refused if remember(draft, entry, each)]
         record_run(draft, "procedure refine", self.calls, self.attempts)
-        draft.extra |= {"usage": usage_of(self.calls)} if self.calls else {}
+        draft.extra |= RefineDetails(usage=usage_of(self.calls)) if self.calls else {}
         if self.error or self.candidate is None or self.scores is None:
             subject = f"refuse {counted(len(kept), 'edit')} of {entry.id}" if kept else f"keep {entry.id} as it is"
             details = (f"{each.summary}: {each.why}" for each in kept)
             draft.describe("procedure-refine", subject, *details, *([] if self.error else ["The refiner had no edit."]))
             draft.shown.append(entry.id)
-            draft.extra["accepted"] = False
+            draft.extra |= RefineDetails(accepted=False)
             return
         old, new = self.scores
         present = to_act_on(draft.snapshot, draft.view, entry.id)
@@ -171,7 +172,7 @@ class Refinement:
         reason = f"Refined, with a score of {new:.15g} against {old:.15g}: {self.edits.summary}"
         supersede(draft, entry.id, Filing(entry.claim, fields, body, self.new_id), reason=reason)
         warn_of_loose_nodes(draft, self.candidate)
-        draft.extra |= {"accepted": True, "score": old, "candidate_score": new, "edits": self.edits.to_dict()}
+        draft.extra |= RefineDetails(accepted=True, score=old, candidate_score=new, edits=self.edits.to_dict())
 
 
 def begin(

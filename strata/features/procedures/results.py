@@ -1,4 +1,4 @@
-"""What `procedure show` and `procedure next` return."""
+"""What `procedure show` and `procedure next` return, and what the procedures' acts have in their `details`."""
 
 from __future__ import annotations
 
@@ -93,3 +93,25 @@ class Ahead(Way):
 
     usage: NotRequired[Usage]
     prompt: NotRequired[str]
+
+
+class RecordDetails(TypedDict):
+    """`runs` counts the procedure's runs by outcome."""
+
+    runs: dict[str, int]
+
+
+class RefineDetails(TypedDict, total=False):
+    """The scores and `edits` come with an accepted edit, and `usage` with a model's."""
+
+    accepted: bool
+    score: float
+    candidate_score: float
+    edits: dict[str, Any]
+    usage: Usage
+
+
+class SkillDetails(TypedDict):
+    name: str
+    files: list[str]
+    text: str

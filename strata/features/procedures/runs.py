@@ -14,6 +14,7 @@ from strata.core.rules.view import View
 from strata.core.text.display import counted, one_line
 from strata.features.procedures.graph import named
 from strata.features.procedures.lookup import Procedure, to_act_on
+from strata.features.procedures.results import RecordDetails
 
 KIND = "procedure-run"
 OUTCOMES = ("success", "failure")
@@ -102,4 +103,4 @@ def record(
         verb = "correct" if earlier else "record"
         details = [f"{counted(len(taken), 'step')}: {one_line(', '.join(taken), 300)}"] if taken else []
         draft.describe("procedure-record", f"{verb} {label} of {entry.id}: {outcome}", entry.claim, *details)
-    draft.extra["runs"] = tally(runs_of(draft.view, procedure))
+    draft.extra |= RecordDetails(runs=tally(runs_of(draft.view, procedure)))

@@ -22,6 +22,7 @@ from strata.core.text.display import command, counted
 from strata.core.text.secrets import refuse
 from strata.core.text.tokens import estimate
 from strata.features.procedures.lookup import Procedure, to_act_on
+from strata.features.procedures.results import SkillDetails
 from strata.features.procedures.runs import runs_of, tally
 from strata.features.procedures.skills.document import MAX_NAME, name_for, skill_text
 from strata.features.procedures.skills.installed import (
@@ -145,7 +146,7 @@ def note(draft: Draft, skill: Compiled) -> None:
     else:
         draft.describe("skill-compile", f"the skill {name} is up to date; nothing changed")
     draft.shown.append(skill.source)
-    draft.extra |= {"name": name, "files": [inside.get(path, str(path)) for path in skill.files], "text": text}
+    draft.extra |= SkillDetails(name=name, files=[inside.get(path, str(path)) for path in skill.files], text=text)
     for path in skill.files.keys() - inside.keys():
         draft.warnings.append(f"{path} is outside the repository, so `strata check` will not see it go stale.")
     if (tokens := estimate(text)) > _MOST_TOKENS:
