@@ -89,7 +89,8 @@ def test_what_the_first_release_imported_from_elsewhere_is_amended(first_release
         record = f"# {n}. Storage plan\n\nStatus: Accepted\n\n## Decision\n\nWe will keep all {word} in a bucket.\n"
         (source / f"000{n}-{word}.md").write_text(record)
     example = "\n".join(f"answer{n} = compute_the_total(order{n}, currency)" for n in range(9))
-    rules = f"## Totals\n\n```python\n{example}\n```\n\n## Release\n\n**Phase 1 — Checks (only on main):**\n\nRun it."
+    rules = f"## Totals\n\n```python\n{example}\n```\n\n"
+    rules += "## Release\n\n**Phase 1 — Checks (only on main):**\n\nRun the linter."
     (source.parent / "AGENTS.md").write_text(rules)
     monkeypatch.chdir(tmp_path / "memory")
     first_release("import", "adr", str(source))
