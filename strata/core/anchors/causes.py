@@ -91,6 +91,7 @@ def destination(path: str, history: History, now: Tree) -> str | None:
         else:
             return None
         moved = _moved_folder(path, before, after) if path.endswith("/") else _moved_file(path, before, after)
+        moved = moved or _split_into(path, before, after)
         if moved is None or now.has(moved):
             return moved
         path = moved
@@ -114,6 +115,12 @@ def _moved_file(path: str, before: Tree, after: Tree) -> str | None:
         if (share := len(old & new) / max(len(old), len(new))) > best:
             best, found = share, each
     return found
+
+
+def _split_into(path: str, before: Tree, after: Tree) -> str | None:
+    """A module that grew into a package of the same name."""
+    folder = f"{path.rpartition('.')[0]}/"
+    return folder if roles.extension(path) and after.has(folder) and not before.has(folder) else None
 
 
 def _lines(path: str, tree: Tree) -> set[str]:

@@ -27,12 +27,14 @@ _QUIET_SECTION = _any_of(r"""
 """)
 _QUIET_IN_DECISION = _any_of(r"""
     context(?=\W*$|\W+and) background problems? motivation drivers options?(?=\W*$|\W+\w\b) current~(?:state|\w+)
-    status~quo migration rollout phases? plan evidence incidents? why
+    status~quo migration rollout phases? plan evidence incidents? why affected impacted changes~(?:made|required|needed)
+    (?:required|code|file)~changes files~(?:changed|modified|to~\w+) implementation~(?:steps|order|tasks|log) checklist
 """)
 # The whole sentence tells of the past, of a change or of a plan.
 _NARRATIVE = _any_of(r"""
     was were had previously formerly originally historically used~to no~longer any~?more once~lived until~now
     removed deleted dropped retired renamed replaced superseded deprecated obsolete eliminated migrated moved gone
+    go(?:es)?~away
     (?:we|i)(?:~will|['’]ll|~are~going~to|~might|~could) will~(?:be|become|go|move) planned plan(?:s|ning)?~to todo
     future eventually someday proposed? not~yet
     (?:does|do)(?:~not|n't)~exist rejected
@@ -47,15 +49,22 @@ _CHANGE = _any_of(r"""
 # These govern the rest of their clause.
 _NEGATION = _any_of(r"""
     never not no nor neither cannot \w+n['’]t avoid(?:s|ing)? without instead~of rather~than unlike stop ban(?:ned|s)?
-    forbid(?:s|den)? old legacy former previous prior original earlier remov(?:e|es|ing) delet(?:e|es|ing)
-    drop(?:s|ping)? replac(?:e|es|ing) renam(?:e|es|ing) (?:migrat|mov|switch)\w*~(?:away|off|from) if unless
+    forbid(?:s|den)? remov(?:e|es|ing) delet(?:e|es|ing)
+    drop(?:s|ping)? replac(?:e|es|ing) renam(?:e|es|ing) (?:migrat|mov|switch)\w*~(?:away|off|from)
     e\.g\.? eg for~(?:example|instance) examples? such~as like say imagine suppose
 """)
+# These govern only their own phrase, which a comma ends unless a list of names goes on after it.
+_QUALIFIER = _any_of("old legacy former previous prior original earlier if unless")
+_PHRASE_END = pattern(r",\s+(?!and\b|or\b)(?=[a-z])")
 _PREFERENCE = pattern(r"\b(?:prefer|favou?r|cho[os]+e)\w*\b.*\b(over|to)\b", re.I | re.S)
 _CONDEMNED = pattern(
     r"\W*(?:\w+\W+){0,2}?(?:is|are|must|should|may)\s+(?:not|never|banned|forbidden|unused|dead|legacy|absent)\b", re.I
 )
-_CLAUSE_END = pattern(r";|\s[—–-]{1,2}\s|—|\||,\s*(?:but|use|always|call|run|see|prefer|then)\b|\bbut\b")
+_CLAUSE_END = pattern(
+    r";|\s[—–-]{1,2}\s|—|\||(?:,|(?<!\be\.g)\.\s)\s*(?:but|use|always|call|run|see|prefer|then)\b|\bbut\b"
+)
+# The head of a table that sets what was, or what is not wanted, beside what is.
+_COMPARES = pattern(r"\b(?:before|was|from|instead|not)\b|\b(?:current|today)\b.*\|.*\b(?:new|proposed|target)\b", re.I)
 _MARKED = pattern(r"[❌🚫✗✘]|^\W*\[ \]|~~")
 _OTHER_SCRIPTS = pattern(
     r"不要|禁止|不再|删除|移除|废弃|例如|しない|使わない|削除|廃止|例えば|금지|삭제|제거|않|"
@@ -74,7 +83,7 @@ def _is_quiet_section(heading: str, is_decision: bool) -> bool:
 def _is_quiet_lead(lead: str, is_decision: bool) -> bool:
     masked = without_spans(lead).rstrip("*_: \n")
     if lead.lstrip().startswith("|"):
-        return bool(_QUIET_SECTION.search(masked) or re.search(r"\b(?:before|was|from|instead|not)\b", masked, re.I))
+        return bool(_QUIET_SECTION.search(masked) or _COMPARES.search(masked))
     is_label = len(masked.split()) <= 4
     return (
         (is_label and _is_quiet_section(masked, is_decision))
@@ -94,7 +103,22 @@ def _is_governed(masked: str, start: int) -> bool:
     while (shorter := re.sub(r"\([^()]*\)", " ", before)) != before:
         before = shorter
     clause = _CLAUSE_END.split(before)[-1]
-    return bool(_NEGATION.search(clause) or _PREFERENCE.search(clause))
+    phrase = _PHRASE_END.split(clause)[-1]
+    return bool(_NEGATION.search(clause) or _PREFERENCE.search(clause) or _QUALIFIER.search(phrase))
+
+
+def _above(passage: Passage, is_decision: bool) -> tuple[str, ...]:
+    """A decision record's title names its subject, and says nothing of how to read it."""
+    return passage.headings[1:] if is_decision and passage.headings[1:] else passage.headings
+
+
+def _is_lead(heading: str) -> bool:
+    return heading.rstrip("*_ \n").endswith(":")
+
+
+def is_quiet(passage: Passage, is_decision: bool) -> bool:
+    """Whether it stands in a section that asserts nothing."""
+    return any(not _is_lead(each) and _is_quiet_section(each, is_decision) for each in _above(passage, is_decision))
 
 
 class Stance:
@@ -104,13 +128,9 @@ class Stance:
         self._is_code = passage.language is not None
         self._masked = without_spans(passage.text)
         prose = passage.text.partition(" #")[2] if self._is_code else re.sub(r"\]\([^()]*\)", "]", self._masked)
-        # A document's title names its subject, and says nothing of how to read it.
-        above = passage.headings[1:] if is_decision and passage.headings[1:] else passage.headings
-        leads = [each for each in above if each.rstrip("*_ \n").endswith(":")]
-        sections = [each for each in above if each not in leads]
-        self.is_quiet_section = any(_is_quiet_section(heading, is_decision) for heading in sections)
+        leads = filter(_is_lead, _above(passage, is_decision))
         self._is_quiet = (
-            self.is_quiet_section
+            is_quiet(passage, is_decision)
             or any(_is_quiet_lead(lead, is_decision) for lead in (*leads, *passage.leads))
             or _narrates(prose, is_decision)
         )

@@ -49,7 +49,7 @@ def _is_definition(source: Source, at: int, name: str) -> bool:
     if _IMPORT.match(before) or "require(" in after:
         return False
     if _KEYWORD.search(before):
-        return before.count('"') % 2 == 0
+        return before.count('"') % 2 == 0 and not before.endswith(" as const ")
     if _TYPED.fullmatch(before):
         return after.lstrip().startswith(("(", "=", ";"))
     if source.family == "braces" and _RETURN_TYPE.fullmatch(before) and after.startswith("("):

@@ -62,5 +62,12 @@ class Edit:
     @cached_property
     def lost(self) -> set[str]:
         """The words that the file has less often than it had."""
-        removed, added = (Counter(w for line in each for w in line) for each in (self.removed_terms, self.added_terms))
-        return set(removed - added)
+        return set(self._counts[0] - self._counts[1])
+
+    @cached_property
+    def gained(self) -> set[str]:
+        return set(self._counts[1] - self._counts[0])
+
+    @cached_property
+    def _counts(self) -> list[Counter[str]]:
+        return [Counter(word for line in each for word in line) for each in (self.removed_terms, self.added_terms)]

@@ -14,7 +14,7 @@ from strata.core.anchors.trees import Tree
 def asserted(statement: Statement) -> list[Mention]:
     """What history must be asked about: without a key the whole text, and with one its lines written by hand."""
     if statement.recorded is None:
-        return [mention for mention in mentions(statement) if mention.asserted]
+        return mentions(statement, only_asserted=True)
     lines = by_hand(statement.recorded)
     return [Mention(anchor, line, statement.line, True) for line in lines for anchor in span_anchors(line)]
 

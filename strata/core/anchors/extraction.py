@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from strata.core.anchors.cues import Stance
+from strata.core.anchors.cues import Stance, is_quiet
 from strata.core.anchors.model import Anchor, Mention, Statement
 from strata.core.anchors.passages import CODE_SPAN, Passage, passages, without_spans
 from strata.core.anchors.patterns import pattern
 from strata.core.anchors.shapes import is_package_name, name_anchors, path_anchor
 from strata.core.anchors.shell import SCRIPT_RUNNERS, command_anchors
 from strata.core.anchors.stated_values import Found, stated_values
-from strata.core.anchors.words import SMALL_WORDS
+from strata.core.anchors.words import SMALL_WORDS, is_everyday
 
 _SHELLS = ("", "sh", "bash", "shell", "zsh", "console", "fish", "text", "txt", "powershell", "shell-session")
 _LINK = pattern(r"\]\(<?([^()\s#?>]*)[^()]*\)")
@@ -27,14 +27,21 @@ _BARE_NAME = pattern(r"_*[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+(?:\(\))?|[\w.]+\
 _BARE_COMMAND = pattern(rf"\b(?:(?:{'|'.join(SCRIPT_RUNNERS)}) run|(?<=[Rr]un )(?:make|just|poe)) [\w:-]*\w")
 _TOOL_CUE = pattern(r"\b(?:with|using|use[sd]?|via|by|on|requires?|needs?|runs?|is|are)\s+|[:(+]\s*", re.I)
 _TOOL_SUBJECT = pattern(r"\**(?:\s*$|\s*[(:—–,+]|\s+(?:-|for|as|is|v?\d))")
+_USES = pattern(r"\b(?:using|use[sd]?|via)\s+$", re.I)
+_ABOUT_TOOLS = pattern(
+    r"\b(?:lint|format|framework|librar|packag|crate|dependenc|tool|bundl|cli\b|http|pars(?:er|ing))", re.I
+)
+_DERIVED_WORD = pattern(r"[A-Za-z]{3,}(?:ing|ed|[st]ions?|ments?|ness|ity|age|[ae]nce)")
 _MAX_MENTIONS = 400
 
 
-def mentions(statement: Statement) -> list[Mention]:
+def mentions(statement: Statement, *, only_asserted: bool = False) -> list[Mention]:
     """Each anchor once, at the first place that asserts it."""
     found: dict[Anchor, Mention] = {}
     layout = _Layout()
     for passage in passages(statement.text, statement.line, statement.headings):
+        if only_asserted and (passage.language not in (None, *_SHELLS) or is_quiet(passage, statement.is_decision)):
+            continue
         stance: Stance | None = None
         for each in _in_prose(passage) if passage.language is None else _in_code(passage, layout):
             known = found.get(each.anchor)
@@ -42,9 +49,9 @@ def mentions(statement: Statement) -> list[Mention]:
                 continue
             stance = stance or Stance(passage, statement.is_decision)
             # Whatever a rule says of it, a link is there to be followed. A decision record may link to what it ends.
-            is_pointer = each.is_link and not statement.is_decision and not stance.is_quiet_section
+            is_pointer = each.is_link and not statement.is_decision and not is_quiet(passage, False)
             asserted = each.firm and statement.factual and (is_pointer or stance.asserts(each.start, each.end))
-            if asserted or not known:
+            if asserted or not (known or only_asserted):
                 line = passage.line + passage.text.count("\n", 0, each.start)
                 found[each.anchor] = Mention(each.anchor, passage.text, line, asserted)
     return list(found.values())
@@ -75,6 +82,9 @@ def _in_prose(passage: Passage) -> Iterator[Found]:
     for index, span in enumerate(spans):
         place = _place(text, spans, index)
         for anchor in span_anchors(span[2]):
+            # Written as code, a word with a capital is a type, unless the sentence is about tools.
+            if anchor.kind == "dependency" and re.fullmatch("[A-Z][a-z]+", span[2]) and not _ABOUT_TOOLS.search(text):
+                continue
             yield Found(anchor, span.start(), span.end())
             if place and anchor.kind == "name" and not anchor.place and not re.search(r"\(\w", anchor.text):
                 yield Found(anchor._replace(place=place), span.start(), span.end())
@@ -124,8 +134,18 @@ def _bare_words(masked: str) -> Iterator[Found]:
             listing = True
         elif listing:
             listing = not masked[start - 2 : start - 1].isalpha() or masked.endswith((" and ", " or "), 0, start)
-        if listing and is_package_name(word):
+        if listing and is_package_name(word) and not _is_plain_english(word, begins, masked, start):
             yield Found(Anchor("dependency", word), start, end)
+
+
+def _is_plain_english(word: str, begins: bool, masked: str, start: int) -> bool:
+    """Nearly every word is also some package's name. It means the package only where the sentence shows that."""
+    if not (word.isalpha() and word[begins:].islower()):
+        return False
+    if re.search(r"(?:[aeu]l|nt|[^s]s|ss|[^l]e|ct|ed|ng|ck)ly$", word):
+        return True
+    is_ordinary = _DERIVED_WORD.fullmatch(word) or (is_everyday(word) and not _USES.search(masked, 0, start))
+    return bool(is_ordinary) and not _ABOUT_TOOLS.search(masked)
 
 
 class _Layout:
@@ -133,6 +153,11 @@ class _Layout:
 
     def __init__(self) -> None:
         self._above: list[tuple[int, str]] = []
+
+    @property
+    def root(self) -> str:
+        """The drawing's top line, if the last path is under one."""
+        return self._above[0][1] if len(self._above) > 1 and not self._above[0][0] else ""
 
     def path(self, line: str) -> str | None:
         branch = _BRANCH.match(line)
@@ -157,7 +182,7 @@ def _in_code(passage: Passage, layout: _Layout) -> Iterator[Found]:
         yield from (Found(anchor, 0, 0, firm=False) for name in names for anchor in name_anchors(name))
     elif drawn := layout.path(line):
         if path := path_anchor(drawn):
-            yield Found(path, 0, 0)
+            yield Found(path._replace(place=layout.root), 0, 0)
     else:
         yield from (Found(anchor, 0, 0) for anchor in command_anchors(line))
         _, mark, comment = line.partition(" # ")

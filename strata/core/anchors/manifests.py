@@ -87,6 +87,8 @@ def _in_text(name: str, source: Source) -> Listed:
         yield from (("go", version) for version in re.findall(r"(?m)^go (\S+)", code))
         for module, version in re.findall(r"(?m)^(?:require)?[ \t]+(\S+\.\S+) v(\S+)", code):
             yield module, version
+            if f"{module} v{version} // indirect" in source.text:
+                continue  # Nobody chose it, so nobody calls it by its short name.
             yield re.sub(r"[/.]v\d+$", "", module).rpartition("/")[2], version
     elif name == "pom.xml":
         yield from re.findall(r"<artifactId>([^<]+)</artifactId>\s*(?:<version>([^<]+))?", code)

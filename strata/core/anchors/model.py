@@ -32,8 +32,8 @@ class Statement(NamedTuple):
 class Anchor(NamedTuple):
     """A thing in the repository that a text names.
 
-    `place` is the file in which the text says that a name or value stands. A value whose setting is only described
-    ("a 30-second timeout") has `words` in place of `text`.
+    `place` is the file in which the text says that a name or value stands; for a path in a drawn tree, the tree's
+    top folder. A value whose setting is only described ("a 30-second timeout") has `words` in place of `text`.
     """
 
     kind: str

@@ -47,6 +47,20 @@ def contexts(lines: list[str]) -> list[tuple[str, ...]]:
     return found + found[-1:] * (len(lines) - len(found))
 
 
+def lead_into(lines: list[str], at: int) -> int:
+    """Where the paragraph begins that leads into the list whose first item is at this index; else the index."""
+    item = _ITEM.match(lines[at]) if at < len(lines) else None
+    if not item or item[1]:
+        return at
+    start = end = at - 1 if at and not lines[at - 1].strip() else at
+    while start and lines[start - 1].strip() and not markdown.heading(lines[start - 1]):
+        start -= 1
+    lead = lines[start:end]
+    if not lead or any(_ITEM.match(line) or line.startswith((" ", "\t", "```", "~~~", "|", ">")) for line in lead):
+        return at
+    return start if lead[-1].rstrip("*_ ").endswith(":") else at
+
+
 def passages(text: str, line: int = 1, headings: tuple[str, ...] = ()) -> Iterator[Passage]:
     return _Reader(headings).read(text, line)
 

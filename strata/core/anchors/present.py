@@ -21,12 +21,12 @@ _MAX_ROUNDS = 3
 
 def names_code(entry: Entry, code: Code) -> bool:
     statements = statements_of([entry], code.git.repository.prefix, code.working.read)
-    return any(each.recorded is not None or any(found.asserted for found in mentions(each)) for each in statements)
+    return any(each.recorded is not None or mentions(each, only_asserted=True) for each in statements)
 
 
 def lines_for(entry: Entry, code: Code) -> list[str] | None:
     for statement in statements_of([entry], code.git.repository.prefix, code.working.read):
-        named = [mention for mention in mentions(statement) if mention.asserted]
+        named = mentions(statement, only_asserted=True)
         if not named and statement.recorded is None:
             return None
         from strata.core.anchors.establishing import held_at, want

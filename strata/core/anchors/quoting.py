@@ -55,4 +55,4 @@ def _moved(statement: Statement, written: str, held: Held, outcome: Outcome) -> 
     is_relative = statement.folder and posixpath.normpath(f"{statement.folder}/{written}") == old
     if is_relative and (written.startswith(".") or new.startswith(f"{statement.folder}/")):
         new = posixpath.relpath(new, statement.folder)
-    return new + "/" * written.endswith("/")
+    return new + "/" * (written.endswith("/") or (outcome.now.endswith("/") and not held.witnesses[0].endswith("/")))

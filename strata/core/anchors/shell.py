@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from strata.core.anchors.model import Anchor
 from strata.core.anchors.patterns import pattern
@@ -41,6 +41,8 @@ _SYSTEM = word_set("""
 _CREATES = word_set("""
     touch mkdir rm echo curl wget git gh mv
 """)
+_INTERPRETER = pattern(r"python[\d.]*|node|bun|deno|tsx|ts-node|bash|sh|zsh|ruby|uv")
+_SCRIPT = pattern(r"\.(?:py|[cm]?[jt]s|sh|rb)$")
 _TARGET = pattern(r"[A-Za-z_][\w:./-]*(?<![:.])")
 _SUBCOMMAND = pattern(r"[a-z][a-z0-9]*(?:[-_:][a-z0-9]+)*")
 _FLAG = pattern(r"--[a-z][a-z0-9]*(?:-[a-z0-9]+)*(?==|$)")
@@ -74,9 +76,25 @@ def _command(program: str, arguments: list[str]) -> Iterator[Anchor]:
         yield from _own_program(program, arguments)
     if program in _CREATES:
         return
+    yield from _passed_on(program, arguments)
     for before, word in zip(["", program, *arguments], [program, *arguments], strict=False):
         if before not in ("-o", "--output", "--out") and (anchor := path_anchor(word.partition("::")[0], exact=True)):
             yield anchor
+
+
+def _passed_on(program: str, arguments: list[str]) -> Iterator[Anchor]:
+    """The flags that are given to one of the project's scripts, or through a runner to its program."""
+    words = [program, *arguments]
+    script = next((n for n, word in enumerate(words[:3]) if _SCRIPT.search(word) and path_anchor(word)), None)
+    if script is not None and (script == 0 or _INTERPRETER.fullmatch(program)):
+        passed = words[script + 1 :]
+    elif program in ("cargo", "npm"):
+        passed = words[words.index("--") :] if "run" in words and "--" in words else []
+    elif program in (*SCRIPT_RUNNERS, "go") and "run" in words:
+        passed = list(dropwhile(lambda word: word.startswith("-"), words[words.index("run") + 1 :]))
+    else:
+        passed = []
+    return (Anchor("name", flag[0]) for word in passed if (flag := _FLAG.match(word)))
 
 
 def _positionals(arguments: list[str]) -> list[str]:

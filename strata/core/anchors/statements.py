@@ -52,12 +52,24 @@ def statements_of(entries: Iterable[Entry], prefix: str, read: Callable[[str], b
         if entry.followed:
             path, line, end_line = entry.followed
             lines, headings = lines_of(path), contexts_of(path) if line > 1 else []
+            line = _first_line(lines, line, entry.context or "")
             text = "\n".join(lines[line - 1 : end_line])
             is_record = entry.category == "decision" and bool(re.search(r"(?m)^#+ ", text))
             above = headings[line - 1] if line <= len(headings) else ()
             statement = statement._replace(path=path, text=text, line=line, headings=above, is_decision=is_record)
         found.append(statement)
     return found
+
+
+def _first_line(lines: list[str], line: int, context: str) -> int:
+    """Front matter states nothing. A list's first item takes the words that lead into it, if they are its context."""
+    if line == 1:
+        return lines.index("---", 1) + 2 if lines[:1] == ["---"] and "---" in lines[1:] else 1
+    from strata.core.anchors.passages import lead_into
+
+    start = lead_into(lines, line - 1)
+    opening = re.findall(r"[^\W_]+", lines[start])[:4] if start < line - 1 else []
+    return start + 1 if opening and " ".join(opening) in " ".join(re.findall(r"[^\W_]+", context)) else line
 
 
 def _lines(data: bytes | None) -> list[str]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from strata.core.anchors.patterns import pattern
 from strata.core.text.terms import stem
-from strata.core.text.wordlists import STOP
+from strata.core.text.wordlists import EVERYDAY, GENERAL, STOP
 
 _WORD = pattern(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
@@ -26,6 +26,10 @@ def _stem(word: str) -> str:
 def stems(text: str) -> list[str]:
     """`CHUNK_SIZE`, `chunkSizes` and "the chunking size" all give the same two stems."""
     return list(filter(None, map(_stem, _WORD.findall(text))))
+
+
+def is_everyday(word: str) -> bool:
+    return any(form in EVERYDAY or form in GENERAL for form in (word.lower(), word.lower().removesuffix("s")))
 
 
 def is_distinctive(name: str) -> bool:

@@ -166,3 +166,39 @@ def test_a_new_value_or_path_comes_with_the_corrected_statement(project, claim, 
     (fact,) = project.store.sweep()
     assert [each["corrected"] for each in fact.details["code"]] == [corrected]
     assert corrected in fact.details["command"]
+
+
+def test_a_flag_given_to_a_script_of_the_project(project):
+    script = "parser.add_argument('--rebuild')\nparser.add_argument('--quick')\n"
+    claims = {
+        "Start afresh by `python tools/sim.py --rebuild`": "--rebuild gone",
+        "Or by `npm run sim -- --rebuild`": "--rebuild gone",
+        "Save time by `python tools/sim.py --quick`": None,
+        "Images are made by `docker build --rebuild tools/sim.py`": None,
+    }
+    project.expect({"tools/sim.py": script}, {"tools/sim.py": ("--rebuild", "--fresh")}, claims)
+
+
+def test_a_module_that_became_a_package_has_moved(project):
+    after = {"src/ast.rs": None, "src/ast/mod.rs": "mod expr;\n", "src/ast/expr.rs": "struct Call;\n"}
+    claims = {"Nodes are in `src/ast.rs`": "src/ast.rs moved src/ast/"}
+    project.expect({"src/ast.rs": "struct Node;\n"}, after, claims)
+
+
+def test_a_qualifier_governs_only_its_own_phrase(project):
+    claims = {
+        "Earlier feedback is kept, cut to `MAX_FEEDBACK`": "MAX_FEEDBACK gone",
+        "If a review is long, it is cut to `MAX_FEEDBACK`": "MAX_FEEDBACK gone",
+        "Ignore the old `MAX_REVIEW`, `MAX_FEEDBACK` and so on": None,
+    }
+    project.expect({"a.py": "MAX_FEEDBACK = 9\n"}, {"a.py": "x = 1\n"}, claims)
+
+
+def test_the_words_that_lead_into_a_list_belong_to_its_first_item(followed):
+    rules = "# Rules\n\nAll output goes through `src/output.py`:\n\n- Errors are always red\n- Hints are always grey\n"
+    followed.commit({"src/output.py": "x = 1\n", "AGENTS.md": rules})
+    followed.store.follow(["AGENTS.md"])
+    followed.commit({"src/output.py": None})
+    [fact] = followed.store.sweep()
+    assert "Errors" in fact.claim
+    assert [(each["anchor"], each["line"]) for each in fact.details["code"]] == [("src/output.py", 3)]

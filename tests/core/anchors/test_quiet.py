@@ -190,3 +190,56 @@ def test_nothing_of_the_project_is_run_and_no_link_is_followed(project, tmp_path
         pytest.skip("no symbolic links here")
     assert list(project.alarms().values()) == ["make lint gone"]
     assert not (project.top / "ran").exists()
+
+
+def test_an_english_word_is_no_package(project):
+    before = {
+        "package.json": '{"dependencies": {"concurrently": "1", "open": "1", "black": "1"}}',
+        "go.mod": "require (\n\tx.io/stack v1.0\n\tx.io/tracing v1.0\n\tx.io/mux v1.0 // indirect\n)\n",
+    }
+    claims = quiet(
+        "Both workers run concurrently",
+        "The admin port is open",
+        "Slow calls are found by tracing",
+        "Layers make up a `Stack`",
+        "Streams are joined by mux",
+    )
+    after = {"package.json": "{}", "go.mod": "module a.b/c\n"}
+    project.expect(CODE | before, GONE | after, claims | {"Code is formatted with black": "black gone"})
+
+
+def test_a_function_that_a_library_took_over_keeps_its_parameters(project):
+    before = {"src/jwt.py": "def check_token(token, audience): ...\n"}
+    after = {"src/jwt.py": "from jwt_kit import check_token\ncheck_token(a, b)\n"}
+    project.expect(CODE | before, GONE | after, quiet("Logins pass `check_token(token, audience)`"))
+
+
+def test_a_decision_record_s_work_list_renames_and_sample_layout(followed):
+    record = """
+        ---
+        title: Page `fetch_all`
+        status: accepted
+        ---
+        # 1. Read in pages
+
+        ## Decision
+
+        `PAGE_SIZE` is 25.
+
+        | Current | New |
+        |---|---|
+        | `fetch_all` | `fetch_page` |
+
+        ```
+        plugin/
+        └── sync.py
+        ```
+
+        ## Affected components
+
+        - `legacy/sync.py` gains a cursor
+    """
+    followed.commit(CODE | {"docs/adr/0001-pages.md": record})
+    followed.store.follow(["docs/adr"])
+    followed.commit(GONE)
+    assert list(followed.alarms().values()) == ["PAGE_SIZE value 50"]

@@ -40,3 +40,19 @@ def test_at_most_five_are_touched(filed):
     filed.state(*(f"`step_{name}()` gives result {name * 3}" for name in "abcdefgh"))
     filed.edit({"steps.py": ("first", "second")})
     assert len(filed.store.diff()["touched"]) == 5
+
+
+@pytest.mark.parametrize(
+    ("claim", "change"),
+    [
+        ("Logs are written to `.git/job-logs/`", {"run.py": ("job-logs", "job/logs")}),
+        ("The banner greets every returning customer warmly", {"run.py": ("warmly", "coldly, briefly")}),
+        ("Spelling is the job of `hunspell`", {"skills/hunspell/SKILL.md": None}),
+    ],
+)
+def test_a_string_a_message_or_a_folder_that_no_anchor_holds(filed, claim, change):
+    code = "folder = join('job-logs')\nshow('banner: greets returning customer warmly')\n"
+    filed.commit({"run.py": code, "skills/hunspell/SKILL.md": "Check it.\n"})
+    filed.state(claim, "The banner is blue")
+    filed.edit(change)
+    assert [each["claim"] for each in filed.store.diff()["touched"]] == [claim]

@@ -168,6 +168,9 @@ def _check(held: Held, tree: Tree, folder: str) -> Outcome:
             return holds(*files[:1])
         if found := _first(files, tree, lambda source: _keeps(name, source, False)):
             return holds(found)
+    if name.parameter and not _first(files, tree, lambda source: next(_members(name, source), None) is not None):
+        # With no definition left to read, as when a library has taken the function over, only its name can be checked.
+        return _check(Held(anchor._replace(text=f"{anchor.text.partition('(')[0]}()"), ()), tree, folder)
     if name.owner and (inherited := _inherited(name, tree)):
         return holds(*inherited)
     modules = [] if name.is_call else _modules(anchor.text, tree)

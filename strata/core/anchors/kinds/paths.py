@@ -54,11 +54,14 @@ def resolve(text: str, tree: Tree, folder: str) -> list[str]:
 
 def _establish(anchor: Anchor, tree: Tree, folder: str) -> Held | None:
     exact = _spelled_out(anchor.text, folder)
-    found = resolve(anchor.text, tree, folder)
+    # The top of a drawn tree is the checkout or one of its folders. Under any other, it shows some other project.
+    is_drawn = bool(anchor.place.strip("./"))
+    found = resolve(f"{anchor.place}/{anchor.text}", tree, folder) if is_drawn else []
+    found = found or (_exact if is_drawn else resolve)(anchor.text, tree, folder)
     found = [path for path in found if path.rstrip("/") in exact or not _is_imitation(path, anchor.text, folder)]
     if "*" in anchor.text and "/" not in anchor.text.partition("*")[0]:
         return None  # `*.test.ts` is a naming rule, which needs no file to be true.
-    return Held(anchor, tuple(found)) if 0 < len(found) <= _MAX_NAMESAKES else None
+    return Held(anchor._replace(place=""), tuple(found)) if 0 < len(found) <= _MAX_NAMESAKES else None
 
 
 def _is_imitation(path: str, text: str, folder: str) -> bool:
@@ -94,7 +97,7 @@ def _present(anchor: Anchor, tree: Tree, folder: str) -> Held | None:
     """A path that is only the end of a longer one may have been whole before a move, which history must tell."""
     is_partial = "/" in anchor.text.rstrip("/") and "*" not in anchor.text
     found = _exact(anchor.text, tree, folder) if is_partial else resolve(anchor.text, tree, folder)
-    return Held(anchor, (found[0],)) if found else None
+    return Held(anchor._replace(place=""), (found[0],)) if found else None
 
 
 KIND = Kind(lambda _: (), _establish, _check, _present)

@@ -20,6 +20,8 @@ from strata.core.anchors.words import is_distinctive, stems
 # A value that more files than this give to a name is a habit, and no one setting.
 _MAX_WITNESSES = 3
 _MAX_FILES = 150
+# Where more files than this have a plain word, one of them gives it any value by chance.
+_MAX_FILES_OF_A_WORD = 30
 _MAX_DESCRIBED = 12
 _VERSION = " version"
 # Words of a setting's name that a sentence about it need not have.
@@ -86,7 +88,8 @@ def _establish(anchor: Anchor, tree: Tree, folder: str) -> Held | None:
         return _establish_named(anchor, tree, list(tree.files))
     if not (held := _establish_named(anchor, tree, places)):
         files = list(filter(_is_product, tree.containing(_tokens(anchor))))
-        held = _establish_named(anchor, tree, files) if len(files) <= _MAX_FILES else None
+        most = _MAX_FILES if is_distinctive(anchor.text) else _MAX_FILES_OF_A_WORD
+        held = _establish_named(anchor, tree, files) if len(files) <= most else None
     return held
 
 
