@@ -23,7 +23,7 @@ def git(clone, *arguments):
 
 def tasks(clone, folder, commit):
     files = set(git(clone, "ls-tree", "-r", "--name-only", commit).splitlines())
-    numbered = ((re.match(rf"{re.escape(folder)}/\D*(\d+)[^/]*\.md$", path), path) for path in sorted(files))
+    numbered = ((re.match(rf"{re.escape(folder)}/[^/\d]*(\d+)[^/]*\.md$", path), path) for path in sorted(files))
     records = {int(found[1]): path for found, path in numbered if found}
     log = git(clone, "log", "--no-merges", "--no-renames", "--reverse", "--name-only", FORMAT, f"{commit}..HEAD")
     for block in log.split("\x01")[1:]:

@@ -17,12 +17,14 @@ Scores = dict[str, float]
 # From the first score up an entry is always shown, from the second it gets its text, and from the third a line.
 CERTAIN, STRONG, WEAK = 2.0, 0.95, 0.3
 # The most that each kind of evidence adds. A scope, and a path or anchor in the claim, add 1 or more.
-_CITED, _COMMITTED, _WORDS = 0.8, 0.6, 0.4
+_CITED, _COMMITTED, _NEIGHBOURS, _WORDS = 0.8, 0.6, 0.4, 0.4
 _PROMPTED, _ACTIVE = 1.0, 0.4
 _MOST_BYTES = 400_000
 _MOST_TIES = 300
 # A word that more claims have names the project's field, not a file's subject.
 _MOST_HOLDERS = 40
+# One or two commits to other files of a folder say nothing about the folder.
+_FEWEST_NEIGHBOURING = 3
 
 
 def evidence(ties: Ties, top: str, path: str) -> Scores:
@@ -30,7 +32,8 @@ def evidence(ties: Ties, top: str, path: str) -> Scores:
     scores: Scores = defaultdict(float)
     mentioned, anchored = _mentioned(ties, top, path), _anchored(ties, path)
     named = {key: max(mentioned.get(key, 0), anchored.get(key, 0)) for key in mentioned.keys() | anchored.keys()}
-    for found in (_scoped(ties, path), named, _cited(ties, top, path), _committed(ties, path), _worded(ties, path)):
+    history = (_committed(ties, path), _neighbouring(ties, path))
+    for found in (_scoped(ties, path), named, _cited(ties, top, path), *history, _worded(ties, path)):
         for key, score in found.items():
             scores[key] += score
     return scores
@@ -48,14 +51,18 @@ def ranked(ties: Ties, tied: Mapping[str, float], prompted: Mapping[str, float])
     scores = {}
     for key, score in tied.items():
         # The prompt and recent work strengthen a tie to the file, and cannot stand in for one.
-        more = min(1.0, score * 8) * (_PROMPTED * prompted.get(key, 0) + _ACTIVE * active.get(key, 0))
+        more = min(1.0, score * 16) * (_PROMPTED * prompted.get(key, 0) + _ACTIVE * active.get(key, 0))
         scores[key] = round(score + more + 1 if score >= 1 else min(score + more, CERTAIN - 0.01), 4)
     return sorted(((key, score) for key, score in scores.items() if score >= WEAK), key=lambda x: (-x[1], x[0]))
 
 
-def bar(shown: int) -> float:
-    """The score that an entry needs once so many have been shown in this turn. The more, the surer it must be."""
-    return WEAK if shown < 4 else 0.5 if shown < 8 else 1.5 if shown < 12 else CERTAIN
+def bar(shown: int, files: int) -> float:
+    """The score that an entry needs once a turn has been shown so many, and has read so many other files.
+
+    The more were shown, the surer it must be. A long turn earns one more for every two files past the first few.
+    """
+    shown -= max(0, files - 4) // 2
+    return WEAK if shown < 6 else 0.5 if shown < 8 else CERTAIN
 
 
 def _above(path: str) -> list[str]:
@@ -132,19 +139,34 @@ def _text_of(top: str, path: str) -> str:
 
 
 def _committed(ties: Ties, path: str) -> Scores:
-    """Each entry's share of the commits that changed the file and cited or changed any."""
     sql = "SELECT names, files FROM changes JOIN commits USING (id) WHERE path = ? ORDER BY age LIMIT 60"
-    commits = [(json.loads(names), files) for names, files in ties.rows(sql, path)]
+    return {key: _COMMITTED * share for key, share in _shares(ties, ties.rows(sql, path), 1).items()}
+
+
+def _neighbouring(ties: Ties, path: str) -> Scores:
+    """By the commits to the other files of its folder, which is all the history that a new file has."""
+    sql = """
+        SELECT names, files FROM commits WHERE id IN (
+            SELECT id FROM changes WHERE path > ?1 || '/' AND path < ?1 || '0' AND path != ?2
+            AND NOT instr(substr(path, length(?1) + 2), '/'))
+        ORDER BY age LIMIT 60"""
+    rows = ties.rows(sql, path.rpartition("/")[0], path)
+    return {key: _NEIGHBOURS * share for key, share in _shares(ties, rows, _FEWEST_NEIGHBOURING).items()}
+
+
+def _shares(ties: Ties, rows: Iterable[tuple[str, int]], fewest: int) -> Scores:
+    """Of each entry that at least `fewest` of these commits cited or changed: the root of its share of them."""
+    commits = [(json.loads(names), files) for names, files in rows]
     holders: dict[str, list[str]] = defaultdict(list)
     for tie in ties.named(LABEL, (label for names, _ in commits for label in names)) if commits else ():
         holders[tie.name].append(tie.key)
-    total: Scores = defaultdict(float)
+    parts: dict[str, list[float]] = defaultdict(list)
     for names, files in commits:
         weights = {key: weight for label, weight in sorted(names.items(), key=_weight) for key in holders[label]}
         for key, weight in weights.items():
-            total[key] += weight / len(weights) / max(1, files / 8) ** 0.5
-    whole = math.fsum(total.values()) + 1
-    return {key: _COMMITTED * (part / whole) ** 0.5 for key, part in total.items()}
+            parts[key].append(weight / len(weights) / max(1, files / 8) ** 0.5)
+    whole = math.fsum(part for each in parts.values() for part in each) + 1
+    return {key: (math.fsum(each) / whole) ** 0.5 for key, each in parts.items() if len(each) >= fewest}
 
 
 def _weight(item: tuple[str, float]) -> float:

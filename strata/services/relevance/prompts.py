@@ -9,6 +9,7 @@ from typing import NamedTuple
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.services.relevance.names import paths_in
+from strata.services.search.query import TELLING, parse
 from strata.services.search.recall import hits
 from strata.services.search.results import Hit
 
@@ -17,11 +18,15 @@ _CANDIDATES = 30
 _MOST_PATHS = 10
 # A short entry that search finds strong gets its text from this fit, or if it holds this share of the prompt.
 _SHORT_FIT, _SHORT_SHARE = 0.35, 0.8
-# A document holds many words by chance. It gets its text from the first fit, and some get a line from the second.
-_DOCUMENT_FIT, _POOR_FIT = 0.65, 0.33
+# A document holds many words by chance. It gets its text from this fit.
+_DOCUMENT_FIT = 0.65
+# The better the best document fits, the likelier that the prompt is on the store's subject: one line for each step.
+_STEPS = (0.3, 0.3, 0.35, 0.35, 0.45)
+# Some document has any two or three words. By the number of a short prompt's telling words, the fit that each needs.
+_SHORT_PROMPT_FIT = (0.5, 0.5, 0.5, 0.4)
 _MOST_DOCUMENTS, _MOST_DOCUMENT_TEXTS, _MOST_SHORT_LINES = 5, 2, 3
 # Beside the best match, what the least that gets a line must score, and what recent work can add.
-_NEAR_BEST, _ACTIVE = 0.5, 0.6
+_NEAR_BEST, _ACTIVE = 0.28, 0.6
 
 
 class Matches(NamedTuple):
@@ -62,7 +67,7 @@ def matches(snapshot: Snapshot, view: View, prompt: str, is_wanted: Callable[[st
     short = [hit for hit in found if hit.strong and not hit.long]
     sure = _sure(short, prompt)
     lines = [hit.key for hit in short[:_CANDIDATES] if hit.key not in sure and is_wanted(hit.key)][:_MOST_SHORT_LINES]
-    documents = _documents(snapshot, [hit for hit in found[:_CANDIDATES] if hit.long and is_wanted(hit.key)], close)
+    documents = _documents(snapshot, prompt, [hit for hit in found[:_CANDIDATES] if hit.long], close, is_wanted)
     texts = [hit.key for hit in documents if hit.strong and hit.fit >= _DOCUMENT_FIT][:_MOST_DOCUMENT_TEXTS]
     tied = [(key, is_strong) for key, is_strong in _about_named_files(snapshot, prompt, close) if is_wanted(key)]
     strong = [key for key, is_strong in tied if is_strong]
@@ -73,15 +78,26 @@ def matches(snapshot: Snapshot, view: View, prompt: str, is_wanted: Callable[[st
     return Matches(list(dict.fromkeys(strong)), weak, close, [hit.key for hit in found[:_MOST_WEAK]])
 
 
-def _documents(snapshot: Snapshot, found: Sequence[Hit], close: dict[str, float]) -> list[Hit]:
+def _documents(
+    snapshot: Snapshot, prompt: str, found: Sequence[Hit], close: dict[str, float], is_wanted: Callable[[str], bool]
+) -> list[Hit]:
+    least = _least_fit(prompt) if found else 0.0
+    found = [hit for hit in found if hit.fit >= least and is_wanted(hit.key)]
     best = max((hit.fit for hit in found), default=0.0)
-    if best < _POOR_FIT:
+    if best < _STEPS[0]:
         return []
     from strata.services.relevance.lookup import with_ties
 
     active: dict[str, float] = with_ties(snapshot, lambda ties: ties.fact("activity", {}), exact=False)
     near = [hit for hit in found if close[hit.key] >= _NEAR_BEST * max(close.values())]
-    return sorted(near, key=lambda hit: -hit.fit / best - _ACTIVE * active.get(hit.key, 0))[:_MOST_DOCUMENTS]
+    near.sort(key=lambda hit: -hit.fit / best - _ACTIVE * active.get(hit.key, 0))
+    return near[: sum(best >= step for step in _STEPS)]
+
+
+def _least_fit(prompt: str) -> float:
+    clauses = parse(prompt, lambda _: 1).clauses
+    telling = len({word.term for clause in clauses for word in clause if word.weight >= TELLING})
+    return _SHORT_PROMPT_FIT[telling] if telling < len(_SHORT_PROMPT_FIT) else 0.0
 
 
 def _about_named_files(snapshot: Snapshot, prompt: str, close: dict[str, float]) -> list[tuple[str, bool]]:

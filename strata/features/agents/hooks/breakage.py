@@ -38,12 +38,14 @@ def note_earlier(snapshot: Snapshot, session: Session) -> None:
     """As a turn starts: what someone else's uncommitted work has broken. An interrupted turn's is the agent's still."""
     found = (_name(key, each) for key, breakages in snapshot.code.look().items() for each in breakages if each.pending)
     session.broken_before = [name for name in found if name not in session.broken][:_MOST_KEPT]
+    with suppress(OSError):
+        session.reflog_bytes = os.path.getsize(snapshot.repository.folder / "logs/HEAD") if snapshot.repository else 0
 
 
 def broken_by(ties: Ties, snapshot: Snapshot, view: View, session: Session, changed: Sequence[str]) -> list[Broken]:
     """Rules and filed facts come before long documents. What is found is noted in the session."""
     paths, keys = set(changed), {tie.key for tie in ties.named(ANCHOR, changed)}
-    commits = {new for _, new in _own_commits(snapshot, session.turn_started)}
+    commits = {new for _, new in _own_commits(snapshot, session)}
     before, known, found = set(session.broken_before), set(session.broken), []
 
     def is_own(key: str, each: Breakage) -> bool:
@@ -69,7 +71,7 @@ def touched_by(
     entries = {entry.key: entry for entry, _ in zip(live, range(_MOST_COMPARED), strict=False)}
     if not entries:
         return []
-    start = next((old for old, _ in _own_commits(snapshot, session.turn_started)), "HEAD")
+    start = next((old for old, _ in _own_commits(snapshot, session)), "HEAD")
     touches = snapshot.code.compare(entries.values(), start, None, changed).touched
     found = ((entries[each.key], each) for each in touches if each.anchor)
     return [(entry, touch) for entry, touch in found if not _was_seen_to(snapshot, session, entry, touch)]
@@ -84,12 +86,13 @@ def _was_seen_to(snapshot: Snapshot, session: Session, entry: Entry, touch: Touc
     return written > changed
 
 
-def _own_commits(snapshot: Snapshot, since: int) -> list[tuple[str, str]]:
-    """HEAD before and after each commit made here since that time, and since it last moved in any other way."""
+def _own_commits(snapshot: Snapshot, session: Session) -> list[tuple[str, str]]:
+    """HEAD before and after each commit made here in this turn, and since it last moved in any other way."""
     found: list[tuple[str, str]] = []
-    if snapshot.repository and since:
+    if snapshot.repository and (since := session.turn_started):
         with suppress(OSError, ValueError), open(snapshot.repository.folder / "logs/HEAD", "rb") as log:
-            log.seek(max(0, os.fstat(log.fileno()).st_size - _LOG_TAIL))
+            size = os.fstat(log.fileno()).st_size
+            log.seek(max(session.reflog_bytes if session.reflog_bytes <= size else 0, size - _LOG_TAIL))
             for line in reversed(log.read().decode(errors="replace").splitlines()):
                 head, _, action = line.partition("\t")
                 old, new, *_, at, _ = head.split(" ")

@@ -31,6 +31,8 @@ class Session:
 
     def __init__(self) -> None:
         self.turn_started = 0
+        # The length of HEAD's reflog then. Its times are whole seconds, which cannot tell a commit just before.
+        self.reflog_bytes = 0
         # When the anchored files were last looked over for changes.
         self.looked = 0
         self.has_worked = False

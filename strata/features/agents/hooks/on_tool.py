@@ -65,7 +65,8 @@ def leads_of(ties: Ties, call: ToolCall, memory: Memory) -> Leads:
             total = total if path in conversation.files else combined(total, found)
         tied = {key: max(score, total.get(key, 0)) for key, score in tied.items()}
         # Reading a file again must not page through its weaker ties.
-        least = CERTAIN if set(files) <= set(conversation.files) else bar(conversation.shown)
+        is_known = set(files) <= set(conversation.files)
+        least = CERTAIN if is_known else bar(conversation.shown, len(conversation.files))
         ranking = [(key, score) for key, score in ranked(ties, tied, session.closeness) if score >= least]
     stated = [tie.key for tie in ties.named(SOURCE, files)] if files else []
     changed, is_cut = _changed(ties, top, call, session.looked), len(ranking) > _MOST_CANDIDATES

@@ -19,6 +19,9 @@ _STEERING = frozenset(STOP) | frozenset(
     wait way well went work worked working works wrong yeah yep yup
     """.split()  # noqa: SIM905
 )
+# To ask for one of these once more brings up nothing new.
+_CHORES = frozenset(("test", "suite", "build", "lint", "linter", "ci", "check", "command", "script", "rerun", "re"))
+_AGAIN = frozenset(("again", "rerun", "re", "retry"))
 _SENTENCE_END = re.compile(r"(?<=[.?!\n])(?=\s)")
 _WORD = re.compile(r"\w+(?:'\w+)?")
 
@@ -52,4 +55,6 @@ def subject_of(prompt: str) -> str:
 
 def _only_steers(sentence: str) -> bool:
     words = _WORD.findall(sentence.lower().replace("\u2019", "'"))
+    if _AGAIN.intersection(words):
+        words = [word for word in words if word.removesuffix("s") not in _CHORES]
     return all(word.removesuffix("'s") in _STEERING or (len(word) == 1 and word.isdigit()) for word in words)

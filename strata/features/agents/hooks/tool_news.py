@@ -134,7 +134,7 @@ class _News:
             entry = self._untold(key)
             if entry is None:
                 self._settle(key)
-            elif score >= CERTAIN or (score >= bar(conversation.shown) and shown < _MOST_LIKELY):
+            elif score >= CERTAIN or (shown < _MOST_LIKELY and score >= self._bar()):
                 self._settle(key)
                 before = len(message.keys)
                 if shown < _MOST_CERTAIN and self._add(entry, score, shown):
@@ -145,6 +145,9 @@ class _News:
         if left_out:
             more = counted(left_out, "more entry", "more entries") + " or more" * leads.is_cut
             message.add(f"{more}: `{one_line(command('brief', '--for', leads.files[0]))}`.")
+
+    def _bar(self) -> float:
+        return bar(self.conversation.shown, len(self.conversation.files))
 
     def tell_lessons(self, leads: Leads) -> None:
         tied = [*leads.failures, *(key for key, score in leads.ranked if score >= STRONG)]

@@ -154,3 +154,12 @@ def test_a_question_about_a_record_quotes_the_line_that_names_the_code(store, co
     request = claude.stop()
     assert "line 9: `late_fee()` doubles the total." in request
     assert "correct docs/adr/0001-fees.md:9" in request
+
+
+def test_a_commit_just_before_the_turn_is_not_the_agents(terms, code, claude, turn, monkeypatch):
+    with monkeypatch.context() as late:
+        late.setenv("GIT_COMMITTER_DATE", f"{int(time.time()) + 600} +0000")  # No earlier than the turn's first second.
+        code({"src/terms.py": TERMS.replace("total * 2", "min(total, 10)")})
+    turn()
+    claude.edit("src/terms.py", "def ", "# Fees.\ndef ")
+    assert claude.stop() == ""

@@ -262,3 +262,20 @@ def test_a_note_that_repeats_a_dead_claim_comes_below_its_headstone(terms, hook)
     text = hook("session-start")
     assert ids(text) == ["DEF-14", "CNV-CENTS", "DEF-30"]
     assert text.index("[DEAD") < text.index("Half done")
+
+
+def test_asking_for_a_chore_again_brings_nothing(store, write, hook):
+    write("convention/CNV-RUN.md", "# Run the tests with `make test`\n")
+    for idle in ("run the tests again", "Rerun the test suite.", "re-run tests please"):
+        assert hook("prompt", prompt=idle) == "", idle
+    assert ids(hook("prompt", prompt="How do I run the tests?")) == ["CNV-RUN"]
+
+
+def test_a_short_prompt_brings_no_document_that_has_its_words_in_passing(store, write, hook):
+    filler = " ".join(f"w{n}x" for n in range(150))
+    write("decision/DEC-QUEUE.md", f"# Jobs wait in Postgres\n\n{filler}. " + "The lint step shows such errors.")
+    write("decision/DEC-MAIL.md", f"# Mail is sent through Postmark\n\n{filler}\n")
+    for n in range(30):
+        write(f"finding/FIN-{n}.md", f"# Region r{n} is slow\n")
+    assert hook("prompt", prompt="fix the lint errors") == ""
+    assert ids(hook("prompt", prompt="fix the Postmark mail")) == ["DEC-MAIL"]

@@ -203,3 +203,31 @@ def test_fields_of_any_type_do_no_harm(value, billing, hook):
     for name in ("Read", "Bash", "apply_patch", "run_shell_command"):
         assert hook("tool", tool_name=name, tool_input=value, tool_response=value, tool_output=value) == ""
     assert hook("stop", background_tasks=value, status=value) == ""
+
+
+def test_a_new_file_is_tied_to_what_the_commits_to_its_folder_keep_citing(store, code, claude):
+    code({f"docs/adr/000{n}-x.md": record(n, title) for n, title in enumerate(("Sign webhooks", "Retire cron"), 1)})
+    store.follow("docs/adr")
+    code({"jobs/a.py": ""}, "Follow ADR-2")
+    for name in "abc":
+        code({f"mail/{name}.py": ""}, "Follow ADR-1")
+    assert claude.read("jobs/new.py") == claude.read("mail/inner/new.py") == claude.read("new.py") == ""
+    assert ids(claude.read("mail/new.py")) == ["DEC-0001-SIGN-WEBHOOKS"]
+
+
+def test_a_short_turn_gets_eight_likely_entries_and_a_long_one_earns_more(store, write, code, claude):
+    for n in range(24):
+        write(f"finding/FIN-{n}.md", f"# Fact {n}\n")
+    code({f"f{n}.py": f"# FIN-{2 * n} FIN-{2 * n + 1}\n" * 9 for n in range(12)})
+    told = [len(ids(claude.read(f"f{n}.py"))) for n in range(12)]
+    assert told == [2, 2, 2, 2, 0, 0, 1, 0, 1, 0, 1, 0]
+
+
+def test_a_weak_match_with_a_long_claim_is_named_by_its_title_and_standing(store, code, claude):
+    text = "# 1. Retries\n\nStatus: Accepted\n\n## Decision\n\nThe worker calls `retry_later()` for each job"
+    code({"docs/adr/0001-x.md": text + ", and then again" * 6 + ".\n", "jobs.py": "def retry_later(): ...\n"})
+    store.follow("docs/adr")
+    code({"a.py": "# ADR-1\n"})
+    assert "[settled decision] on: Retries\n" in claude.read("a.py")
+    code({"jobs.py": ""})
+    assert "[IN DOUBT, settled decision] on: Retries\n" in claude.read("a.py", session_id="s2")
