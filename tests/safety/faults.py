@@ -81,7 +81,7 @@ def run(function, at=None, fault="error"):
 
 def _inject(at, fault):
     steps, top = [], os.getcwd()
-    fsync, popen = os.fsync, subprocess.Popen.__init__
+    popen = subprocess.Popen.__init__
 
     def fails(step):
         steps.append(step)
@@ -101,16 +101,17 @@ def _inject(at, fault):
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), path)
 
     def failing_fsync(handle):
+        """It never syncs: only a process dies here, and the kernel keeps what that wrote."""
         status = os.fstat(handle)
         if len(steps) == at and stat.S_ISREG(status.st_mode):
             with_half = status.st_size // 2
             os.ftruncate(handle, with_half)  # A write that did not get through.
         if fails("fsync"):
             raise OSError(errno.EIO, os.strerror(errno.EIO))
-        fsync(handle)
 
     def failing_popen(self, arguments, *more, **options):
-        if os.path.basename(arguments[0]) == "git" and arguments[1] != "version" and fails(f"git {arguments[1]}"):
+        words = (word for word in map(str, arguments[1:]) if not word.startswith("-") and "=" not in word)
+        if os.path.basename(arguments[0]) == "git" and (verb := next(words, "")) != "version" and fails(f"git {verb}"):
             arguments = ["git", "-C", "no-such-folder", "status"]
         popen(self, arguments, *more, **options)
 

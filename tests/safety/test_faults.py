@@ -1,6 +1,7 @@
 """The fault sweep: whichever step fails, the store is wholly old or wholly new, and new if success was reported."""
 
 import random
+import re
 
 import pytest
 
@@ -12,6 +13,10 @@ from tests.safety.verbs import VERBS, Verb, git, save
 pytestmark = needs_fork
 # Between them, these add, change and remove files. The other verbs take the same path, and get a sample of its steps.
 EVERY_STEP = {"supersede": ("error", "full", "exit"), "inbox_accept": ("exit",)}
+
+
+def _without_anchors(files):
+    return {path: re.sub(rb"(?m)^anchors:\n(?:  - .*\n)+", b"", data) for path, data in files.items()}
 
 
 class Sweep:
@@ -41,9 +46,12 @@ class Sweep:
         self.restore()
         where = f"{fault} at step {at} ({self.steps[at]}), then {again}"
         ended = faults.run(self.call, at, fault)
-        seen = self.project.seen()
-        assert seen in self.whole, where
-        happened = seen == self.new[0]
+        seen, new = self.project.seen(), self.new
+        if ended.how == "returned" and self._asks_git_about_code(at) and seen != new[0]:
+            new = seen, self.project.files()
+            assert _without_anchors(new[1]) == _without_anchors(self.new[1]), where
+        assert seen in (*self.whole, new[0]), where
+        happened = seen == new[0]
         if ended.how == "returned":
             assert happened, where
             # An act that Git refused says so.
@@ -54,16 +62,20 @@ class Sweep:
         if again and self.name not in ("commit", "resolve"):
             faults.run(self.recover, *again)
             assert self.project.seen() == seen, where
-        self._settles(happened, where)
+        self._settles(happened, new, where)
         return happened
 
-    def _settles(self, happened, where):
+    def _asks_git_about_code(self, at):
+        """Before anything is staged. If Git gives no answer, the act goes ahead with no record of the code."""
+        return self.steps[at].startswith("git") and not any("stage" in step for step in self.steps[:at])
+
+    def _settles(self, happened, new, where):
         if self.name in ("commit", "resolve"):
             assert faults.run(self.recover).how == "returned", where
             happened = True
         else:
             self.recover()
-        assert (self.project.seen(), self.project.files()) == (self.new if happened else self.old), where
+        assert (self.project.seen(), self.project.files()) == (new if happened else self.old), where
         assert git("ls-tree", "--name-only", "HEAD", "terms.py"), where
         left = git("status", "--porcelain", "store").splitlines()
         assert [line for line in left if not line.endswith(".tmp")] == (
@@ -158,7 +170,7 @@ def test_recovery_never_overwrites_a_file_edited_meanwhile(project):
 
 
 def test_recovery_does_not_commit_a_later_hand_edit_as_part_of_the_act(project):
-    sweep = cut_short(project, "git add")
+    sweep = cut_short(project, "git update-index")
     save("store/finding/NET.md", sweep.new[1]["finding/NET.md"].decode() + "\nTyped after the crash.\n")
     assert "finding/NET.md was edited meanwhile" in project.store.bury("EURO", "Wrong").warnings[1]
     assert git("status", "--porcelain") == " M store/finding/NET.md\n"

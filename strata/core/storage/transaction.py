@@ -13,7 +13,7 @@ from strata.core.storage import config, redo
 from strata.core.storage.git import kept_acts, locks
 from strata.core.storage.git.locks import cannot_write, locked
 from strata.core.storage.git.messages import message_of
-from strata.core.storage.git.recording import STAGE, Outcome, Recorder
+from strata.core.storage.git.recording import STAGE, Outcome, Recorder, refusal
 from strata.core.storage.git.settings import GitSettings, git_settings
 from strata.core.storage.repository import Repository
 
@@ -55,7 +55,13 @@ def write(root: Path, plan: Callable[[], Sequence[Change]], commit: bool | None,
 
 def record_settings(root: Path, change: Change, commit: bool | None = None) -> Outcome:
     """Commits or stages `strata.toml` as it now is. Call it without the lock."""
-    (outcome,), notes = write(root, lambda: [change._replace(edited=(config.NAME,))], commit)
+    try:
+        (outcome,), notes = write(root, lambda: [change._replace(edited=(config.NAME,))], commit)
+    except StrataError as error:
+        if error.code != "cannot-write":
+            raise
+        # The file is saved already, so "nothing was changed" would be untrue.
+        return refusal("change", error)
     return outcome._replace(warnings=(*notes, *outcome.warnings))
 
 
