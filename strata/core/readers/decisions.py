@@ -35,20 +35,20 @@ _CHOSEN = re.compile(
     re.I,
 )
 _FIRM = re.compile(
-    r"\b(?:we(?:'ll| will| shall| have)? (?:decided?|cho+se|chosen|agreed?|adopt|use|go with|propose|opt)"
+    r"\b(?:we(?:['’]ll| will| shall| have)? (?:decided?|cho+se|chosen|agreed?|adopt|use|go with|propose|opt)"
     r"|(?:was|were|is|been) (?:decided|agreed|chosen|selected|preferred)|decision (?:is )?to|decided to"
     r"|this (?:\w+ )?(?:adr|document|proposal|record) (?:is )?(?:propos|introduc|establish|defin|recommend)\w+)",
     re.I,
 )
 _ACTIVE = re.compile(
-    r"\bwe(?:'ll| will| shall| should| need to| are going to| want to)\b|\b(?:will|must|should) be\b"
+    r"\bwe(?:['’]ll| will| shall| should| need to| are going to| want to)\b|\b(?:will|must|should) be\b"
     r"|^(?:use|adopt|add|introduce|implement|provide|create|move|migrate|replace|remove|drop|keep|switch|store|define"
-    r"|upgrade|enable|disable|deprecate|write|build|run|rely|support|allow|do not|don't)\b",
+    r"|upgrade|enable|disable|deprecate|write|build|run|rely|support|allow|do not|don['’]t)\b",
     re.I,
 )
-_STOPS = re.compile(r"we(?:'ll| will| shall)? (?:stop|no longer|not|cease|remove|drop)\b", re.I)
+_STOPS = re.compile(r"we(?:['’]ll| will| shall)? (?:stop|no longer|not|cease|remove|drop)\b", re.I)
 _PICTURE = re.compile(r"^!\[[^\]]*\]\([^)]*\)\s*$", re.M)
-_BEGINS = re.compile(r"instead\b|we(?:'ll| will| shall)\b", re.I)
+_BEGINS = re.compile(r"instead\b|we(?:['’]ll| will| shall)\b", re.I)
 _RULES_OUT = re.compile(r"\b(?:was|were|is|are|been) (?:ruled out|rejected|discarded|dismissed|not chosen)\b", re.I)
 _VERDICT = re.compile(r"(?:final )?(?:decision|chosen|outcome|verdict):\s+(?=\S)", re.I)
 _LEANS_BACK = re.compile(

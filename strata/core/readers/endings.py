@@ -16,7 +16,7 @@ _KINDS_OF_TEXT = (
     r"(?:rules?|guidelines?|guidance|instructions?|conventions?|decisions?|notes?|sections?|policies"
     r"|regeln|правила|规则|ルール|규칙)"
 )
-_IGNORE = r"(?:do not|don't) follow|ignore(?: th(?:is|ese))?"
+_IGNORE = r"(?:do not|don['’]t) follow|ignore(?: th(?:is|ese))?"
 _ENDED_HEADING = re.compile(
     rf"\W*(?:{_ENDED}(?:(?: ?[/&] ?| and | or ){_ENDED})?(?: ?{_KINDS_OF_TEXT})?"
     rf"|(?:old|former|previous|removed|historical) {_KINDS_OF_TEXT}|archive)\W*(?:[(—–-].*)?"

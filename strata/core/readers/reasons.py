@@ -19,13 +19,13 @@ from strata.core.readers.vocabulary import status_of
 from strata.core.text.english.sentences import sentences
 
 _FAULT = re.compile(
-    r"\b(?:unfortunately|problem\w*|no longer|cannot|can't|could not|couldn't|too \w+|limit(?:s|ed|ations?)"
+    r"\b(?:unfortunately|problem\w*|no longer|cannot|can['’]t|could not|couldn['’]t|too \w+|limit(?:s|ed|ations?)"
     r"|expensive|costly|brittle|fragile|drawbacks?|downsides?|bottlenecks?|slow\w*|fail\w*|unused|lack\w*|friction|burden"
     r"|overhead|complex\w*|complicat\w+|confus\w+|awkward|painful|unnecessary|redundant|duplicat\w+|inconsistent\w*"
     r"|unreliable|unmaintain\w+|insufficient|inadequate|impossible|difficult|hard(?:er)? to|error-prone|broken?|breaks"
     r"|bugs?|wrong|stale|outdated|outgr\w+|end of life|discontinued|prevent(?:s|ed)|blocked|turned out|proved"
     r"|(?<!github )issues? (?:with|is that|was that|when|during)|(?:caus|creat|ha[sdv]|rais)\w* (?:\w+ ){0,2}issues"
-    r"|(?:not|never|n't) (?:\w+ ){0,3}(?:used|enough|scale|work|support|allow|needed|sufficient|possible)\w*)\b",
+    r"|(?:not|never|n['’]t) (?:\w+ ){0,3}(?:used|enough|scale|work|support|allow|needed|sufficient|possible)\w*)\b",
     re.I,
 )
 _TURN = re.compile(r"\b(?:but|however|yet|although|though|in practice|since then)\b", re.I)
@@ -41,10 +41,13 @@ _ENDING = r"(?:reject|withdraw|deprecat|supersed|supersess|abandon|retire)\w*"
 _WHY_SECTION = rf"(?:why|reasons?|rationale)-(?:\w+-){{0,3}}{_ENDING}|{_ENDING}-(?:reasons?|rationale|note|notice)"
 _BANNER = re.compile(r"\W*(?:super[sc]eded|deprecated|rejected|withdrawn|retired|obsolete)\b[^:.]{0,20}[:.—–]", re.I)
 _REFUSAL = re.compile(
-    r"\W*(?:reject|declin)\w*\b|\W*(?:do not|don't)\b|.*\b(?:(?:will|shall) not|won't|not to|decided against) \w", re.I
+    r"\W*(?:reject|declin)\w*\b|\W*(?:do not|don['’]t)\b|.*\b(?:(?:will|shall) not|won['’]t|not to|decided against) \w",
+    re.I,
 )
 _KEEPS = re.compile(r".{0,30}\b(?:keep|retain|stay|continue|status quo|do nothing)\b", re.I)
-_NEGATIVE = re.compile(r"\b(?:no|not|never|don't|stop|avoid|remove|drop|without|reject\w*|disable|ban|forbid)\b", re.I)
+_NEGATIVE = re.compile(
+    r"\b(?:no|not|never|don['’]t|stop|avoid|remove|drop|without|reject\w*|disable|ban|forbid)\b", re.I
+)
 _BARE = word_set("adr and as by favor favour in no of on replacement see since status successor superseding with")
 _LONGEST = 260
 _MOST_SENTENCES = 60

@@ -32,7 +32,7 @@ _SEPARATE = re.compile(
     r"|preference|polic(?:y|ies)|style",
     re.I,
 )
-_STRONG = re.compile(r"\b(never|always|must|do not|don't|prefer|avoid|should)\b", re.I)
+_STRONG = re.compile(r"\b(never|always|must|do not|don['’]t|prefer|avoid|should)\b", re.I)
 _LABEL_FIRST = re.compile(r"[^:.]{1,50}(?::| [-–—]) \S")
 _STATES = re.compile(r"(?:\S+ ){1,5}(?:is|are|has|have|uses?|lives?|runs?)\b")
 _NEXT = re.compile(r"(?:first|then|next|finally|afterwards?|repeat|step \d)\b", re.I)

@@ -38,7 +38,7 @@ _OPENING = re.compile(
 )
 _BY_THIS = re.compile(rf"\b(?:super[sc]ee?ded|replaced|obsoleted) by (?:{_SELF}|this)(?=\s*(?:$|[.,;:)]))", re.I)
 _DENIED = re.compile(
-    r"(\b(not|never|nor|neither|no longer|without|be|which|that|previously|formerly|may|might|could|would)|n't)"
+    r"(\b(not|never|nor|neither|no longer|without|be|which|that|previously|formerly|may|might|could|would)|n['’]t)"
     r" (yet |been |fully )?$",
     re.I,
 )

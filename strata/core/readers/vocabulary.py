@@ -14,7 +14,7 @@ from strata.core.readers.inline import plain
 from strata.core.readers.languages import status_in_english
 
 _WORDS = {
-    "rejected": r"rejected|declined|refused|withdrawn|abandoned|cancell?ed|dropped|discarded|denied|won'?t ?(do|fix)"
+    "rejected": r"rejected|declined|refused|withdrawn|abandoned|cancell?ed|dropped|discarded|denied|won['’]?t ?(do|fix)"
     r"|not (accepted|approved|adopted)",
     "superseded": r"super[sc]ee?ded|replaced|overridden|overriden|obsoleted(?= by)|succeeded(?= by)"
     r"|(ersetzt|abgelöst)(?= durch| von)|remplacée?|reemplazad[oa]|sustituid[oa]|substituíd[oa]",

@@ -15,17 +15,17 @@ from strata.core.readers.topics import GENERIC, topics_in
 CURSOR_RULE = "yaml rule"
 _VERBS = """
     apply bump deploy explain fix indent lint log pin push rebase rename review sign skip squash tag
-    add always ask avoid be catch check commit create define delete do document don't dont ensure favou?r focus
+    add always ask avoid be catch check commit create define delete do document don['’]t dont ensure favou?r focus
     follow handle implement import include install keep leverage limit make mock name never no only pass place
     prefer put read remove return run set split store test treat try update use utili[sz]e validate verify wrap
     write when before if
 """
 _DIRECTIVE = re.compile(rf"\W*(?:{'|'.join(_VERBS.split())})\b(?![\w-]*:)\s", re.I)
 _MODAL = re.compile(
-    r"\b(?:must|should|shall|never|always|do not|don't|prefer\w*|avoid|forbidden|required|ask|use)\b", re.I
+    r"\b(?:must|should|shall|never|always|do not|don['’]t|prefer\w*|avoid|forbidden|required|ask|use)\b", re.I
 )
 _NEGATIVE = re.compile(
-    r"\b(?:not|don'?ts?|never|avoid|forbidden|bad|wrong|anti|no|prohibited|banned|deprecated)\b|❌|🚫", re.I
+    r"\b(?:not|don['’]?ts?|never|avoid|forbidden|bad|wrong|anti|no|prohibited|banned|deprecated)\b|❌|🚫", re.I
 )
 _LEANS_BACK = re.compile(
     r"(?:(?:this|that|these|those) (?:is|are|was|will|would|can|also|way|\w+[^\Ws]s(?! (?:is|are|must|should)\b))"
@@ -44,7 +44,7 @@ _EXAMPLE = word_set("""
 """)
 # Headings and introducing words under which a bare point means its opposite.
 _FORBIDS = re.compile(
-    r"^\W*(?:(?:hard|strictly|common|known) )?(?:don'?ts?|do not|never|bad|wrong|incorrect|not allowed|out of scope"
+    r"^\W*(?:(?:hard|strictly|common|known) )?(?:don['’]?ts?|do not|never|bad|wrong|incorrect|not allowed|out of scope"
     r"|non-goals|禁止\w*|不要|금지\w*)\W*(?:$|\(|(?:do|examples?|patterns?|practices?|list|ever)\b)"
     r"|\b(?:to avoid|not to \w+|forbidden|prohibited|banned|disallowed|anti-?patterns?|red flags|mistakes|deprecated)\b"
     r"|^\W*avoid\W*(?:$|these|the following)|^[❌🚫⛔]",
@@ -54,18 +54,21 @@ _FORBIDS = re.compile(
 _UNFINISHED = re.compile(
     r"\b(?:must|should|shall|may|can|cannot|will|not|never|to|if|when|unless|only|for|with|without|from|by|via|in|on"
     r"|is|are|be|use|uses|requires?|needs?|includes?|contains?|have|avoid|prefer)$"
-    r"|\b(?:never|do not|don't|must not|should not|avoid)\b"
-    r"[^.,;—]*\b(?:these|following|this|below)\b|\b(?:never|do not|don't)(?: \w+){0,2}$",
+    r"|\b(?:never|do not|don['’]t|must not|should not|avoid)\b"
+    r"[^.,;—]*\b(?:these|following|this|below)\b|\b(?:never|do not|don['’]t)(?: \w+){0,2}$",
     re.I,
 )
-_DENIES_ITSELF = re.compile(r"\W*(?:never|do not|don't|no|avoid)\b|.{0,60}\b(?:must|should|may) (?:not|never)\b", re.I)
+_DENIES_ITSELF = re.compile(
+    r"\W*(?:never|do not|don['’]t|no|avoid)\b|.{0,60}\b(?:must|should|may) (?:not|never)\b", re.I
+)
 _WARNS = re.compile(
-    r"\b(?:instead|replaced|in favou?r of|deprecated|removed|no longer|do not use|don't use)\b|→|->|[—–:(-] ?use\b",
+    r"\b(?:instead|replaced|in favou?r of|deprecated|removed|no longer|do not use|don['’]t use)\b|→|->|[—–:(-] ?use\b",
     re.I,
 )
 # The lines with which an example begins before it shows anything: imports, comments, names in a list.
 _PREAMBLE = re.compile(r"(?:import|from|using|use|package|require)\b|#|//|/?\*|\w+,?$")
 _CONTEXT = 130
+_TYPOGRAPHY = str.maketrans("’‘“”", "''\"\"", "`")
 
 
 @dataclass
@@ -157,7 +160,7 @@ class Rule:
     def essence(self) -> str:
         """The same under a renamed heading, but not after a move from "Do" to "Don't"."""
         against = bool(_NEGATIVE.search(" ".join((*self.headings[-2:], *self.leads))))
-        return f"{'not ' * against}{self.text.casefold().rstrip('.;:, ')}".replace("`", "")
+        return f"{'not ' * against}{self.text.casefold().rstrip('.;:, ')}".translate(_TYPOGRAPHY)
 
     @property
     def topics(self) -> list[str]:
@@ -211,7 +214,7 @@ def is_label(text: str) -> bool:
     """A few words that head something and state nothing."""
     short = len(text.split()) <= 6 and len(text) <= (60 if text.isascii() else 30)
     states = re.search(r"[.!?。]$|[.!?:] ", text) or re.match(
-        r"\W*(never|always|do not|don't|use|prefer|avoid) \w", text, re.I
+        r"\W*(never|always|do not|don['’]t|use|prefer|avoid) \w", text, re.I
     )
     return short and not states
 
@@ -221,7 +224,7 @@ def is_boilerplate(text: str) -> bool:
 
 
 def leans_back(text: str) -> bool:
-    return bool(_LEANS_BACK.match(text)) and not re.match(r"it(?:'s| is) \w+ (?:to|that)\b", text, re.I)
+    return bool(_LEANS_BACK.match(text)) and not re.match(r"it(?:['’]s| is) \w+ (?:to|that)\b", text, re.I)
 
 
 def summary_of(block: Block, rule: str = "") -> str:

@@ -172,3 +172,10 @@ def test_a_bare_example_is_named_by_its_first_telling_line(rules):
 def test_a_cursor_rule_that_is_never_closed_stays_whole(rules):
     (item,) = rules("<rule>\n# Size\nname: size\ndescription: Keep fixtures small\nfilters:\n  - type: event")
     assert item.claim == "Keep fixtures small"
+
+
+def test_curly_quotes_change_no_rule(rules):
+    text = "## Don'ts\n\n- Commit generated files\n\n## Mail\n\n- Don't say 'sorry' twice"
+    straight, curly = rules(text), rules(text.replace(" '", " ‘").replace("'", "’"))
+    assert curly[0].claim == "Don’ts: Commit generated files"
+    assert [(item.id, item.essence) for item in curly] == [(item.id, item.essence) for item in straight]
