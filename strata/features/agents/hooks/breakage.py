@@ -11,6 +11,7 @@ from strata.core.model.entry import Entry
 from strata.core.rules.doubts.code import Breakage
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
+from strata.features.agents.hooks.baseline import MOST_KEPT, name_of
 from strata.features.agents.hooks.changes import change_time
 from strata.features.agents.hooks.ledger import Session
 from strata.services.relevance.ties import ANCHOR, Ties
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
 
 _LOG_TAIL = 64_000
 _MOST_COMPARED = 200
-_MOST_KEPT = 2000
 
 
 class Broken(NamedTuple):
@@ -28,18 +28,6 @@ class Broken(NamedTuple):
 
     entry: Entry
     names: list[str]
-
-
-def _name(key: str, each: Breakage) -> str:
-    return f"broke {key} {each.anchor} {each.change} {each.now}"
-
-
-def note_earlier(snapshot: Snapshot, session: Session) -> None:
-    """As a turn starts: what someone else's uncommitted work has broken. An interrupted turn's is the agent's still."""
-    found = (_name(key, each) for key, breakages in snapshot.code.look().items() for each in breakages if each.pending)
-    session.broken_before = [name for name in found if name not in session.broken][:_MOST_KEPT]
-    with suppress(OSError):
-        session.reflog_bytes = os.path.getsize(snapshot.repository.folder / "logs/HEAD") if snapshot.repository else 0
 
 
 def broken_by(ties: Ties, snapshot: Snapshot, view: View, session: Session, changed: Sequence[str]) -> list[Broken]:
@@ -51,14 +39,14 @@ def broken_by(ties: Ties, snapshot: Snapshot, view: View, session: Session, chan
     def is_own(key: str, each: Breakage) -> bool:
         # Without a turn's start nothing says what was broken before, so the very file must have changed.
         is_near = each.witness in paths or (key in keys and bool(session.turn_started))
-        is_new = (each.pending or each.commit in commits) and _name(key, each) not in before
-        return _name(key, each) in known or (is_near and is_new)
+        is_new = (each.pending or each.commit in commits) and name_of(key, each) not in before
+        return name_of(key, each) in known or (is_near and is_new)
 
     for key, breakages in snapshot.code.look().items():
-        names = [_name(key, each) for each in breakages if is_own(key, each)]
+        names = [name_of(key, each) for each in breakages if is_own(key, each)]
         if names and (entry := view.entry(key)) and view.standing(entry) == "doubt":
             found.append(Broken(entry, names))
-    session.broken = [name for each in found for name in each.names][:_MOST_KEPT]
+    session.broken = [name for each in found for name in each.names][:MOST_KEPT]
     return sorted(found, key=lambda each: (len(each.entry.body) > 1000, each.entry.key))
 
 

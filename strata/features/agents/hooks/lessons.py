@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import re
 import time
+from typing import TYPE_CHECKING
 
 from strata.features.agents.hooks.ledger import Session
-from strata.features.agents.hooks.tool_calls import ToolCall
+
+if TYPE_CHECKING:
+    from strata.features.agents.hooks.tool_calls import ToolCall
 
 # Twice is an ordinary round of test and fix.
 FIGHT = 3

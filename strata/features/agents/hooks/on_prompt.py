@@ -11,12 +11,11 @@ from strata.core.snapshot import Snapshot
 from strata.core.text.display import one_line
 from strata.features.agents.contracts import CURSOR
 from strata.features.agents.hooks import lessons
-from strata.features.agents.hooks.breakage import note_earlier
+from strata.features.agents.hooks.baseline import note_earlier
 from strata.features.agents.hooks.briefings import MOST_BYTES, grown_to_fit
 from strata.features.agents.hooks.event import Event
 from strata.features.agents.hooks.ledger import Memory, remembering
 from strata.features.agents.hooks.message import Message, tokens_by_key
-from strata.features.agents.hooks.on_start import opening, tell_outdated_rules
 from strata.features.agents.hooks.other_branches import tell_lessons
 from strata.features.agents.hooks.prompt_warnings import Warnings
 from strata.features.agents.hooks.rule_files import RuleFiles
@@ -84,12 +83,17 @@ class _Prompt:
             found = found._replace(strong=[*warned.repeated_failures(), *found.strong])
         revived = [key for key in warned.revived() if is_owed or not told.was_warned(key)]
         if is_owed:
+            from strata.features.agents.hooks.on_start import opening
+
             request = Request(lead=tuple(revived), keys=tuple(found.strong), echo=False, lessons_for=subject)
             return opening(self.event, snapshot, view, conversation, request)
         if not budget:
             return "", []
         message = Message(view, _EXTRA_BYTES, max(budget, PROMPT_BUDGET))
-        tell_outdated_rules(message, snapshot, view, self.rules, told)
+        if snapshot.config.tables.get("follow"):
+            from strata.features.agents.hooks.on_start import tell_outdated_rules
+
+            tell_outdated_rules(message, snapshot, view, self.rules, told)
         self._tell_vanished(message)
         lead = tuple(key for key in dict.fromkeys((*revived, *told.fallen())) if key not in message.keys)[:_MOST_LEAD]
         briefing, keys = self._briefing(lead, found.strong, budget, has_subject=bool(subject))

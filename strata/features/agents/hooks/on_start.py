@@ -9,7 +9,7 @@ from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.text.display import counted
 from strata.core.text.tokens import estimate
-from strata.features.agents.hooks.breakage import note_earlier
+from strata.features.agents.hooks.baseline import note_earlier
 from strata.features.agents.hooks.briefings import MOST_BYTES, within_limits
 from strata.features.agents.hooks.event import Event
 from strata.features.agents.hooks.ledger import Conversation, remembering

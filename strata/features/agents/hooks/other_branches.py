@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
@@ -13,10 +14,13 @@ from strata.features.agents.hooks.told import Told
 from strata.features.branches.lessons import all_lessons, lesson_line, relevant_lessons
 from strata.features.branches.stamps import other_worktrees
 from strata.features.briefing.selection import TITLES
-from strata.services.relevance.ties import ELSEWHERE, Ties
+
+if TYPE_CHECKING:
+    from strata.services.relevance.ties import Ties
 
 
 def update_lessons(ties: Ties, snapshot: Snapshot, view: View, started: int) -> None:
+    from strata.services.relevance.ties import ELSEWHERE
     from strata.services.relevance.updating import add_entries, watch
 
     failures = [each.entry for each in all_lessons(snapshot, view) if each.kind == "failure"]

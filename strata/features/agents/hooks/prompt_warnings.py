@@ -18,14 +18,17 @@ from strata.services.search.recall import warnings_among
 # Far less than the matchers ask. Only of a short text is one word a good part.
 _OF_CLAIM, _OF_ROUTE = 0.4, 0.25
 _SHORT = 5
+# The best few warnings are read, for each word of the prompt: a short one cannot repeat many.
+_PER_WORD = 4
 _STOP = frozenset(STOP)
 
 
 class Warnings:
     def __init__(self, snapshot: Snapshot, view: View, prompt: str, found: Matches) -> None:
         self._snapshot, self._view, self._prompt, self._found = snapshot, view, clip(prompt), found
-        self._near = list(filter(None, map(view.entry, warnings_among(snapshot, view, list(found.near)))))
-        self._said = _subjects(self._prompt) if self._near else set()
+        near = warnings_among(snapshot, view, list(found.near))
+        self._said = _subjects(self._prompt) if near else set()
+        self._near = list(filter(None, map(view.entry, near[: _PER_WORD * (len(self._said) + 1)])))
 
     def _has_part(self, text: str, part: float) -> bool:
         own = _subjects(text)
