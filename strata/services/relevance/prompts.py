@@ -60,8 +60,8 @@ def _sure(found: Sequence[Hit], text: str) -> set[str]:
     return {hit.key for hit in strong if hit.fit >= _SHORT_FIT or (has_words and hit.share >= _SHORT_SHARE)}
 
 
-def matches(snapshot: Snapshot, view: View, prompt: str, is_wanted: Callable[[str], bool]) -> Matches:
-    """By the prompt's words, and by the files that it names. `is_wanted` is asked of the best only."""
+def matches(snapshot: Snapshot, view: View, prompt: str, folder: str, is_wanted: Callable[[str], bool]) -> Matches:
+    """By the prompt's words, and by the files that it names from `folder`. `is_wanted` is asked of the best only."""
     found = prompt_hits(snapshot, view, prompt)
     close = closeness(found)
     short = [hit for hit in found if hit.strong and not hit.long]
@@ -69,7 +69,9 @@ def matches(snapshot: Snapshot, view: View, prompt: str, is_wanted: Callable[[st
     lines = [hit.key for hit in short[:_CANDIDATES] if hit.key not in sure and is_wanted(hit.key)][:_MOST_SHORT_LINES]
     documents = _documents(snapshot, prompt, [hit for hit in found[:_CANDIDATES] if hit.long], close, is_wanted)
     texts = [hit.key for hit in documents if hit.strong and hit.fit >= _DOCUMENT_FIT][:_MOST_DOCUMENT_TEXTS]
-    tied = [(key, is_strong) for key, is_strong in _about_named_files(snapshot, prompt, close) if is_wanted(key)]
+    tied = [
+        each for each in _about(snapshot, _named_files(str(snapshot.top), folder, prompt), close) if is_wanted(each[0])
+    ]
     strong = [key for key, is_strong in tied if is_strong]
     strong += [hit.key for hit in found if hit.key in sure or hit.key in texts]
     weak = [*(key for key, _ in tied[:_MOST_SHORT_LINES]), *(hit.key for hit in documents), *lines]
@@ -100,14 +102,26 @@ def _least_fit(prompt: str) -> float:
     return _SHORT_PROMPT_FIT[telling] if telling < len(_SHORT_PROMPT_FIT) else 0.0
 
 
-def _about_named_files(snapshot: Snapshot, prompt: str, close: dict[str, float]) -> list[tuple[str, bool]]:
-    """Each key, and whether its tie is strong.
+def _named_files(top: str, folder: str, prompt: str) -> list[str]:
+    """Relative to the repository `top`. A path is looked for from `folder` first.
 
     A word with a dot is a file only if it has a folder or exists: `config.base` is more often an attribute.
     """
-    top = snapshot.top.as_posix().lstrip("/") + "/"
-    named = [path.removeprefix("@").removeprefix(top) for path in paths_in(prompt)[:200]]
-    paths = [path for path in named if ("/" in path and path[-1] != "/") or os.path.lexists(snapshot.top / path)]
+    slashed = [word.strip("`'\"().,:;?!") + "/" for word in prompt.split() if "/" in word and "://" not in word]
+    start, found = top.replace(os.sep, "/").lstrip("/") + "/", []
+    for written in (*paths_in(prompt)[:200], *slashed[:200]):
+        path = written.removeprefix("@").lstrip("/").removeprefix(start)
+        places = (os.path.normpath(os.path.join(each, path)) for each in (folder, top))
+        inside = (each for each in places if each.startswith(os.path.join(top, "")))
+        if place := next(filter(os.path.isdir if path.endswith("/") else os.path.lexists, inside), None):
+            found.append(os.path.relpath(place, top))
+        elif "/" in path and not path.endswith("/"):
+            found.append(path)
+    return list(dict.fromkeys(found))
+
+
+def _about(snapshot: Snapshot, paths: Sequence[str], close: dict[str, float]) -> list[tuple[str, bool]]:
+    """Each key, and whether its tie is strong."""
     if not paths:
         return []
     from strata.services.relevance.evidence import STRONG

@@ -76,7 +76,7 @@ class _Prompt:
         snapshot, view, told, conversation = self.snapshot, self.view, self.told, self.memory.conversation
         budget = snapshot.config.number("budgets", "prompt", PROMPT_BUDGET)
         is_owed = 0 < conversation.owed <= conversation.turn
-        found = matches(snapshot, view, subject, self._is_wanted) if subject else Matches([], [], {})
+        found = matches(snapshot, view, subject, self.event.folder, self._is_wanted) if subject else Matches([], [], {})
         warned = Warnings(snapshot, view, prompt, found)
         if subject:
             self.memory.session.closeness = found.closeness

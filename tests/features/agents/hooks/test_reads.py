@@ -109,6 +109,10 @@ def test_the_words_of_a_path_count_only_with_those_of_the_prompt(store, write, c
 def test_a_prompt_that_names_a_file_brings_its_entries(billing, hook, repo):
     assert ids(hook("prompt", prompt="Please tidy up @src/billing/totals.py.")) == ["DEC-CENTS"]
     assert ids(hook("prompt", prompt=f"Tidy {repo}/src/billing/new.py", session_id="s2")) == ["DEC-CENTS"]
+    assert ids(hook("prompt", prompt="Tidy `src/billing`.", session_id="s3")) == ["DEC-CENTS"]
+    for folder, path in (("src", "@billing/totals.py"), ("src/billing", "totals.py"), ("src", "src/billing/totals.py")):
+        assert ids(hook("prompt", prompt=f"Tidy {path}", cwd=str(repo / folder), session_id=path)) == ["DEC-CENTS"]
+    assert hook("prompt", prompt="Tidy this and/or that / ../.. /", session_id="s4") == ""
 
 
 def test_many_entries_about_one_folder_are_counted_and_not_paged_through(billing, write, claude):
