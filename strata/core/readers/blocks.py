@@ -14,6 +14,8 @@ from strata.core.text.markdown import Fences
 # Without HTML blocks, Markdown inside <details> or <rules> is still read as Markdown.
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable("inline")
 _KINDS = {"bullet_list": "list", "ordered_list": "steps", "list_item": "item", "fence": "code", "code_block": "code"}
+# Where `#` takes the Option key, the space after it is easily typed as a no-break one.
+_NO_BREAK = re.compile(r"^( *(?:#{1,6}|[-*+]|\d+[.)]))\xa0", re.M)
 _CODE_OR_COMMENT = re.compile(r"(`+)[^`\n]+\1|<!--")
 
 
@@ -33,7 +35,8 @@ class Block:
 
 def parse(lines: list[str]) -> list[Block]:
     stack = [Block("root", 0, len(lines))]
-    for token in _PARSER.parse("\n".join(lines)):
+    text = "\n".join(lines)
+    for token in _PARSER.parse(_NO_BREAK.sub(r"\1 ", text) if "\xa0" in text else text):
         top = stack[-1]
         if top.kind == "table" and token.type != "table_close":
             if token.type == "tr_open":

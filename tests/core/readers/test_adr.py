@@ -78,6 +78,7 @@ STYLES = {
     "wide table": "# Queue\n\n| Status | Date | Who |\n|-|-|-|\n| Rejected | 2024-01-10 | us |\n\n## Decision\nChosen option: \"Redis\", because it is there.",
     "bold lines": "# ADR 1 - Queue\n**Status:** Rejected  \n**Date**: 2024-01-10\n## 3. Decision\nChosen option: \"Redis\", because it is there.",
     "in heading": "Queue\n=====\n## Status: Rejected\n## Date\n2024-01-10\n## Decision\nChosen option: \"Redis\", because it is there.",
+    "no-break spaces": "#\xa0Queue\n-\xa0Status: Rejected\n-\xa0Date: 2024-01-10\n##\xa0Decision\nChosen option: \"Redis\", because it is there.",
     "toml": "+++\ntitle = \"1. Queue\"\nstatus = \"rejected\"\ndate = 2024-01-10\n+++\n## Decision\nChosen option: \"Redis\", because it is there.",
 }  # fmt: skip
 
