@@ -47,9 +47,9 @@ def test_entries_are_those_that_an_import_gives(followed, put, repo):
 
     def told(store):
         keys = ("id", "claim", "origin", "context", "status", "standing", "source", "supersedes", "body", "topics")
-        return [[getattr(store.show(fact.id), key) for key in keys] for fact in store.list()]
+        return [[getattr(fact, key) for key in keys] for fact in store.list()]
 
-    assert len(told(followed)) == 8
+    assert len(followed.list()) == 8
     assert told(followed) == told(copy)
 
 
