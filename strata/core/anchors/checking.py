@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from strata.core.anchors import roles
 from strata.core.anchors.causes import Cause, cause_of, destination
 from strata.core.anchors.history import History
 from strata.core.anchors.kinds import KINDS
@@ -76,6 +78,8 @@ def _breakage(
             is_one = anchor.kind == "path" and "*" not in anchor.text
             if is_one and (moved := destination(held.witnesses[0], history, tree)):
                 outcome = Outcome("moved", moved)
+    if cause.version and _carries_out(cause.version.subject, statement):
+        return None
     quoted = quote(statement, held, outcome)
     if quoted is None:
         return None
@@ -94,6 +98,14 @@ def _breakage(
         written=quoted.written,
         corrected=quoted.corrected,
     )
+
+
+def _carries_out(subject: str, statement: Statement) -> bool:
+    """Whether a commit cites the decision record as its reason. What it takes away, the decision meant to go."""
+    own = re.search(r"\d+", roles.base_name(statement.path)) if statement.is_decision else None
+    if not own or re.search(r"(?i)revert|supersed|amend|retire|deprecat|undo|reject", subject):
+        return False
+    return int(own[0]) in map(int, re.findall(r"(?i)\bADR[ _-]?#?(\d{1,6})\b", subject))
 
 
 def _line(statement: Statement, offset: int, tree: Tree) -> int:

@@ -65,18 +65,35 @@ _CLAUSE_END = pattern(
 )
 # The head of a table that sets what was, or what is not wanted, beside what is.
 _COMPARES = pattern(r"\b(?:before|was|from|instead|not)\b|\b(?:current|today)\b.*\|.*\b(?:new|proposed|target)\b", re.I)
+_TERM = pattern(r"[\s|*]*(?P<term>`§+`)\**(?::|\s+[-–—|])\s+(?P<opening>(?:\S+\s+){4})")
+_STATUS = _any_of("deprecated obsolete superseded retired legacy no~longer any~?more planned todo not~yet will")
 _MARKED = pattern(r"[❌🚫✗✘]|^\W*\[ \]|~~")
 _OTHER_SCRIPTS = pattern(
     r"不要|禁止|不再|删除|移除|废弃|例如|しない|使わない|削除|廃止|例えば|금지|삭제|제거|않|"
     r"\b(?:nicht|niemals|nie|kein\w*|entfernt|jamais|pas|supprimé\w*|nunca|não|eliminad\w+|не|никогда|удал\w+)\b",
     re.I,
 )
+# As `_CHANGE` and the quiet sections of a decision record, in the languages most written beside English.
+_CHANGE_ABROAD = pattern(
+    r"删|刪|移入|移到|迁|遷|退役|下架|取代|替代|替换|改名|重命名|改为|合并|拆分|去掉|置き換|移行|移動|統合|やめ|"
+    r"대체|교체|이동|폐기|통합|\b(?:ersetz|entfern|lösch|umbenann|remplac|supprim|renomm|reemplaz|renombr|substitu[ií]|"
+    r"замен|переимен)",
+    re.I,
+)
+_QUIET_ABROAD = pattern(
+    r"背景|上下文|现状|问题|备选|候选|コンテキスト|文脈|課題|選択肢|代替|배경|맥락|대안|"
+    r"\b(?:kontext|hintergrund|alternativ|context[eo]|контекст|альтернатив)",
+    re.I,
+)
+# In "`old` → `new`" the first is what was.
+_BECOMES = pattern(r"`?\**\s*(?:→|->|⇒|=>)\s*\**`")
 
 
 @lru_cache(maxsize=4096)
 def _is_quiet_section(heading: str, is_decision: bool) -> bool:
     heading = without_spans(heading)
-    return bool(_QUIET_SECTION.search(heading) or (is_decision and _QUIET_IN_DECISION.search(heading)))
+    patterns = (_QUIET_SECTION, _QUIET_IN_DECISION, _QUIET_ABROAD, _CHANGE_ABROAD) if is_decision else (_QUIET_SECTION,)
+    return any(each.search(heading) for each in patterns)
 
 
 @lru_cache(maxsize=4096)
@@ -95,7 +112,12 @@ def _is_quiet_lead(lead: str, is_decision: bool) -> bool:
 def _narrates(masked: str, is_decision: bool) -> bool:
     if _NARRATIVE.search(masked) or _MARKED.search(masked) or _OTHER_SCRIPTS.search(masked):
         return True
-    return is_decision and _CHANGE.search(masked) is not None
+    return is_decision and bool(_CHANGE.search(masked) or _CHANGE_ABROAD.search(masked))
+
+
+def _tells_of_term(opening: str, prose: str) -> bool:
+    asides = " ".join([opening, *re.findall(r"\([^()]*\)", prose)])
+    return _narrates(asides, False) or any(each.search(prose) for each in (_STATUS, _MARKED, _OTHER_SCRIPTS))
 
 
 def _is_governed(masked: str, start: int) -> bool:
@@ -126,17 +148,22 @@ class Stance:
 
     def __init__(self, passage: Passage, is_decision: bool) -> None:
         self._is_code = passage.language is not None
+        self._is_decision = is_decision
         self._masked = without_spans(passage.text)
         prose = passage.text.partition(" #")[2] if self._is_code else re.sub(r"\]\([^()]*\)", "]", self._masked)
         leads = filter(_is_lead, _above(passage, is_decision))
-        self._is_quiet = (
-            is_quiet(passage, is_decision)
-            or any(_is_quiet_lead(lead, is_decision) for lead in (*leads, *passage.leads))
-            or _narrates(prose, is_decision)
+        is_set_aside = is_quiet(passage, is_decision) or any(
+            _is_quiet_lead(lead, is_decision) for lead in (*leads, *passage.leads)
         )
+        self._is_quiet = is_set_aside or _narrates(prose, is_decision)
+        # In "`prune()` - lists the files that were deleted", the past is the description's and not the term's.
+        term = None if is_set_aside or is_decision or self._is_code else _TERM.match(prose)
+        self._term_end = term.end("term") if term and not _tells_of_term(term["opening"], prose) else 0
 
     def asserts(self, start: int, end: int) -> bool:
-        if self._is_quiet or self._is_code:
+        if self._is_code or (self._is_quiet and end > self._term_end):
             return not self._is_quiet
         after = self._masked[end:]
+        if self._is_decision and _BECOMES.match(after):
+            return False
         return not (_is_governed(self._masked, start) or _CONDEMNED.match(after))

@@ -13,13 +13,14 @@ from strata.core.anchors.patterns import pattern
 from strata.core.anchors.shapes import is_package_name, name_anchors, path_anchor
 from strata.core.anchors.shell import SCRIPT_RUNNERS, command_anchors
 from strata.core.anchors.stated_values import Found, stated_values
-from strata.core.anchors.words import SMALL_WORDS, is_everyday
+from strata.core.anchors.words import SMALL_WORDS, is_distinctive, is_everyday, word_set
 
-_SHELLS = ("", "sh", "bash", "shell", "zsh", "console", "fish", "text", "txt", "powershell", "shell-session")
+_SHELLS = word_set("sh bash shell zsh console fish text txt powershell shell-session env dotenv") | {""}
 _LINK = pattern(r"\]\(<?([^()\s#?>]*)[^()]*\)")
 _URL = pattern(r"\b[a-z]+://\S+")
 _BRANCH = pattern(r"([│|\s]*)[├└+`|][─-]+\s*(\S+)")
 _PLACED = pattern(r"([^\s:#]+)(?:::?|#)([^\W\d].*)", re.S)
+_GIVEN = pattern(r"""([A-Za-z_][\w.]*)(?: ?= ?|: )(?:[^\s=]+|"[^"]*")""")
 _PLACE_AFTER = pattern(r"[*\s]*(?:\w+\s+){0,2}?(?:\(|\(?(?:in|from|at)\s+)\[?")
 _PLACE_BEFORE = pattern(r"\s+(?:defines|exports|declares|has|holds|sets|contains)\s+(?:the\s+)?")
 _BARE_TOKEN = pattern(r"[\w@./*-]*[\w/](?:\(\))?")
@@ -72,6 +73,8 @@ def span_anchors(text: str) -> Iterator[Anchor]:
         yield from names
         if is_package_name(text):
             yield Anchor("dependency", text)
+    elif (given := _GIVEN.fullmatch(text)) and is_distinctive(given[1]):
+        yield from name_anchors(given[1])
     elif " " in text:
         yield from command_anchors(text)
 

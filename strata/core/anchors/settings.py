@@ -47,7 +47,7 @@ def document(source: Source) -> Any:
     kind = roles.extension(source.path)
     try:
         if kind in ("json", "jsonc"):
-            uncommented = Source("settings.json", source.text).code
+            uncommented = Source("settings.jsonc", source.text).code
             return json.loads(re.sub(r",(?=\s*[}\]])", "", uncommented), parse_float=str)
         if kind in ("yaml", "yml"):
             return _yaml(source.text)

@@ -43,6 +43,7 @@ _CREATES = word_set("""
 """)
 _INTERPRETER = pattern(r"python[\d.]*|node|bun|deno|tsx|ts-node|bash|sh|zsh|ruby|uv")
 _SCRIPT = pattern(r"\.(?:py|[cm]?[jt]s|sh|rb)$")
+_VARIABLE_SET = pattern(r"(?<!\S)([A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+)=")
 _TARGET = pattern(r"[A-Za-z_][\w:./-]*(?<![:.])")
 _SUBCOMMAND = pattern(r"[a-z][a-z0-9]*(?:[-_:][a-z0-9]+)*")
 _FLAG = pattern(r"--[a-z][a-z0-9]*(?:-[a-z0-9]+)*(?==|$)")
@@ -50,6 +51,7 @@ _FLAG = pattern(r"--[a-z][a-z0-9]*(?:-[a-z0-9]+)*(?==|$)")
 
 def command_anchors(line: str) -> Iterator[Anchor]:
     line = re.sub(r"\"[^\"]*\"|'[^']*'|<[^<>]*>|\$\([^()]*\)", "…", re.sub(r"(?:^|\s)#.*", "", line))
+    yield from (Anchor("name", name) for name in _VARIABLE_SET.findall(line))
     for part in re.split(r"&&|\|\|?|;", line):
         part = " ".join(re.sub(r"\s\d?>.*", "", part).split()) + " "
         wrapper = _WRAPPER.match(part)

@@ -39,6 +39,7 @@ _FAMILIES = {
 _GENERATED = pattern(r"@generated|do not (edit|modify)|auto-?generated|generated (by|from|with|code)", re.I)
 _INLINE_TESTS = pattern(r"^#\[cfg\(test\)\]\s*mod \w+ \{", re.M)
 _MAX_OCCURRENCES = 2000
+_LONGEST_SETTING = 120
 
 
 class Source:
@@ -57,13 +58,16 @@ class Source:
 
         def blanked(found: re.Match[str]) -> str:
             piece, start = found[0], found.start()
-            if piece[0] in "\"'`" and start < tests_from and not self._is_docstring(piece, start):
+            if piece[0] in "\"'`" and start < tests_from and not self._is_prose(piece, start):
                 return piece
             return "\n".join(" " * len(line) for line in piece.split("\n")) if "\n" in piece else " " * len(piece)
 
         return re.sub(_LEXERS[self.family], blanked, text, flags=re.S)
 
-    def _is_docstring(self, string: str, start: int) -> bool:
+    def _is_prose(self, string: str, start: int) -> bool:
+        """A docstring, or a paragraph in JSON, as generated catalogues and task lists have."""
+        if len(string) > _LONGEST_SETTING and self.path.endswith(".json"):
+            return re.search(r"[a-z]\.(?: |(?:\\n)+)[A-Z]", string) is not None
         if self.family != "python" or not string.startswith(('"""', "'''")):
             return False
         begin = self.text.rfind("\n", 0, start) + 1

@@ -202,3 +202,28 @@ def test_the_words_that_lead_into_a_list_belong_to_its_first_item(followed):
     [fact] = followed.store.sweep()
     assert "Errors" in fact.claim
     assert [(each["anchor"], each["line"]) for each in fact.details["code"]] == [("src/output.py", 3)]
+
+
+def test_a_variable_or_setting_that_is_given_a_value_must_exist(project):
+    claims = {
+        "`FORCE_LOCAL=true` keeps calls on this machine": "FORCE_LOCAL gone",
+        "Start it by `FORCE_LOCAL=1 python app.py`": "FORCE_LOCAL gone",
+        "Start it by `RUST_LOG=debug python app.py`": None,
+    }
+    project.expect({"app.py": "os.environ.get('FORCE_LOCAL')\n"}, {"app.py": "pass\n"}, claims)
+
+
+def test_a_term_holds_though_its_description_tells_of_the_past(project):
+    claims = {
+        "`list_gone()` - Lists all the files that were deleted": "list_gone() gone",
+        "`list_gone()` - Removed in the next release": None,
+        "`list_gone()` - Lists all the files, and is deprecated": None,
+    }
+    project.expect({"a.py": "def list_gone(): ...\n"}, {"a.py": "pass\n"}, claims)
+
+
+def test_a_paragraph_in_json_keeps_no_name_alive(project):
+    manifest = '{"description": "' + "Call list_gone for the files. " * 5 + '", "scripts": {"lint": "x"}}'
+    before = {"a.py": "def list_gone(): ...\n", "package.json": manifest}
+    claims = {"Files come from `list_gone()`": "list_gone() gone", "Check by `npm run lint`": "npm run lint gone"}
+    project.expect(before, {"a.py": "pass\n", "package.json": ("lint", "style")}, claims)

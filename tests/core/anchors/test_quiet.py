@@ -243,3 +243,26 @@ def test_a_decision_record_s_work_list_renames_and_sample_layout(followed):
     followed.store.follow(["docs/adr"])
     followed.commit(GONE)
     assert list(followed.alarms().values()) == ["PAGE_SIZE value 50"]
+
+
+@pytest.mark.parametrize(
+    ("decision", "subject"),
+    [
+        ("`fetch_all` → `fetch_page`", "Read in pages"),
+        ("`fetch_all` 退役。", "Read in pages"),
+        ("`fetch_all` wird durch Seiten ersetzt.", "Read in pages"),
+        ("Pages take the place of `fetch_all`.", "Read in pages (ADR-1)"),
+    ],
+)
+def test_what_a_decision_meant_to_go(followed, decision, subject):
+    record = f"# Pages\n\n## Status\n\nAccepted\n\n## Decision\n\n{decision}\n\nSyncing is in `legacy/sync.py`.\n"
+    followed.commit(CODE | {"docs/adr/0001-pages.md": record})
+    followed.store.follow(["docs/adr"])
+    followed.commit({"src/api.py": "x = 1\n"}, subject)
+    followed.commit({"legacy/sync.py": None})
+    assert list(followed.alarms().values()) == ["legacy/sync.py gone"]
+
+
+def test_a_key_that_recurs_with_other_values_is_no_setting(project):
+    before = {"ci.yml": "a:\n  when: always\nb:\n  when: failed\n"}
+    project.expect(CODE | before, GONE | {"ci.yml": "b:\n  when: failed\n"}, quiet("The clean-up has `when: always`"))

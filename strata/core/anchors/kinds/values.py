@@ -97,11 +97,16 @@ def _has(anchor: Anchor, path: str, tree: Tree) -> bool:
     return any(value and _agrees(anchor.text, anchor.value, value) for value in _given(anchor.text, path, tree))
 
 
+def _settled(text: str, values: list[str | None]) -> list[str | None]:
+    """A plain word to which one file gives several values is a key that recurs, and no setting."""
+    return values if is_distinctive(text) or len(set(values) - {None}) < 2 else []
+
+
 def _establish_named(anchor: Anchor, tree: Tree, files: list[str]) -> Held | None:
     found = {
         path: value
         for path in files
-        for value in _given(anchor.text, path, tree)
+        for value in _settled(anchor.text, _given(anchor.text, path, tree))
         if value is not None and gives(anchor.value, value)
     }
     if not 0 < len(found) <= _MAX_WITNESSES:
