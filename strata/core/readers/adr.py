@@ -16,7 +16,7 @@ from strata.core.readers.harvest import CONTEXT, Harvest, Item
 from strata.core.readers.headers import list_of
 from strata.core.readers.inline import plain
 from strata.core.readers.lifecycle import stated_status
-from strata.core.readers.logs import records_in
+from strata.core.readers.logs import is_index, records_in
 from strata.core.readers.markup import SUFFIXES
 from strata.core.readers.prose import slug, word_set, words
 from strata.core.readers.reasons import own_reason, reason_in, refusal
@@ -27,7 +27,7 @@ from strata.core.readers.topics import topics_in
 from strata.core.readers.vocabulary import PARTIAL, day_of, is_empty, is_unknown
 
 _DATE_KEYS = ("decision-date", "date-decided", "decided", "date-accepted", "date", "created", "creation-date")
-_LATER_DATE_KEYS = ("date-created", "date-proposed", "last-updated", "updated")
+_LATER_DATE_KEYS = ("date-created", "date-proposed", "date-started", "last-updated", "updated")
 _FORM_WORDS = word_set("""
     adr adrs madr decision record architecture short long full bare minimal x xx xxx xxxx nnnn
 """)
@@ -40,8 +40,9 @@ def read_adrs(path: Path, store: Path | None = None, name: str | None = None) ->
     records = []
     found = [document for each in _with_siblings(path) for document in documents(harvest, each)]
     filed = {number[1] for document in found if (number := number_of(document.stem))}
+    has_files = any(not is_index(document) and not _no_record(document) for document in found)
     for document in found:
-        if logged := records_in(harvest, document, filed):
+        if logged := records_in(harvest, document, filed, has_files):
             records += logged
         elif why := _no_record(document):
             harvest.note("skipped", document.origin, why)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from strata.core.model.entry import MAX_CLAIM
 from strata.core.readers.blocks import Block, descend
@@ -50,6 +51,10 @@ _STOPS = re.compile(r"we(?:['’]ll| will| shall)? (?:stop|no longer|not|cease|r
 _PICTURE = re.compile(r"^!\[[^\]]*\]\([^)]*\)\s*$", re.M)
 _BEGINS = re.compile(r"instead\b|we(?:['’]ll| will| shall)\b", re.I)
 _RULES_OUT = re.compile(r"\b(?:was|were|is|are|been) (?:ruled out|rejected|discarded|dismissed|not chosen)\b", re.I)
+_GIVEN_UP = re.compile(
+    r"\b(?:initially|originally|at first|previously),? (?:\w+ ){0,2}(?:decided|chose|agreed)\b", re.I
+)
+_NAMES_CHOICE = re.compile(r"decision(?: outcome)?: *", re.I)
 _VERDICT = re.compile(r"(?:final )?(?:decision|chosen|outcome|verdict):\s+(?=\S)", re.I)
 _LEANS_BACK = re.compile(
     r"(?:this|that|these|those|its?|they|their|however|but|also|thus|so|as such|therefore)\b", re.I
@@ -92,7 +97,8 @@ _STATING_TITLE = 5
 
 
 def decision_section(document: Document) -> Section | None:
-    section = document.section(*_DECISION)
+    labelled = (section for section in document.sections if _NAMES_CHOICE.match(section.heading.text))
+    section = document.section(*_DECISION) or next(labelled, None)
     if section and section.name == "conclusion" and document.section(PROPOSAL[0]):
         # Beside a proposal, a conclusion mostly sums up an analysis or praises the design.
         return section if any(map(_FIRM.search, passages(section.blocks))) else None
@@ -131,7 +137,7 @@ def claim_of(document: Document, title: str) -> tuple[str, str]:
     if stated := document.text("decision") if not section or "decision" in document.header else "":
         said = _filled(sentences(plain(stated)) or [""], MAX_CLAIM)
     elif section:
-        said = _decided(document, section.blocks, title, MAX_CLAIM)
+        said = _in_heading(document, section, title) or _decided(document, section.blocks, title, MAX_CLAIM)
         drawn = any(block.kind in ("code", "table") for block in descend(section.blocks))
         if not said and _UNFILLED.search(next(passages(section.blocks), "" if drawn else "tbd")):
             return f"{title}: no outcome is recorded", ""
@@ -153,6 +159,19 @@ def claim_of(document: Document, title: str) -> tuple[str, str]:
     first = said.split(" ")[0]
     said = said[:1].upper() + said[1:] if first.isalpha() and first.islower() and _ACTIVE.match(said) else said
     return said, "" if telling(title) <= telling(said) else title
+
+
+def _in_heading(document: Document, section: Section, title: str) -> str:
+    """The choice in a record's one heading such as "Decision outcome: Shared buckets", if no sentence declares it."""
+    labelled = [each for each in document.sections if _NAMES_CHOICE.match(each.heading.text)]
+    if labelled != [section] or any(
+        _FIRM.search(text) or _ACTIVE.search(text) for text in islice(passages(section.blocks), 1)
+    ):
+        return ""
+    choice = _name_options(document, _NAMES_CHOICE.sub("", plain(section.heading.text)))
+    if telling(choice) < telling(title) or not choice:
+        return ""  # It only names the subject.
+    return choice if len(choice.split()) > 3 and _is_statement(choice) else f"chose {choice}"
 
 
 def _is_statement(said: str) -> bool:
@@ -215,7 +234,7 @@ def _decided(document: Document, found: list[Block], title: str, room: int) -> s
         shared = len(subject & telling(sentence))
         score += bool(shared) + shared / max(len(subject), 1) + 0.7 * (rank == 0) + 2 * bool(_OPTION.match(sentence))
         score -= 2 * (sentence.endswith((":", "?")) or len(sentence) < 20) + 1.5 * bool(_LEANS_BACK.match(sentence))
-        return score - 0.3 * rank - 3 * bool(_RULES_OUT.search(sentence))
+        return score - 0.3 * rank - 3 * bool(_RULES_OUT.search(sentence)) - 6 * bool(_GIVEN_UP.search(sentence))
 
     best = max(range(min(len(every), 24)), key=merit, default=None)
     if best is None or (len(every) == 1 and merit(best) < 0 and not re.search(r"[.。]$", texts[0])):
@@ -247,7 +266,8 @@ def _proposed(document: Document, title: str, room: int) -> str:
     for passage in passages([block for block in document.blocks if block.kind != "heading"][:40]):
         said_there = sentences(passage)
         for place, sentence in enumerate(said_there):
-            if _FIRM.search(sentence) or re.match(r"(decision|chosen option)\W*:", sentence, re.I):
+            is_firm = _FIRM.search(sentence) and not _GIVEN_UP.search(sentence)
+            if is_firm or re.match(r"(decision|chosen option)\W*:", sentence, re.I):
                 return _filled([sentence.removeprefix("Decision: "), *said_there[place + 1 :]], room)
     # In a log, a heading with bare prose under it is a decision too.
     first = document.sections[0].heading.start if document.sections else len(document.lines)

@@ -50,16 +50,17 @@ class _Part(NamedTuple):
     text: str | None = None
 
 
-def records_in(harvest: Harvest, document: Document, filed: set[int]) -> list[Document]:
+def records_in(harvest: Harvest, document: Document, filed: set[int], has_files: bool) -> list[Document]:
     """The records of a log, each with the origin `FILE#NAME`; none if the document is no log.
 
     `filed` has the numbers of the records with a file of their own: a page that sums those up is an index.
+    `has_files` says that there are such records, with or without numbers.
     """
     if number_of(document.stem):
         return []
     named = bool(LOG_NAME.fullmatch(document.stem) or re.search(r"\b(decisions|decision log)\b", document.title, re.I))
     # Beside records with files of their own, a README is their index, whatever its title.
-    named &= not (filed and _is_index(document))
+    named &= not ((filed or has_files) and is_index(document))
     for parts in _readings(document, named):
         numbers = [number_of(part.name) for part in parts]
         if parts and all(number and number[1] in filed for number in numbers):
@@ -99,7 +100,7 @@ def _readings(document: Document, named: bool) -> Iterator[list[_Part]]:
         yield _under(document, titled)
     if named:
         yield _loose(document, titled, rows)
-    elif not _is_index(document):
+    elif not is_index(document):
         yield rows
 
 
@@ -163,7 +164,7 @@ def _labelled(document: Document) -> list[_Part]:
     return parts
 
 
-def _is_index(document: Document) -> bool:
+def is_index(document: Document) -> bool:
     return document.origin.rpartition("/")[2].partition(".")[0].lower() in INDEX_NAMES
 
 

@@ -48,7 +48,9 @@ _KEEPS = re.compile(r".{0,30}\b(?:keep|retain|stay|continue|status quo|do nothin
 _NEGATIVE = re.compile(
     r"\b(?:no|not|never|don['’]t|stop|avoid|remove|drop|without|reject\w*|disable|ban|forbid)\b", re.I
 )
-_BARE = word_set("adr and as by favor favour in no of on replacement see since status successor superseding with")
+_BARE = word_set("""
+    adr and as by favor favour in no of on related relates replacement see since status successor superseding to with
+""")
 _LONGEST = 260
 _MOST_SENTENCES = 60
 # How many sentences after a record's name are still about that record.

@@ -378,3 +378,24 @@ def test_a_conclusion_beside_a_proposal_counts_only_if_it_decides(read, conclusi
 def test_a_named_link_in_restructured_text_is_no_code(read):
     items, _ = read({"1-a.rst": "Names\n=====\n\nDecision\n--------\n\nWe will use ``snake_case``, as in `PEP 8`_."})
     assert items["1-a.rst"].claim == "We will use `snake_case`, as in PEP 8."
+
+
+@pytest.mark.parametrize(
+    ("section", "claim"),
+    [
+        ("Decision outcome: Shared buckets\n\nDisks are dear these days.", "Photo storage: chose Shared buckets"),
+        ("Decision: Photos go to one bucket\n\nDisks are dear these days.", "Photos go to one bucket"),
+        ("Decision: Shared buckets\n\nWe will rent a bucket.", "We will rent a bucket."),
+        ("Decision: Storage\n\nPhotos go to one bucket.", "Photos go to one bucket."),
+        ("Decision: Log buckets\n\nWe will rent a bucket.", "We will rent a bucket."),
+        ("Decision\n\nPhotos go to one bucket.\n\nWe initially decided to use disks.", "Photos go to one bucket."),
+        ("Context\n\nWe initially decided to use disks.", "Photo storage"),
+    ],
+)
+def test_a_choice_in_the_heading_and_one_that_was_given_up(read, section, claim):
+    assert read({"1-a.md": f"# 1. Photo storage\n\n## {section}"})[0]["1-a.md"].claim == claim
+
+
+def test_a_list_of_related_records_is_no_reason(read):
+    old = record("Cron", "Deprecated by ADR-2\n\nRelates to ADR-3")
+    assert read({"1-a.md": old, "2-b.md": record("Timers"), "3-c.md": record("Logs")})[0]["1-a.md"].reason is None

@@ -107,3 +107,12 @@ def test_records_that_open_in_bold(source):
 def test_the_end_of_one_record_is_not_that_of_another(source, layout):
     found = decisions_in(source, layout.format(FIRST, SECOND))
     assert [record[1:] for record in found] == [("assumed", FIRST), ("retired", SECOND)]
+
+
+def test_an_index_of_records_without_numbers_is_no_log(source):
+    record = f"# Orders\n\nStatus: Deprecated\n\n## Decision\n\n{FIRST}."
+    index = (
+        "# Decision Log\n\n- [2025-01-02](2025-01-02-orders.md) - Orders in Postgres\n- [Tips](tips.md) - None taken"
+    )
+    harvest = read_adrs(source({"index.md": index, "2025-01-02-orders.md": record}))
+    assert [item.origin for item in harvest.items] == ["2025-01-02-orders.md"]
