@@ -116,6 +116,8 @@ class Draft:
         if taken := self._catalog.get(self.view.resolve(name)):
             hint = f"Choose another, or leave --id out. To replace that entry, run `strata supersede {taken.id}`."
             raise StrataError("id-taken", f"The ID {name} is taken by {taken.path}.", hint)
+        if id is not None:
+            _refuse_former_id(self.before, name)
         defaults = {"status": "assumed", "valid-from": self.snapshot.moment.filing_day, "recorded-at": STAMP}
         values = {**defaults, "recorded-by": self.author, **fields, "category": category, "claim": claim, "body": body}
         self._pending[key_of(name)] = _Pending(None, values)
@@ -318,6 +320,15 @@ def _refuse_overwritten(view: View, entry: Entry) -> None:
         message = f"The file of {entry.id} was written over after it was buried as {buried.status}."
         hint = "Run `strata commit` to put the burial back, then `strata revive` if it is true again."
         raise StrataError("dead-claim", message, hint)
+
+
+def _refuse_former_id(view: View, name: str) -> None:
+    """After a rename with plain Git, a successor still has the old ID, and would end whatever took that next."""
+    for successor in view.linking(key_of(name), "supersedes"):
+        named = set(map(view.resolve, successor.supersedes))
+        if renamed := [each for each in view.linking(successor.key, "superseded-by") if each.key not in named]:
+            message = f"The ID {name} is taken: {successor.id} supersedes it, and seems to mean {renamed[0].id}."
+            raise StrataError("id-taken", message, f"Choose another, or correct `supersedes` in {successor.path}.")
 
 
 def _refuse_occupied(snapshot: Snapshot, entry: Entry) -> None:

@@ -231,6 +231,9 @@ class Team:
         if word_in(fact.claim) not in self.premises:
             self._tell("as", name)
             (self.store.root / name).write_text(f"{front}# {fact.claim}\n")
+            if name == fact.path and sum(word_in(each.claim) == word_in(fact.claim) for each in self.facts) > 1:
+                # A limit that the guarantees state: its twins are in doubt again only once the burial is back.
+                self._tell(f"[{self.store.commit().summary}]")
             self._record()
 
     def format(self):

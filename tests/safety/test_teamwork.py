@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
+from strata import StrataError
 from strata.services.doubted import in_doubt
 from tests.safety.team import Team, assert_promise
 
@@ -40,3 +41,11 @@ def test_a_fact_that_took_a_freed_id_does_not_take_the_burial_of_its_last_holder
     store.resolve()
     found = sorted((fact.claim, fact.standing) for fact in store.list())
     assert found == [("Exports are signed", "live"), *(("Webhooks retry 3 times", each) for each in ("dead", "doubt"))]
+
+
+def test_an_id_that_a_plain_rename_freed_is_refused_while_a_successor_still_names_it(store, git):
+    store.file("Webhooks retry 3 times", "finding", "Docs", id="A")
+    store.supersede("A", "Webhooks retry 5 times", "Docs", id="B")
+    git("mv", "store/finding/A.md", "store/finding/RETRY.md")
+    with pytest.raises(StrataError, match="B supersedes it, and seems to mean RETRY"):
+        store.file("Exports are signed", "finding", "Docs", id="A")
