@@ -116,7 +116,7 @@ class Draft:
         if taken := self._catalog.get(self.view.resolve(name)):
             hint = f"Choose another, or leave --id out. To replace that entry, run `strata supersede {taken.id}`."
             raise StrataError("id-taken", f"The ID {name} is taken by {taken.path}.", hint)
-        if id is not None:
+        if id is not None and not fields.get("origin") and fields.get("status") not in DEAD_STATUSES:
             _refuse_former_id(self.before, name)
         defaults = {"status": "assumed", "valid-from": self.snapshot.moment.filing_day, "recorded-at": STAMP}
         values = {**defaults, "recorded-by": self.author, **fields, "category": category, "claim": claim, "body": body}
@@ -325,8 +325,7 @@ def _refuse_overwritten(view: View, entry: Entry) -> None:
 def _refuse_former_id(view: View, name: str) -> None:
     """After a rename with plain Git, a successor still has the old ID, and would end whatever took that next."""
     for successor in view.linking(key_of(name), "supersedes"):
-        named = set(map(view.resolve, successor.supersedes))
-        if renamed := [each for each in view.linking(successor.key, "superseded-by") if each.key not in named]:
+        if renamed := view.linking(successor.key, "superseded-by"):
             message = f"The ID {name} is taken: {successor.id} supersedes it, and seems to mean {renamed[0].id}."
             raise StrataError("id-taken", message, f"Choose another, or correct `supersedes` in {successor.path}.")
 

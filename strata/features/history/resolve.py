@@ -91,15 +91,20 @@ class _Resolution:
     def planned(self) -> tuple[Change, WriteResult]:
         conflicts = self._conflicts()
         splits = {each.path: found for each in conflicts if (found := self._two_facts(each))}
-        renamings = [*(each for _, each in splits.values()), *shared_ids.twins(self.snapshot, self.revisions)]
+        twins = list(shared_ids.twins(self.snapshot, self.revisions))
+        renamings = [*(each for _, each in splits.values()), *twins]
         new_ids = {each.entry.key: each.new_id for each in renamings}
         for conflict in conflicts:
             if conflict.path in splits:
                 self.contents[conflict.path] = splits[conflict.path][0]
+            elif own := self._mispaired(conflict):
+                self.contents[conflict.path] = shared_ids.with_new_ids(own, {} if conflict.ours else new_ids)
             else:
                 self._settle(conflict, new_ids)
         for renaming in renamings:
             self._rename(renaming, new_ids)
+        # Last, since a twin may also hold a link that another renaming has rewritten.
+        self.contents |= {each.entry.path: None for each in twins if each.entry.path not in self.unmerged}
         return self._concluded([each.path for each in conflicts], renamings)
 
     def _conflicts(self) -> list[Conflict]:
@@ -131,6 +136,21 @@ class _Resolution:
                 first, second
             ):
                 return ours, shared_ids.renaming_of(self.snapshot, second, theirs, "HEAD" if is_staged else None)
+        return None
+
+    def _mispaired(self, conflict: Conflict) -> bytes | None:
+        """The file as its own branch has it, if Git took it for a rename of another fact and blended the two.
+
+        Entries are short and share most of their front matter, so Git's guess is sometimes wrong.
+        """
+        path, data, base, ours, theirs = conflict
+        is_one_sided = base is None and bool(ours) != bool(theirs) and data == (ours or theirs)
+        if not (is_one_sided and self.revisions and self.revisions.repository.operation() == "merge"):
+            return None
+        (own,) = self.revisions.contents([("HEAD" if ours else "MERGE_HEAD", path)])
+        meant, found = read_file(path, own or b""), read_file(path, data or b"")
+        if isinstance(meant, Entry) and isinstance(found, Entry) and shared_ids.are_different_facts(meant, found):
+            return own
         return None
 
     def _settle(self, conflict: Conflict, new_ids: dict[str, str]) -> None:

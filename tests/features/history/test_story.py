@@ -113,3 +113,38 @@ def test_two_branches_that_act_on_a_followed_record_need_no_person_to_merge_its_
     assert store.resolve().details["unresolved"] == []
     git("commit", "-q", "--no-edit")
     assert [(fact.id, fact.status) for fact in store.list()] == [(entry.id, "disproven")]
+
+
+def test_a_namesake_in_another_folder_gives_way_also_if_it_links_to_a_renamed_fact(store, git):
+    git("switch", "-qc", "topic")
+    store.file("The queue is Redis", "decision", "Ops", id="X")
+    store.supersede("X", "The queue is RabbitMQ", "Ops", id="Y")
+    git("switch", "-q", "main")
+    store.file("Prices are in euros", "finding", "Sales", id="X")
+    store.file("Parcels leave at noon", "decision", "Depot", id="Y")
+    git("merge", "topic", check=False)
+    store.resolve()
+    assert sorted((fact.claim, fact.standing) for fact in store.list()) == [
+        ("Parcels leave at noon", "live"),
+        ("Prices are in euros", "live"),
+        ("The queue is RabbitMQ", "live"),
+        ("The queue is Redis", "dead"),
+    ]
+
+
+def test_two_facts_that_git_takes_for_renames_of_one_keep_their_own_claims(store, git):
+    store.file("The queue is Redis", "finding", "Ops", id="OLD")
+    git("switch", "-qc", "topic")
+    git("mv", "store/finding/OLD.md", "store/finding/QUEUE.md")
+    git("commit", "-qm", "A better name")
+    git("switch", "-q", "main")
+    git("rm", "-q", "store/finding/OLD.md")
+    git("commit", "-qm", "Not needed")
+    store.file("Prices are in euros", "finding", "Ops", id="EURO")
+    git("merge", "topic", check=False)
+    assert "euros" in (store.root / "finding/QUEUE.md").read_text()
+    store.resolve()
+    assert {fact.id: fact.claim for fact in store.list()} == {
+        "EURO": "Prices are in euros",
+        "QUEUE": "The queue is Redis",
+    }
