@@ -16,7 +16,7 @@ from strata.core.format.fields import KNOWN_KEYS, as_text
 from strata.core.format.reader import claim_hash, read_entry, read_record
 from strata.core.format.writer import new_file
 from strata.core.model.change import Change, FileChange, digest
-from strata.core.model.entry import DEAD_STATUSES, RECORD_FOLDERS, Entry, Event, Record, Unreadable, key_of
+from strata.core.model.entry import DEAD_STATUSES, LINK_KEYS, RECORD_FOLDERS, Entry, Event, Record, Unreadable, key_of
 from strata.core.model.errors import FormatError, StrataError
 from strata.core.rules import older_history
 from strata.core.rules.catalog import MemoryCatalog, one_of
@@ -25,6 +25,7 @@ from strata.core.rules.view import View
 from strata.core.snapshot import Snapshot
 from strata.core.storage.ids import checked_id, random_suffix, stem_of
 from strata.core.text.decoding import plain_lines
+from strata.core.text.display import one_line
 
 # As a value: the act's stamp, which is settled only once all its entries are known.
 STAMP = "9999-12-31T23:59:59Z"
@@ -116,8 +117,8 @@ class Draft:
         if taken := self._catalog.get(self.view.resolve(name)):
             hint = f"Choose another, or leave --id out. To replace that entry, run `strata supersede {taken.id}`."
             raise StrataError("id-taken", f"The ID {name} is taken by {taken.path}.", hint)
-        if id is not None and not fields.get("origin") and fields.get("status") not in DEAD_STATUSES:
-            _refuse_former_id(self.before, name)
+        if id is not None and not fields.get("origin"):
+            _refuse_former_id(self.snapshot, self.before, name, claim)
         defaults = {"status": "assumed", "valid-from": self.snapshot.moment.filing_day, "recorded-at": STAMP}
         values = {**defaults, "recorded-by": self.author, **fields, "category": category, "claim": claim, "body": body}
         self._pending[key_of(name)] = _Pending(None, values)
@@ -322,12 +323,15 @@ def _refuse_overwritten(view: View, entry: Entry) -> None:
         raise StrataError("dead-claim", message, hint)
 
 
-def _refuse_former_id(view: View, name: str) -> None:
-    """After a rename with plain Git, a successor still has the old ID, and would end whatever took that next."""
-    for successor in view.linking(key_of(name), "supersedes"):
-        if renamed := view.linking(successor.key, "superseded-by"):
-            message = f"The ID {name} is taken: {successor.id} supersedes it, and seems to mean {renamed[0].id}."
-            raise StrataError("id-taken", message, f"Choose another, or correct `supersedes` in {successor.path}.")
+def _refuse_former_id(snapshot: Snapshot, view: View, name: str, claim: str) -> None:
+    """After a rename with plain Git, links still have the old ID, and would lead to whatever took that next."""
+    holders = (each for link in LINK_KEYS if link != "related" for each in view.linking(key_of(name), link))
+    if snapshot.repository and (holder := next(holders, None)):
+        from strata.core.storage.git.former_ids import former_holder
+
+        if (former := former_holder(snapshot.repository, name)) and former.claim != claim:
+            message = f'The ID {name} is taken: {holder.id} still uses it for "{one_line(former.claim, 100)}".'
+            raise StrataError("id-taken", message, f"Choose another, or correct the link in {holder.path}.")
 
 
 def _refuse_occupied(snapshot: Snapshot, entry: Entry) -> None:

@@ -43,9 +43,17 @@ def test_a_fact_that_took_a_freed_id_does_not_take_the_burial_of_its_last_holder
     assert found == [("Exports are signed", "live"), *(("Webhooks retry 3 times", each) for each in ("dead", "doubt"))]
 
 
-def test_an_id_that_a_plain_rename_freed_is_refused_while_a_successor_still_names_it(store, git):
+@pytest.mark.parametrize("link", ["supersedes", "depends-on"])
+def test_an_id_that_a_plain_rename_freed_is_refused_while_a_link_still_names_it(store, git, link):
     store.file("Webhooks retry 3 times", "finding", "Docs", id="A")
-    store.supersede("A", "Webhooks retry 5 times", "Docs", id="B")
+    store.file_batch([{"id": "B", "claim": "Alerts come late", "category": "risk", "source": "Docs", link: "A"}])
     git("mv", "store/finding/A.md", "store/finding/RETRY.md")
-    with pytest.raises(StrataError, match="B supersedes it, and seems to mean RETRY"):
+    git("commit", "-qm", "A better name")
+    with pytest.raises(StrataError, match='B still uses it for "Webhooks retry 3 times"'):
         store.file("Exports are signed", "finding", "Docs", id="A")
+
+
+def test_a_premise_that_never_had_a_file_can_be_filed(store, write):
+    write("finding/B.md", "---\ndepends-on: A\n---\n# Alerts follow the last attempt\n")
+    store.file("Webhooks retry 3 times", "finding", "Docs", id="A")
+    assert store.show("B").standing == "live"
