@@ -60,11 +60,12 @@ def _ask_about_touched(
     new = [(entry, touch) for entry, touch in touched if f"touched {entry.key}" not in session.asked]
     for entry, touch in new[:_MOST_TOUCHED]:
         place = f"correct {one_line(touch.path, 200)}:{touch.line}, or " * bool(entry.followed)
+        supersede = command("supersede", entry.id, "NEW CLAIM", "--reason", one_line(touch.why, 200).replace("`", ""))
         lines = (
             statement(view, entry),
             *_quoted(top, entry, touch),
             f"changed: {one_line(touch.why, 200)}",
-            f"if it is not: {place}{spelt(command('supersede', entry.id, 'NEW CLAIM'), program)}",
+            f"if it is not: {place}{spelt(supersede, program)}",
             f"if it is: nothing, or {spelt(command('confirm', entry.id), program)}",
         )
         message.add("\n  ".join(lines), [entry.key])

@@ -121,6 +121,12 @@ def test_a_rewritten_definition_is_a_question_at_the_end_of_the_turn(is_committe
     assert claude.stop() == ""
 
 
+def test_the_command_that_comes_with_the_question_can_be_run_as_it_stands(terms, claude, cli):
+    claude.edit("src/terms.py", "total * 2", "min(total, 10)")
+    assert cli(*shlex.split(re.search(r"strata (supersede .*)", claude.stop())[1])).status == 0
+    assert terms.show("FIN-FEE").standing == "dead"
+
+
 def test_what_the_agent_has_confirmed_since_is_no_question(terms, claude):
     claude.edit("src/terms.py", "total * 2", "total + total")
     time.sleep(0.02)
