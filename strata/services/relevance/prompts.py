@@ -19,9 +19,11 @@ _MOST_PATHS = 10
 # A short entry that search finds strong gets its text from this fit, or if it holds this share of the prompt.
 _SHORT_FIT, _SHORT_SHARE = 0.35, 0.8
 # A document holds many words by chance. It gets its text from this fit.
-_DOCUMENT_FIT = 0.65
+_DOCUMENT_FIT = 0.7
 # The better the best document fits, the likelier that the prompt is on the store's subject: one line for each step.
-_STEPS = (0.3, 0.3, 0.35, 0.35, 0.45)
+_STEPS = (0.33, 0.36, 0.4, 0.45, 0.5)
+# These fits are for this many documents. The best of more fits better by chance, by this power of their number.
+_USUAL_DOCUMENTS, _FEWEST_DOCUMENTS, _CHANCE = 50, 20, 0.15
 # Some document has any two or three words. By the number of a short prompt's telling words, the fit that each needs.
 _SHORT_PROMPT_FIT = (0.5, 0.5, 0.5, 0.4)
 _MOST_DOCUMENTS, _MOST_DOCUMENT_TEXTS, _MOST_SHORT_LINES = 5, 2, 3
@@ -67,8 +69,9 @@ def matches(snapshot: Snapshot, view: View, prompt: str, folder: str, is_wanted:
     short = [hit for hit in found if hit.strong and not hit.long]
     sure = _sure(short, prompt)
     lines = [hit.key for hit in short[:_CANDIDATES] if hit.key not in sure and is_wanted(hit.key)][:_MOST_SHORT_LINES]
-    documents = _documents(snapshot, prompt, [hit for hit in found[:_CANDIDATES] if hit.long], close, is_wanted)
-    texts = [hit.key for hit in documents if hit.strong and hit.fit >= _DOCUMENT_FIT][:_MOST_DOCUMENT_TEXTS]
+    chance = (max(_FEWEST_DOCUMENTS, sum(hit.long for hit in found[:_MOST_WEAK])) / _USUAL_DOCUMENTS) ** _CHANCE
+    documents = _documents(snapshot, _fitting(found[:_CANDIDATES], prompt, is_wanted), close, chance)
+    texts = [hit.key for hit in documents if hit.strong and hit.fit >= _DOCUMENT_FIT * chance][:_MOST_DOCUMENT_TEXTS]
     tied = [
         each for each in _about(snapshot, _named_files(str(snapshot.top), folder, prompt), close) if is_wanted(each[0])
     ]
@@ -80,26 +83,26 @@ def matches(snapshot: Snapshot, view: View, prompt: str, folder: str, is_wanted:
     return Matches(list(dict.fromkeys(strong)), weak, close, [hit.key for hit in found[:_MOST_WEAK]])
 
 
-def _documents(
-    snapshot: Snapshot, prompt: str, found: Sequence[Hit], close: dict[str, float], is_wanted: Callable[[str], bool]
-) -> list[Hit]:
-    least = _least_fit(prompt) if found else 0.0
-    found = [hit for hit in found if hit.fit >= least and is_wanted(hit.key)]
+def _fitting(found: Sequence[Hit], prompt: str, is_wanted: Callable[[str], bool]) -> list[Hit]:
+    """The documents that fit well enough for a prompt of this length."""
+    documents = [hit for hit in found if hit.long]
+    clauses = parse(prompt, lambda _: 1).clauses if documents else []
+    telling = len({word.term for clause in clauses for word in clause if word.weight >= TELLING})
+    least = _SHORT_PROMPT_FIT[telling] if telling < len(_SHORT_PROMPT_FIT) else 0.0
+    return [hit for hit in documents if hit.fit >= least and is_wanted(hit.key)]
+
+
+def _documents(snapshot: Snapshot, found: Sequence[Hit], close: dict[str, float], chance: float) -> list[Hit]:
     best = max((hit.fit for hit in found), default=0.0)
-    if best < _STEPS[0]:
+    lines = sum(best >= step * chance for step in _STEPS)
+    if not lines:
         return []
     from strata.services.relevance.lookup import with_ties
 
     active: dict[str, float] = with_ties(snapshot, lambda ties: ties.fact("activity", {}), exact=False)
     near = [hit for hit in found if close[hit.key] >= _NEAR_BEST * max(close.values())]
     near.sort(key=lambda hit: -hit.fit / best - _ACTIVE * active.get(hit.key, 0))
-    return near[: sum(best >= step for step in _STEPS)]
-
-
-def _least_fit(prompt: str) -> float:
-    clauses = parse(prompt, lambda _: 1).clauses
-    telling = len({word.term for clause in clauses for word in clause if word.weight >= TELLING})
-    return _SHORT_PROMPT_FIT[telling] if telling < len(_SHORT_PROMPT_FIT) else 0.0
+    return near[:lines]
 
 
 def _named_files(top: str, folder: str, prompt: str) -> list[str]:

@@ -235,3 +235,7 @@ def test_a_weak_match_with_a_long_claim_is_named_by_its_title_and_standing(store
     assert "[settled decision] on: Retries\n" in claude.read("a.py")
     code({"jobs.py": ""})
     assert "[IN DOUBT, settled decision] on: Retries\n" in claude.read("a.py", session_id="s2")
+    store.supersede("DEC-0001-RETRIES", "Failed jobs are dropped", "Team", id="DEC-DROP")
+    told = claude.read("a.py", session_id="s3")
+    assert "[DEAD, superseded decision] on: Retries | replaced by: DEC-DROP\n" in told
+    assert "Failed jobs are dropped" in told
