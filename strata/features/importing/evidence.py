@@ -44,9 +44,10 @@ def contradicts(old: Item, new: Item, message: str) -> bool:
     # A rule about a product still holds when the product gets another name. A command or a path does not.
     renamed = set(_tokens(" ".join(_RENAMED.findall(message)))) - _code(old)
     old_values, new_values = _values(old, new) - renamed, _values(new, old)
-    if len(changes) > 1 and (commands := _commands(old)):
+    if _commands(old) and (len(changes) > 1 or len(before) != len(after)):
         # Where a session of commands is reworked, its arguments are samples. Only what is run says anything.
-        old_values -= {token for command in commands for token in command[2:]}
+        old_values -= {token for command in _commands(old) for token in command[2:]}
+        new_values -= {token for command in _commands(new) for token in command[2:]}
     for act, gone, come in changes:
         if act == "replace" and max(len(gone), len(come)) > _LONGEST_SWAP and gone[0][0].isdigit():
             gone, come = gone[:1], come[:1]  # A number straight after the same words, whatever follows it.

@@ -93,6 +93,12 @@ def test_a_rename_is_followed_and_a_merge_gives_its_branch_s_reason(commit, date
             "Trim",
             "superseded",
         ),
+        (
+            "Try: `ui open a`; `ui shot b`; `ui press 1`; `nap 3`",
+            "Try: `ui open a`; `ui shot b`; `ui press s`",
+            "Trim",
+            "dropped",
+        ),
         ("Coverage must be at least 80%, on every file", "Coverage must be at least 90%", "Raise", "superseded"),
         ("Lint: `make lint`", "Lint: `just lint`", "Move", "superseded"),
         ("Jobs are queued in Redis", "Jobs are queued in Postgres", "Move", "superseded"),
