@@ -169,7 +169,9 @@ def _item(harvest: Harvest, document: Document, shared: str) -> Item:
 def _names_subject(folder: str) -> bool:
     """Records are also sorted into folders by year and by status."""
     return (
-        not folder.isdigit() and is_unknown(folder) and not re.fullmatch(r"_?(archive|old|drafts|adrs?)", folder, re.I)
+        not folder.isdigit()
+        and is_unknown(folder)
+        and not re.fullmatch(r"_?(archive|old|drafts|adrs?|decisions)", folder, re.I)
     )
 
 

@@ -31,8 +31,9 @@ PROPOSAL = (
 CONTEXT = r"context.*|(the-)?problem.*|background|motivation|why"
 # In "Chosen Option B", the word is part of the option's name.
 _CHOSEN = re.compile(
-    r"\W*(?:(?:chosen|selected|preferred) (?:(?=\w+ (?:\d+|(?-i:[A-F]))(?:$|[:.,]| [-–—(]| because))"
-    r"|(?:option|solution|approach|alternative)s?(?: is| was)?[\s:–—-]*)|chosen (?=(?-i:[A-Z])|[\"“`]))",
+    r"\W*(?:(?:the )?(?:chosen|selected|preferred|proposed(?= \w+:)) "
+    r"(?:(?=\w+ (?:\d+|(?-i:[A-F]))(?:$|[:.,]| [-–—(]| because))"
+    r"|(?:option|solution|approach|alternative|choice)s?(?: is| was)?[\s:–—-]*)|chosen:? (?=(?-i:[A-Z])|[\"“`]))",
     re.I,
 )
 _FIRM = re.compile(

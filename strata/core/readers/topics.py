@@ -36,7 +36,7 @@ def topics_in(headings: Iterable[str]) -> list[str]:
     found = []
     for heading in headings:
         named = _ASIDE.sub("", re.sub(r"^\d+(\.\d+)* ", "", _NUMBERING.sub("", heading, count=1)))
-        parts = [words(part) for part in re.split(r" and | ?[&,:] ?| [/+] ", named, flags=re.I)]
+        parts = [words(part) for part in re.split(r",? (?:and|&) | ?[&,:] ?| [/+] ", named, flags=re.I)]
         if any(_CLAUSE.intersection(part) for part in parts):
             continue
         for part in parts:

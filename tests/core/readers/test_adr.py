@@ -260,6 +260,8 @@ def test_every_file_is_a_record_or_reported(read):
         ("We decide for options 4 and 5.", "File storage: We decide for options 4 and 5."),
         ("![A diagram of the file storage](a.png)\n\nEach tenant has a bucket.", "Each tenant has a bucket."),
         ("We will remove the disks. Instead, files go to S3.", "We will remove the disks. Instead, files go to S3."),
+        ("Chosen: Option 2", "File storage: chose Option 2 (A bucket)"),
+        ('Proposed option: "A bucket", because it is cheap.', 'File storage: chose "A bucket"'),
         ("Chosen **Option B**: one bucket.", "File storage: chose Option B: one bucket"),
         (
             "Chosen [Shared Disks](#disks).\n\nWhy:\n\n- We will save on file storage",

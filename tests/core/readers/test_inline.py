@@ -51,6 +51,7 @@ def test_markup_goes(markdown, text):
         ("Step 3: Database migrations (mandatory)", ["database-migrations"]),
         ("🧪 Testing guidelines", ["testing"]),
         ("Linting & formatting", ["linting", "formatting"]),
+        ("Build, test, and deploy", ["build", "test", "deploy"]),
         ("Important rules", []),
         ("How we name things", []),
         ("Code style — read this first", ["code-style"]),
