@@ -67,6 +67,7 @@ _CLAUSE_END = pattern(
 _COMPARES = pattern(r"\b(?:before|was|from|instead|not)\b|\b(?:current|today)\b.*\|.*\b(?:new|proposed|target)\b", re.I)
 _TERM = pattern(r"[\s|*]*(?P<term>`§+`)\**(?::|\s+[-–—|])\s+(?P<opening>(?:\S+\s+){4})")
 _STATUS = _any_of("deprecated obsolete superseded retired legacy no~longer any~?more planned todo not~yet will")
+_RELATIVE = pattern(r"\s(?:that|which)\s(?!you\b|we\b)(?:\S+\s+){1,3}?(?:does|do|can)\s*n[o'’]t\s.*", re.S)
 _MARKED = pattern(r"[❌🚫✗✘]|^\W*\[ \]|~~")
 _OTHER_SCRIPTS = pattern(
     r"不要|禁止|不再|删除|移除|废弃|例如|しない|使わない|削除|廃止|例えば|금지|삭제|제거|않|"
@@ -102,10 +103,12 @@ def _is_quiet_lead(lead: str, is_decision: bool) -> bool:
     if lead.lstrip().startswith("|"):
         return bool(_QUIET_SECTION.search(masked) or _COMPARES.search(masked))
     is_label = len(masked.split()) <= 4
+    # "Hints that the compiler does not find:" lists things that exist. "Calls that you must not make:" need not.
+    main = _RELATIVE.sub("", masked)
     return (
         (is_label and _is_quiet_section(masked, is_decision))
         or _narrates(masked, is_decision)
-        or (lead.rstrip("*_ \n").endswith(":") and _is_governed(masked, len(masked)))
+        or (lead.rstrip("*_ \n").endswith(":") and _is_governed(main, len(main)))
     )
 
 

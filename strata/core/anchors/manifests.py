@@ -56,8 +56,8 @@ def _in_tables(table: dict[str, Any], above: str, depth: int) -> Listed:
         elif key == "repos" and isinstance(value, list):
             hooks = (hook for repo in value if isinstance(repo, dict) for hook in repo.get("hooks") or ())
             yield from ((str(hook.get("id")), None) for hook in hooks if isinstance(hook, dict))
-        elif key == "libraries" and isinstance(value, dict):
-            yield from ((name, None) for name in value)
+        elif key in ("versions", "libraries", "plugins") and not depth and "libraries" in table:
+            yield from _dependencies(value) if isinstance(value, dict) else ()
         elif isinstance(value, dict) and depth < 5 and key != "scripts":
             yield from _in_tables(value, key, depth + 1)
 
@@ -70,7 +70,9 @@ def _dependencies(value: Any) -> Listed:
             if isinstance(each, list):
                 yield from _requirements(item for item in each if isinstance(item, str))
             else:
-                yield name, each.get("version") if isinstance(each, dict) else each
+                version = each.get("version") if isinstance(each, dict) else each
+                # Gradle writes `group:name:version`, or refers to a version by its key.
+                yield name, None if isinstance(version, dict) else str(version or "").rpartition(":")[2]
 
 
 def _requirements(lines: Iterable[str]) -> Listed:
@@ -92,12 +94,14 @@ def _in_text(name: str, source: Source) -> Listed:
             yield re.sub(r"[/.]v\d+$", "", module).rpartition("/")[2], version
     elif name == "pom.xml":
         yield from re.findall(r"<artifactId>([^<]+)</artifactId>\s*(?:<version>([^<]+))?", code)
-        yield from (("java", each) for each in re.findall(r"<(?:java\.version|maven\.compiler\.\w+)>([^<]+)", code))
+        yield from (("java", each) for each in re.findall(r"<maven\.compiler\.\w+>(\d[^<]*)", code))
+        yield from re.findall(r"<([\w.-]+)[.-]version>(\d[^<]*)", code)
+        yield from re.findall(r"<artifactId>([^<]+?)(?:-starter)?-(?:parent|bom)</artifactId>\s*<version>([^<]+)", code)
     elif name.startswith("build.gradle"):
         yield from re.findall(r"""["'][\w.-]+:([\w.-]+)(?::([^"']*))?["']""", code)
-        yield from (
-            ("java", each) for each in re.findall(r"(?:LanguageVersion\.of\(|JavaVersion\.VERSION_)(\d+)", code)
-        )
+        yield from re.findall(r"""\bid[ (]["'](?:[\w.-]+\.)?([\w-]+)["']\)?(?: version ["']([^"']+))?""", code)
+        java = re.findall(r"(?:LanguageVersion\.of\(|JavaVersion\.VERSION_(?:1_)?|jvmToolchain\()(\d+)", code)
+        yield from (("java", each) for each in java)
     elif name == "setup.py":
         yield from (("python", each) for each in re.findall(r"""python_requires\s*=\s*["']([^"']+)""", code))
         for block in re.findall(r"(?s)_requires?\s*=\s*[\[{](.*?)[\]}]\s*[,)]", code):

@@ -76,6 +76,8 @@ def _targets(source: Source) -> dict[str, str]:
 def _cargo(data: dict[str, Any]) -> dict[str, str]:
     found = {name: str(alias) for name, alias in table(data, "alias").items()}
     found |= {f"--features {name}": str(parts) for name, parts in table(data, "features").items()}
+    profiles = table(data, "profile").items()
+    found |= {f"--profile {name}": str(each) for name, each in profiles if "inherits" in table(each)}
     if name := table(data, "package").get("name"):
         found[f"-p {name}"] = ""
     for kind in ("bin", "example", "test", "bench"):

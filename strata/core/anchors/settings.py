@@ -22,7 +22,7 @@ _ASSIGNMENT = pattern(
     r"""["']?[ \t]*(?::[ \t]*[\w&'\[\]|.<>, ]+?[ \t]*=(?![=>])|[ \t]\w+[ \t]=(?!=)|:?[:?]?=(?![=>])|:(?!:))[ \t]*"""
 )
 # What follows a name wherever it is given a value. A file without it need not be lexed.
-_MAY_GIVE = r"""(?:["']|[ \t]*(?:\w+[ \t]*)?[:?|=]|[ \t]+[\d("'-])"""
+_MAY_GIVE = pattern(r"""["']|[ \t]*(?:\w+[ \t]*)?[:?|=]|[ \t]+[\d("'-]""")
 _FALLBACK = pattern(r"""(?:["'](?:,\s*(?:default=)?|[\])]\s*(?:\?\?|\|\||or)\s*)|\s*(?:\?\?|\|\|)\s*|:-)""")
 _READS_DEFAULT = pattern(r"""(?i)(?:(?:env\w*|environ\.get|\.get)[(\[]\s*["']|env\.|\$\{)$""")
 _DEFAULT = pattern(rf"""\bdefault(?:_value(?:_t)?)?\s*[=:(]\s*{_EXPRESSION}""")
@@ -90,7 +90,7 @@ def is_key(name: str, path: str) -> bool:
 
 def assigned(source: Source, name: str) -> list[str | None]:
     """What code gives to a name, at each place that gives it anything."""
-    if not re.search(re.escape(name) + _MAY_GIVE, source.text):
+    if not _may_give(source.text, name):
         return []
     code, values = source.code, []
     for at in source.occurrences(name):
@@ -107,6 +107,14 @@ def assigned(source: Source, name: str) -> list[str | None]:
         elif before.strip() in ("#define", "ENV"):
             values.append(_value_at(source, end))
     return values
+
+
+def _may_give(text: str, name: str) -> bool:
+    """A test of the raw text, which spares most files the reading of their comments and strings."""
+    at = text.find(name)
+    while at >= 0 and not _MAY_GIVE.match(text, at + len(name)):
+        at = text.find(name, at + 1)
+    return at >= 0
 
 
 def _value_at(source: Source, at: int) -> str | None:

@@ -25,6 +25,7 @@ _CARGO_SELECTORS = {"--bin": "--bin", "--example": "--example", "--test": "--tes
     "-p": "-p",
     "--package": "-p",
     "--features": "--features",
+    "--profile": "--profile",
 }
 _BUILT_IN = word_set("""
     install i ci add remove rm uninstall update upgrade up link unlink publish pack init create audit outdated list ls

@@ -31,6 +31,7 @@ _VERSION = pattern(
     r"(?<![\w/.-])`?(?P<name>[A-Za-z][\w.-]*[A-Za-z])`?\**(?: version)?:?\**\s*(?:\(|is )?(?:v|>=|≥|\^|==)?\s?"
     r"(?<![\w.-](?<!v))`?(?P<version>\d+(?:\.\d+){0,2})(?![\w%/]|\.\d|-\D)"
 )
+_FIRST_WORD = pattern(r"\b([A-Z][A-Za-z]+) $")
 _REFERENCE = pattern(
     r"\b(?:step|phase|section|rule|item|line|issue|pr|adr|rfc|level|layer|tier|stage|part|option|table|case)s?\W*$",
     re.I,
@@ -69,6 +70,10 @@ def stated_values(passage: Passage, masked: str, spans: list[re.Match[str]]) -> 
         if stems(version["name"]) or version["name"] == "Go":
             anchor = Anchor("value", f"{version['name']} version", version["version"])
             yield Found(anchor, *version.span(), firm=not _REFERENCE.match(version["name"]))
+        # "Spring Boot 3.5" is `spring-boot` in a manifest.
+        if version["name"][0].isupper() and (first := _FIRST_WORD.search(text, 0, version.start())):
+            anchor = Anchor("value", f"{first[1]}-{version['name']} version", version["version"])
+            yield Found(anchor, first.start(), version.end())
     numbers = [(found[0], *found.span()) for found in _QUANTITY.finditer(masked)]
     numbers += [(span[2], *span.span()) for span in spans if _QUANTITY.fullmatch(span[2])]
     for number, start, end in numbers:

@@ -157,14 +157,14 @@ class Tree(ABC):
 
     def named(self, name: str) -> list[str]:
         """The files with this base name; or the folders, if it ends in a slash."""
-        return sorted(filter(self.has, self._paths.by_name.get(name, ())))
+        return sorted(filter(self.has, self._paths.named(name)))
 
     def with_stem(self, stem: str) -> list[str]:
         """The folders with this name, and the files that have it before their extension."""
-        return sorted(filter(self.has, self._paths.by_stem.get(stem, ())))
+        return sorted(filter(self.has, self._paths.with_stem(stem)))
 
     def where(self, test: Callable[[str], object]) -> list[str]:
-        """The files whose paths pass a test, those nearest the top first."""
+        """The files other than Markdown whose paths pass a test, those nearest the top first."""
         found = filter(self.files.__contains__, self._paths.matching(test))
         return sorted(found, key=lambda path: (path.count("/"), path.startswith("."), path))
 
@@ -173,7 +173,7 @@ class Tree(ABC):
         return any(self.below(path)) if path.endswith("/") else path in self.files
 
     def below(self, folder: str) -> Iterator[str]:
-        for path in self._paths.inside.get(folder, ()):
+        for path in self._paths.inside(folder):
             if path.endswith("/"):
                 yield from self.below(path)
             elif path in self.files:

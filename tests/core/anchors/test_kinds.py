@@ -227,3 +227,44 @@ def test_a_paragraph_in_json_keeps_no_name_alive(project):
     before = {"a.py": "def list_gone(): ...\n", "package.json": manifest}
     claims = {"Files come from `list_gone()`": "list_gone() gone", "Check by `npm run lint`": "npm run lint gone"}
     project.expect(before, {"a.py": "pass\n", "package.json": ("lint", "style")}, claims)
+
+
+def test_gradle_catalogues_maven_parents_and_cargo_profiles(project):
+    catalogue = """
+        [versions]
+        spring-ai = "1.1.4"
+        [libraries]
+        log4j = "org.apache.logging.log4j:log4j:2.20"
+        [plugins]
+        kover = { id = "org.kotlinx.kover", version = "0.7" }
+    """
+    before = {
+        "gradle/libs.versions.toml": catalogue,
+        "pom.xml": "<parent><artifactId>spring-boot-starter-parent</artifactId><version>3.4.1</version></parent>",
+        "Cargo.toml": '[profile.quick]\ninherits = "release"\n[profile.release]\nlto = true\n',
+    }
+    after = {
+        "gradle/libs.versions.toml": '[versions]\nspring-ai = "1.2.0"\n[libraries]\nlog4j = "a.log4j:log4j:2.20"\n',
+        "pom.xml": ("3.4.1", "3.5.0"),
+        "Cargo.toml": "[package]\n",
+    }
+    claims = {
+        "Models are called through Spring AI 1.1": "Spring-AI version value 1.2",
+        "The server is built on Spring Boot 3.4": "Spring-Boot version value 3.5",
+        "Logs go through Log4j 2.20": None,
+        "Coverage comes from Kover": "Kover gone",
+        "Try it by `cargo build --profile quick`": "cargo build --profile quick gone",
+        "Ship it by `cargo build --profile release`": None,
+    }
+    project.expect(before, after, claims)
+
+
+@pytest.mark.parametrize(
+    ("lead", "doubts"), [("These have hints that the compiler does not find", 1), ("Types that we do not use", 0)]
+)
+def test_a_negation_above_a_list_may_be_about_something_else(followed, lead, doubts):
+    rules = f"# Rules\n\n{lead}:\n\n- `FieldStats` counts the fields of an index\n"
+    followed.commit({"a.py": "class FieldStats: ...\n", "AGENTS.md": rules})
+    followed.store.follow(["AGENTS.md"])
+    followed.commit({"a.py": "pass\n"})
+    assert len(followed.alarms()) == doubts
