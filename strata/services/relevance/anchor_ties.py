@@ -14,6 +14,8 @@ from strata.core.snapshot import Snapshot
 from strata.services.relevance.ties import ANCHOR, Ties
 
 _IN_CLAIM, _IN_DETAIL = 1.0, 0.7
+# A long record's claim names the code that it works with, which many files hold. That alone is no sure tie.
+_IN_RECORD, _LONG_BODY = 0.75, 1000
 # Every file of a folder, and the manifest of every library that an entry names, is not what it is about.
 _LOOSE = 0.5
 
@@ -54,11 +56,12 @@ def _ties(entry: Entry, held: Sequence[Held], watched: Sequence[str]) -> Iterato
     """File, kind of anchor and weight. A watched file in which no anchor held at first is where one has moved."""
     own = entry.followed.path if entry.followed else None
     share = _IN_DETAIL / len(watched) ** 0.5
+    claimed = _IN_RECORD if entry.origin and len(entry.body) > _LONG_BODY else _IN_CLAIM
     for path in watched:
         anchors = [each.anchor for each in held if path in each.witnesses]
         for anchor in anchors:
             is_loose = path.endswith("/") or anchor.kind in ("dependency", "command")
-            weight = _IN_CLAIM if anchor.label and anchor.label in entry.claim else share
+            weight = claimed if anchor.label and anchor.label in entry.claim else share
             yield path, anchor.kind, weight * (_LOOSE if is_loose else 1)
         if not anchors and path != own:
             yield path, "moved", share

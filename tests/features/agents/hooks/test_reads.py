@@ -239,3 +239,13 @@ def test_a_weak_match_with_a_long_claim_is_named_by_its_title_and_standing(store
     told = claude.read("a.py", session_id="s3")
     assert "[DEAD, superseded decision] on: Retries | replaced by: DEC-DROP\n" in told
     assert "Failed jobs are dropped" in told
+
+
+def test_many_long_records_that_name_something_in_a_file_do_not_all_come_with_it(store, code, claude):
+    text = (
+        "# {0}. Topic {0}\n\nStatus: Accepted\n\n## Decision\n\nPart {0} reads `load_config()`.\n\n"
+        + "So it is. " * 120
+    )
+    code({"config.py": "def load_config(): ...\n", **{f"docs/adr/000{n}-x.md": text.format(n) for n in range(1, 7)}})
+    store.follow("docs/adr")
+    assert len(ids(claude.read("config.py"))) == 2
