@@ -127,11 +127,15 @@ def reads(bench: Bench, top: Path, size: int, target: str) -> None:
     bench.row("`brief --known-at`, beside a plain one", label, past, strata("brief", TOPIC), "2")
     rng, numbers = random.Random(2), itertools.count()
 
+    def claim() -> str:
+        """With a number, which makes an act look for it in the code."""
+        return f"{corpus.words(rng, 9)} {rng.randrange(1000)}"
+
     def file() -> Run:
-        return strata("file", corpus.words(rng, 9), "-c", "finding", "-s", "bench", "--id", f"N-{next(numbers)}")()
+        return strata("file", claim(), "-c", "finding", "-s", "bench", "--id", f"N-{next(numbers)}")()
 
     def supersede() -> Run:
-        return strata("supersede", f"N-{next(numbers)}", corpus.words(rng, 9), "-s", "bench")()
+        return strata("supersede", f"N-{next(numbers)}", claim(), "-s", "bench")()
 
     bench.row("`file`, with its commit", label, file, floor, "5.5")
     numbers = itertools.count()
