@@ -10,7 +10,7 @@ from typing import NamedTuple, TypedDict
 from strata.acts.perform import Writer
 from strata.core.format.reader import read_file
 from strata.core.model.change import Change, FileChange, digest
-from strata.core.model.entry import Entry, Unreadable
+from strata.core.model.entry import Entry, Unreadable, key_of
 from strata.core.model.errors import FormatError, StrataError
 from strata.core.model.results import Problem, WriteResult
 from strata.core.rules.catalog import MemoryCatalog
@@ -20,7 +20,7 @@ from strata.core.storage.files import read_bytes
 from strata.core.storage.repository import Repository
 from strata.core.text.decoding import decode
 from strata.core.text.display import counted, one_line
-from strata.features.history import shared_ids
+from strata.features.history import rebased_links, shared_ids
 from strata.features.history.merging import marked_sides, merge_files, settle_markers
 from strata.features.history.revisions import Revisions
 from strata.features.history.shared_ids import Renaming
@@ -103,9 +103,15 @@ class _Resolution:
                 self._settle(conflict, new_ids)
         for renaming in renamings:
             self._rename(renaming, new_ids)
+        self._relink_rebased()
         # Last, since a twin may also hold a link that another renaming has rewritten.
         self.contents |= {each.entry.path: None for each in twins if each.entry.path not in self.unmerged}
         return self._concluded([each.path for each in conflicts], renamings)
+
+    def _relink_rebased(self) -> None:
+        for path, new_id in rebased_links.stale_links(self.snapshot, self.revisions) if self.revisions else ():
+            if path not in self.unmerged and (data := self.contents.get(path, self.snapshot.read(path))):
+                self.contents[path] = shared_ids.with_new_ids(data, new_id)
 
     def _conflicts(self) -> list[Conflict]:
         marked = (file.path for file in self.snapshot.index.unreadable_files() if file.code == "conflict")
@@ -129,7 +135,9 @@ class _Resolution:
             if not (ours and theirs and isinstance(first, Entry) and isinstance(second, Entry)):
                 return None
             # A common version makes them one fact, unless a side moved that away and filed another in its place.
-            if base is not None and len({first.recorded_at, second.recorded_at} - {None}) < 2:
+            # So too if an earlier stop of this rebase has parted them.
+            was_parted = self.snapshot.index.get(key_of(shared_ids.second_id(second))) is not None
+            if base is not None and not was_parted and len({first.recorded_at, second.recorded_at} - {None}) < 2:
                 return None
             # Markers alone do not show that there was no common version. Two hashes do.
             if (is_staged or (first.claim_hash and second.claim_hash)) and shared_ids.are_different_facts(
@@ -187,6 +195,9 @@ class _Resolution:
         said = f'Two different facts had the ID {old.id}. "{one_line(old.claim, 100)}" is now {renaming.new_id}.'
         if unsure:
             said += f" These name {old.id}, and may mean that fact: {one_line(', '.join(unsure), 300)}."
+        if self.revisions and (later := rebased_links.still_to_come(snapshot, self.revisions, old.key)):
+            said += f" Later commits link to it as {old.id} ({one_line(', '.join(later), 300)})."
+            said += " Run `strata resolve` once more when the rebase has ended."
         self.warnings.append(said)
 
     def _concluded(self, conflicted: list[str], renamings: list[Renaming]) -> tuple[Change, WriteResult]:
@@ -204,6 +215,8 @@ class _Resolution:
             self.to_stage += [path] if path in self.unmerged or path not in conflicted else []
         number = len({*settled, *(each.entry.path for each in renamings)})
         subject = f"resolve {counted(number, 'conflict')}" if conflicted or renamings else "no conflicts in the store"
+        if files and not (conflicted or renamings):
+            subject = f"relink {counted(len(files), 'entry', 'entries')} after a rebase"
         renamed = [Renamed(was=each.entry.id, now=each.new_id) for each in renamings]
         lines = (*settled, *(f"rename {each['was']} -> {each['now']}" for each in renamed))
         change = Change("resolve", subject, lines, tuple(entry.id for entry in entries), tuple(files))

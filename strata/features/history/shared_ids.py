@@ -65,6 +65,13 @@ def second_id(entry: Entry) -> str:
     return f"{entry.id}-{claim_hash(entry.claim)[:4]}"
 
 
+def first_id(entry: Entry) -> str | None:
+    """The ID that an entry gave up to another fact, if it did."""
+    is_renamed = any(event.act == "rename" for event in entry.history)
+    old = entry.id.rpartition("-")[0]
+    return old if is_renamed and entry.id.rstrip("x") == second_id(entry._replace(id=old)) else None
+
+
 def renamed_file(renaming: Renaming, now: str, author: str | None) -> bytes:
     """It gets no alias, since its old ID now means the other fact."""
     note = f"Was {renaming.entry.id}, which another branch gave to another fact"
@@ -102,17 +109,18 @@ def _arrival(revisions: Revisions | None, path: str) -> tuple[float, str | None]
 def holders(snapshot: Snapshot, revisions: Revisions | None, renaming: Renaming) -> tuple[list[str], list[str]]:
     """The paths of the files whose link came with the newcomer, and of those whose link may mean either fact."""
     key, index = renaming.entry.key, snapshot.index
-    entries = [entry for entry in index.all_entries() if snapshot.has_file(entry) and _names(entry, key)]
+    entries = [entry for entry in index.all_entries() if snapshot.has_file(entry) and names(entry, key)]
     paths = [*(entry.path for entry in entries if entry.key != key), *(each.path for each in index.records(about=key))]
     if revisions is None or renaming.reference is None:
         return [], paths
     earlier = revisions.contents([(renaming.reference, path) for path in paths])
     files = (read_file(path, data) if data else None for path, data in zip(paths, earlier, strict=True))
-    knew = (isinstance(file, Record) or (isinstance(file, Entry) and _names(file, key)) for file in files)
+    knew = (isinstance(file, Record) or (isinstance(file, Entry) and names(file, key)) for file in files)
     return [path for path, had_it in zip(paths, knew, strict=True) if not had_it], []
 
 
-def _names(entry: Entry, key: str) -> bool:
+def names(entry: Entry, key: str) -> bool:
+    """Whether the entry links to this key."""
     return any(target == key and link in LINK_KEYS for target, link in links_of(entry)) or key in map(
         key_of, entry.despite
     )

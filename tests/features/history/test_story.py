@@ -148,3 +148,26 @@ def test_two_facts_that_git_takes_for_renames_of_one_keep_their_own_claims(store
         "EURO": "Prices are in euros",
         "QUEUE": "The queue is Redis",
     }
+
+
+@pytest.mark.parametrize("stops_again", [False, True])
+def test_a_link_that_a_later_commit_of_a_rebase_brings_follows_its_renamed_fact(store, git, stops_again):
+    git("switch", "-qc", "topic")
+    store.file("The queue is Redis", "finding", "Ops", id="X")
+    store.file("Workers need a Redis client", "context", "Ops", id="CLIENT", depends_on="X")
+    if stops_again:
+        store.bury("X", "It is RabbitMQ")
+    git("switch", "-q", "main")
+    store.file("Prices are in euros", "finding", "Sales", id="X")
+    store.file("Invoices show a euro sign", "context", "Sales", id="SIGN", depends_on="X")
+    git("rebase", "main", "topic", check=False)
+    first = store.resolve()
+    assert "Later commits link to it as X (CLIENT)" in first.warnings[0]
+    git("-c", "core.editor=true", "rebase", "--continue", check=False)
+    store.resolve()
+    if stops_again:
+        git("-c", "core.editor=true", "rebase", "--continue")
+    links = [store.show(name).depends_on for name in ("CLIENT", "SIGN")]
+    assert links == [(first.details["renamed"][0]["now"],), ("X",)]
+    assert store.show("CLIENT").standing == ("doubt" if stops_again else "live")
+    assert (git("status", "--porcelain"), store.resolve().paths, store.check()) == ("", (), [])
