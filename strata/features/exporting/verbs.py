@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from strata.core.model.errors import StrataError
 from strata.core.rules.view import View
@@ -43,11 +43,8 @@ class ExportVerbs(Base):
 
         file = None if path == "-" else earlier_export(place(path))
         made = self._read(lines)
-        result: LinesExport = {  # type: ignore[typeddict-item]  # mypy wants the optional `text` in what is unpacked.
-            **_result("jsonl", path, made.counts["entry"], made.warnings, dry_run),
-            "records": made.counts["record"],
-            "unreadable": made.counts["unreadable"],
-        }
+        result = cast("LinesExport", _result("jsonl", path, made.counts["entry"], made.warnings, dry_run))
+        result["records"], result["unreadable"] = made.counts["record"], made.counts["unreadable"]
         if file is None:
             return {**result, "text": made.text}
         data = made.text.encode()
