@@ -1,4 +1,4 @@
-"""What a manifest lists: each dependency, and the language itself, with the versions that it asks for."""
+"""What a manifest lists: each dependency, the language and the project itself, with the versions that it asks for."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ _VERSION_FILES = {".python-version": "python", ".node-version": "node", ".nvmrc"
 _LANGUAGES = {"nodejs": "node", "node-js": "node", "golang": "go", "jdk": "java", "msrv": "rust", "rustc": "rust"}
 # These are versioned in manifests, but a project does not stop using one by leaving it out.
 RUNTIMES = word_set("""
-    python node go rust java edition npm pnpm yarn bun uv pip
+    python node go rust java edition npm pnpm yarn bun uv pip project
 """)
 Listed = Iterator[tuple[str, Any]]
 
@@ -51,6 +51,8 @@ def _in_tables(table: dict[str, Any], above: str, depth: int) -> Listed:
             yield from _dependencies(value) if above != "setuptools" else ()
         elif key in ("requires-python", "rust-version", "channel", "edition") and isinstance(value, str):
             yield {"requires-python": "python", "edition": "edition"}.get(key, "rust"), value
+        elif key == "version" and above in ("", "project", "package", "poetry") and isinstance(value, str):
+            yield "project", value
         elif key == "packageManager" and isinstance(value, str):
             yield value.partition("@")[::2]
         elif key == "repos" and isinstance(value, list):

@@ -29,7 +29,11 @@ _WORD_VALUE = pattern(r"""(?:[Tt]rue|[Ff]alse)\b|"[^"\n]{1,80}"|'[^'\n]{1,80}'""
 _INSTRUCTION = pattern(r"\b(?:set(?:ting)?|pass(?:ing)?|export|when|with|override|try|use)\s+\W*$", re.I)
 _VERSION = pattern(
     r"(?<![\w/.-])`?(?P<name>[A-Za-z][\w.-]*[A-Za-z])`?\**(?: version)?:?\**\s*(?:\(|is )?(?:v|>=|≥|\^|==)?\s?"
-    r"(?<![\w.-](?<!v))`?(?P<version>\d+(?:\.\d+){0,2})(?![\w%/]|\.\d|-\D)"
+    r"(?<![\w.-](?<!v))(?:`|\*\*)?(?P<version>\d+(?:\.\d+){0,2})(?![\w%/]|\.\d|-\D)"
+)
+_OWN_VERSION = pattern(
+    r"(?i)(?:^\W*|\bthe )(?:current|package|app|application) (?:version|release)(?: is)?"
+    r"[\s*:`]+v?(\d+\.\d+\.\d+)(?![\w-])"
 )
 _FIRST_WORD = pattern(r"\b([A-Z][A-Za-z]+) $")
 _REFERENCE = pattern(
@@ -74,6 +78,8 @@ def stated_values(passage: Passage, masked: str, spans: list[re.Match[str]]) -> 
         if version["name"][0].isupper() and (first := _FIRST_WORD.search(text, 0, version.start())):
             anchor = Anchor("value", f"{first[1]}-{version['name']} version", version["version"])
             yield Found(anchor, first.start(), version.end())
+    for own in _OWN_VERSION.finditer(text):
+        yield Found(Anchor("value", "project version", own[1]), *own.span())
     numbers = [(found[0], *found.span()) for found in _QUANTITY.finditer(masked)]
     numbers += [(span[2], *span.span()) for span in spans if _QUANTITY.fullmatch(span[2])]
     for number, start, end in numbers:

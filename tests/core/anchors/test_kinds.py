@@ -268,3 +268,14 @@ def test_a_negation_above_a_list_may_be_about_something_else(followed, lead, dou
     followed.store.follow(["AGENTS.md"])
     followed.commit({"a.py": "pass\n"})
     assert len(followed.alarms()) == doubts
+
+
+def test_the_project_s_own_version_and_a_version_in_bold(filed):
+    before = {"package.json": '{"version": "1.0.0"}', "go.mod": "module a.b/c\n\ngo 1.25.7\n"}
+    claims = {
+        "Current Version: 1.0.0": "project version value 1.1.0",
+        "The modules target Go **1.25**": "Go version value 1.26",
+        "Version 1.0.0 brought the cache": None,
+        "This guide has version 1.0.0": None,
+    }
+    filed.expect(before, {"package.json": ("1.0.0", "1.1.0"), "go.mod": ("1.25.7", "1.26.0")}, claims)

@@ -55,7 +55,8 @@ def what_changed(broken: Breakage) -> str:
         if "…" in broken.anchor:
             text = f"says {one_line(broken.written or was)}; {witness} has `{anchor.replace('…', now, 1)}`"
         elif broken.anchor.endswith(" version"):
-            text = f"says {anchor.removesuffix(' version')} {was}; {witness} has {now}"
+            name = "version" if anchor == "project version" else anchor.removesuffix(" version")
+            text = f"says {name} {was}; {witness} has {now}"
         else:
             text = f"says `{anchor}` is {was}; {witness} has {now}"
     elif broken.change == "moved":
