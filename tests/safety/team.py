@@ -275,7 +275,7 @@ class Team:
         names = [path.stem for path in self.store.root.glob("*/*.md")]
         if is_shared := len(set(names)) < len(names):  # Git sees no conflict between two folders.
             assert "facts may be missing" in self.store.brief("job").text
-        if is_shared or self.git("ls-files", "--unmerged"):
+        if is_shared or self.git("ls-files", "--unmerged") or "stale-link" in [p.code for p in self.store.check()]:
             self._tell(f"[{self.store.resolve().summary}]")
         if left := self.git("diff", "--name-only", "--diff-filter=U"):
             self._tell("given up for", *left.split())

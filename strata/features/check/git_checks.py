@@ -14,6 +14,7 @@ from strata.core.text.display import counted, one_line
 from strata.features.branches.cache import SETTINGS as BRANCH_SETTINGS
 from strata.features.history.aborted_acts import undone_problems
 from strata.features.history.revisions import Revisions
+from strata.features.history.stale_links import stale_links
 
 
 def git_problems(snapshot: Snapshot) -> Iterator[Problem]:
@@ -26,6 +27,7 @@ def git_problems(snapshot: Snapshot) -> Iterator[Problem]:
         return
     try:
         yield from _ignored(snapshot, mode)
+        yield from _stale_links(snapshot)
     except StrataError:
         return  # Without a working Git, nothing is ignored.
 
@@ -36,6 +38,15 @@ def _unknown_settings(snapshot: Snapshot) -> Iterator[Problem]:
             message = f"`{one_line(key, 60)}` is no setting of [{table}], so it does nothing."
             hint = f"{nearest(key, known)}The settings are {', '.join(known)}."
             yield Problem("unknown-setting", "warning", NAME, 1, message, hint)
+
+
+def _stale_links(snapshot: Snapshot) -> Iterator[Problem]:
+    if snapshot.repository:
+        entries = list(filter(snapshot.has_file, snapshot.index.all_entries()))
+        found = stale_links(Revisions(snapshot, snapshot.repository), entries)
+        for path, old, new in dict.fromkeys((holder.path, old, new) for holder, old, new in found):
+            message = f"This links to {old}, but was written when that ID meant the fact that is now {new}."
+            yield Problem("stale-link", "error", path, 1, message, "Run `strata resolve`, which corrects the link.")
 
 
 def _ignored(snapshot: Snapshot, mode: str) -> Iterator[Problem]:

@@ -104,8 +104,18 @@ def _copy_of_source(ours: Version, theirs: Version) -> tuple[Version, list[str]]
     return ours if found[0] is ours.fields else theirs, found[1]
 
 
+def _gravest(statuses: list[str], *sides: Version) -> str:
+    """A duplicate that was folded away is marked superseded, but nothing replaced it: a burial outweighs that."""
+    if set(statuses) == {"superseded", "retired"}:
+        other, retired = (sides[statuses.index(status)].fields for status in ("superseded", "retired"))
+        if other.get("merged-into") and not other.get("superseded-by") and not retired.get("dropped"):
+            return "retired"
+    return graver(*statuses)
+
+
 def _fields(base: Version | None, ours: Version, theirs: Version) -> Iterator[tuple[str, Any]]:
     statuses = [version.fields.get("status") or "assumed" for version in (ours, theirs)]
+    gravest = _gravest(statuses, ours, theirs)
     for key in dict.fromkeys((*ours.fields, *theirs.fields)):
         mine, other, held = ours.fields.get(key), theirs.fields.get(key), base.fields.get(key) if base else None
         if key == "history" or mine == other:
@@ -117,11 +127,10 @@ def _fields(base: Version | None, ours: Version, theirs: Version) -> Iterator[tu
         elif held in (mine, other) and (base or key != "status"):
             yield key, other if mine == held else mine
         elif key == "status":
-            yield key, graver(*statuses)
+            yield key, gravest
         elif key == "reason":
-            status = graver(*statuses)
-            reasons = {reason for reason, own in zip((mine, other), statuses, strict=True) if reason and own == status}
-            yield key, "; ".join(sorted(reasons)) or (mine or other if status in DEAD_STATUSES else None)
+            reasons = {reason for reason, own in zip((mine, other), statuses, strict=True) if reason and own == gravest}
+            yield key, "; ".join(sorted(reasons)) or (mine or other if gravest in DEAD_STATUSES else None)
         elif key == "anchors":
             # They describe the code at one moment, so the later look counts whole.
             later = max(

@@ -20,10 +20,11 @@ from strata.core.storage.files import read_bytes
 from strata.core.storage.repository import Repository
 from strata.core.text.decoding import decode
 from strata.core.text.display import counted, one_line
-from strata.features.history import rebased_links, shared_ids
+from strata.features.history import shared_ids
 from strata.features.history.merging import marked_sides, merge_files, settle_markers
 from strata.features.history.revisions import Revisions
 from strata.features.history.shared_ids import Renaming
+from strata.features.history.stale_links import stale_links, still_to_come
 
 
 class Renamed(TypedDict):
@@ -97,21 +98,25 @@ class _Resolution:
         for conflict in conflicts:
             if conflict.path in splits:
                 self.contents[conflict.path] = splits[conflict.path][0]
-            elif own := self._mispaired(conflict):
-                self.contents[conflict.path] = shared_ids.with_new_ids(own, {} if conflict.ours else new_ids)
+            elif own := self._mispaired(conflict, new_ids):
+                self.contents |= own
             else:
                 self._settle(conflict, new_ids)
         for renaming in renamings:
             self._rename(renaming, new_ids)
-        self._relink_rebased()
-        # Last, since a twin may also hold a link that another renaming has rewritten.
-        self.contents |= {each.entry.path: None for each in twins if each.entry.path not in self.unmerged}
+        # After them all, since a twin may also hold a link that another renaming has rewritten.
+        self.contents |= {each.entry.path: None for each in twins if each.entry.path not in splits}
+        self._relink_stale()
         return self._concluded([each.path for each in conflicts], renamings)
 
-    def _relink_rebased(self) -> None:
-        for path, new_id in rebased_links.stale_links(self.snapshot, self.revisions) if self.revisions else ():
-            if path not in self.unmerged and (data := self.contents.get(path, self.snapshot.read(path))):
-                self.contents[path] = shared_ids.with_new_ids(data, new_id)
+    def _relink_stale(self) -> None:
+        snapshot = self.snapshot
+        files: dict[str, object] = {each.path: each for each in snapshot.index.all_entries() if snapshot.has_file(each)}
+        files |= {path: data and read_file(path, data) for path, data in self.contents.items()}
+        entries = [file for file in files.values() if isinstance(file, Entry)]
+        for holder, old, new in stale_links(self.revisions, entries) if self.revisions else ():
+            data = self.contents.get(holder.path) or snapshot.read(holder.path) or b""
+            self.contents[holder.path] = shared_ids.with_new_ids(data, {key_of(old): new})
 
     def _conflicts(self) -> list[Conflict]:
         marked = (file.path for file in self.snapshot.index.unreadable_files() if file.code == "conflict")
@@ -146,20 +151,31 @@ class _Resolution:
                 return ours, shared_ids.renaming_of(self.snapshot, second, theirs, "HEAD" if is_staged else None)
         return None
 
-    def _mispaired(self, conflict: Conflict) -> bytes | None:
-        """The file as its own branch has it, if Git took it for a rename of another fact and blended the two.
+    def _mispaired(self, conflict: Conflict, new_ids: dict[str, str]) -> dict[str, bytes]:
+        """The files as their own branches have them, if Git took one for a rename of another fact and blended the two.
 
         Entries are short and share most of their front matter, so Git's guess is sometimes wrong.
         """
         path, data, base, ours, theirs = conflict
-        is_one_sided = base is None and bool(ours) != bool(theirs) and data == (ours or theirs)
-        if not (is_one_sided and self.revisions and self.revisions.repository.operation() == "merge"):
-            return None
-        (own,) = self.revisions.contents([("HEAD" if ours else "MERGE_HEAD", path)])
-        meant, found = read_file(path, own or b""), read_file(path, data or b"")
-        if isinstance(meant, Entry) and isinstance(found, Entry) and shared_ids.are_different_facts(meant, found):
-            return own
-        return None
+        revisions, tips = self.revisions, ("HEAD", "MERGE_HEAD")
+        if not (revisions and revisions.repository.operation() == "merge"):
+            return {}
+        committed = revisions.contents([(tip, path) for tip in tips])
+        if committed.count(None) != 1 or not (data in (ours, theirs) or _is_untouched(conflict)):
+            return {}
+        side = 1 - committed.index(None)
+        own, other = committed[side] or b"", (ours, theirs)[1 - side]
+        meant, found = read_file(path, own), read_file(path, (base if other else data) or b"")
+        if not (isinstance(meant, Entry) and isinstance(found, Entry) and shared_ids.are_different_facts(meant, found)):
+            return {}
+        files = {path: (own, side)}
+        if other:
+            gone = [each for each in revisions.files(tips[1 - side]) if not os.path.lexists(self.snapshot.root / each)]
+            contents = revisions.contents([(tips[1 - side], each) for each in gone])
+            if other not in contents:
+                return {}
+            files[gone[contents.index(other)]] = (other, 1 - side)
+        return {name: shared_ids.with_new_ids(text, new_ids) if at else text for name, (text, at) in files.items()}
 
     def _settle(self, conflict: Conflict, new_ids: dict[str, str]) -> None:
         path, data, base, ours, theirs = conflict
@@ -195,7 +211,7 @@ class _Resolution:
         said = f'Two different facts had the ID {old.id}. "{one_line(old.claim, 100)}" is now {renaming.new_id}.'
         if unsure:
             said += f" These name {old.id}, and may mean that fact: {one_line(', '.join(unsure), 300)}."
-        if self.revisions and (later := rebased_links.still_to_come(snapshot, self.revisions, old.key)):
+        if self.revisions and (later := still_to_come(snapshot, self.revisions, old.key)):
             said += f" Later commits link to it as {old.id} ({one_line(', '.join(later), 300)})."
             said += " Run `strata resolve` once more when the rebase has ended."
         self.warnings.append(said)
@@ -216,7 +232,7 @@ class _Resolution:
         number = len({*settled, *(each.entry.path for each in renamings)})
         subject = f"resolve {counted(number, 'conflict')}" if conflicted or renamings else "no conflicts in the store"
         if files and not (conflicted or renamings):
-            subject = f"relink {counted(len(files), 'entry', 'entries')} after a rebase"
+            subject = f"relink {counted(len(files), 'entry', 'entries')}"
         renamed = [Renamed(was=each.entry.id, now=each.new_id) for each in renamings]
         lines = (*settled, *(f"rename {each['was']} -> {each['now']}" for each in renamed))
         change = Change("resolve", subject, lines, tuple(entry.id for entry in entries), tuple(files))

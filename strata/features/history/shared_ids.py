@@ -99,7 +99,7 @@ def _arrival(revisions: Revisions | None, path: str) -> tuple[float, str | None]
             repository = revisions.repository
             spec = literal(repository.prefix + path)
             oldest = repository.run("rev-list", "--first-parent", head, "--", spec).split()[-1:]
-            if not oldest:
+            if not oldest or revisions.contents([(head, path)]) == [None]:
                 return float("inf"), head
             before = repository.run("rev-list", "--first-parent", "--skip=1", oldest[0].decode(), "--").split()
             return len(before), before[0].decode() if before else None

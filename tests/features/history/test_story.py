@@ -171,3 +171,49 @@ def test_a_link_that_a_later_commit_of_a_rebase_brings_follows_its_renamed_fact(
     assert links == [(first.details["renamed"][0]["now"],), ("X",)]
     assert store.show("CLIENT").standing == ("doubt" if stops_again else "live")
     assert (git("status", "--porcelain"), store.resolve().paths, store.check()) == ("", (), [])
+
+
+def test_a_link_written_while_the_other_branch_renamed_its_fact_is_named_and_follows(store, git):
+    git("switch", "-qc", "topic")
+    store.file("The queue is Redis", "decision", "Ops", id="X")
+    store.file("Workers need a Redis client", "context", "Ops", id="CLIENT", depends_on="X")
+    git("switch", "-q", "main")
+    store.file("Prices are in euros", "finding", "Sales", id="X")
+    git("switch", "-q", "topic")
+    git("merge", "--no-commit", "main")
+    (renamed,) = store.resolve().details["renamed"]
+    git("commit", "-q", "--no-edit")
+    git("switch", "-q", "main")
+    store.file("Invoices show a euro sign", "context", "Sales", id="SIGN", depends_on="X")
+    git("merge", "-q", "--no-edit", "topic")
+    assert [(each.code, each.path) for each in store.check()] == [("stale-link", "context/SIGN.md")]
+    assert store.resolve().summary == "relink 1 entry"
+    assert [store.show(name).depends_on for name in ("CLIENT", "SIGN")] == [("X",), (renamed["now"],)]
+    assert store.check() == []
+
+
+def test_a_burial_outweighs_a_fold_on_the_other_branch(store, git):
+    store.file("Webhooks retry 3 times", "finding", "Docs", id="A")
+    store.file("A failed delivery gets three more attempts", "finding", "Wiki", id="KEPT")
+    git("switch", "-qc", "topic")
+    store.merge("A", "KEPT")
+    git("switch", "-q", "main")
+    store.bury("A", "They no longer retry", status="retired")
+    git("merge", "topic", check=False)
+    store.resolve()
+    assert (store.show("A").status, store.show("KEPT").standing) == ("retired", "doubt")
+
+
+def test_a_burial_does_not_land_on_the_fact_that_git_takes_for_a_rename(store, git):
+    store.file("The queue is Redis", "finding", "Ops", id="OLD")
+    git("switch", "-qc", "topic")
+    store.bury("OLD", "It is RabbitMQ")
+    git("switch", "-q", "main")
+    git("rm", "-q", "store/finding/OLD.md")
+    git("commit", "-qm", "Not needed")
+    store.file("Prices are in euros", "finding", "Ops", id="EURO")
+    git("merge", "topic", check=False)
+    assert "disproven" in (store.root / "finding/EURO.md").read_text()
+    store.resolve()
+    assert {fact.id: fact.standing for fact in store.list()} == {"EURO": "live", "OLD": "dead"}
+    assert git("status", "--porcelain") == "A  store/finding/OLD.md"
