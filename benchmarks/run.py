@@ -1,8 +1,9 @@
 """Every benchmark, one after another.
 
-python benchmarks/run.py [--data DIR] [--large] [--semantic] [--markmem PROGRAM] [--basic-memory PROGRAM]
+python benchmarks/run.py [--data DIR] [--clones DIR] [--large] [--semantic] [--markmem PROGRAM] [--basic-memory PROGRAM]
 
-Those on generated stores always run. DIR holds the public data sets that the others need, each named in its own help.
+Those on generated stores always run. `--data` holds the public data sets that the others need, each named in its own
+help. `--clones` holds the projects that `code-changes/cases.jsonl` and `real-tasks/tasks.json` there name, as OWNER+NAME.
 """
 
 import argparse
@@ -16,6 +17,7 @@ HERE = Path(__file__).parent
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--data", type=Path, metavar="DIR")
+    parser.add_argument("--clones", type=Path, metavar="DIR")
     parser.add_argument("--large", action="store_true", help="also time 100,000 entries")
     parser.add_argument("--semantic", action="store_true", help="also measure with the model on")
     parser.add_argument("--markmem", metavar="PROGRAM")
@@ -27,15 +29,25 @@ def main() -> int:
         return [f"--{name}"] if value is True else [f"--{name}", value] if value else []
 
     runs = [
-        ["speed.py", *passed("large"), *passed("markmem")],
+        ["speed.py", *passed("large"), *passed("semantic"), *passed("markmem")],
+        ["anchors/cost.py"],
+        ["hooks.py"],
+        ["branches.py"],
+        ["follow.py"],
         ["mcp_call.py", *passed("basic-memory")],
         ["rivals.py", "--scale", "--pairs", HERE / "rivals-pairs.json"],
+        ["rivals.py", "--pairs", HERE / "rivals-project-pairs.json"],
         ["site.py", "--sizes", "2500", "10000"],
     ]
     if data := options.data:
         claims = ["--changed", data / "changed-facts/facts.json", "--quiet", data / "locomo/conversations.json"]
         measured = [["retrieval.py", data], ["rivals.py", *claims], ["review.py", data / "failure-bank/bank.jsonl"]]
         runs += [["imports.py", data], *measured, *([*run, "--semantic"] for run in measured if options.semantic)]
+    if clones := options.clones:
+        runs.append(["rivals_history.py", *sorted(clones.iterdir())])
+        if data:
+            runs.append(["anchors/accuracy.py", data / "code-changes/cases.jsonl", clones])
+            runs.append(["tasks/replay.py", data / "real-tasks/tasks.json", clones])
     failed = []
     for script, *arguments in runs:
         print(f"\n## {script} {' '.join(map(str, arguments))}\n", flush=True)
