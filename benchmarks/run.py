@@ -3,7 +3,7 @@
 python benchmarks/run.py [--data DIR] [--clones DIR] [--large] [--semantic] [--markmem PROGRAM] [--basic-memory PROGRAM]
 
 Those on generated stores always run. `--data` holds the public data sets that the others need, each named in its own
-help. `--clones` holds the projects that `code-changes/cases.jsonl` and `real-tasks/tasks.json` there name, as OWNER+NAME.
+help. `--clones` holds the projects named in its `code-changes/` and `real-tasks/`, each as OWNER+NAME.
 """
 
 import argparse

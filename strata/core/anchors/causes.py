@@ -137,5 +137,6 @@ def _moved_folder(folder: str, before: Tree, after: Tree) -> str | None:
         for path in after.named(roles.base_name(name))
         if path.endswith(f"/{name}") and path not in before.files
     )
-    best = min(votes, key=lambda each: (-votes[each], each), default=None)
+    own = f"/{roles.base_name(folder.rstrip('/'))}/"
+    best = min(votes, key=lambda each: (-votes[each], not f"/{each}".endswith(own), each), default=None)
     return best if best and 2 * votes[best] > len(inside) else None

@@ -32,9 +32,9 @@ _QUIET_IN_DECISION = _any_of(r"""
 """)
 # The whole sentence tells of the past, of a change or of a plan.
 _NARRATIVE = _any_of(r"""
-    was were had previously formerly originally historically used~to no~longer any~?more once~lived until~now
-    removed deleted dropped retired renamed replaced superseded deprecated obsolete eliminated migrated moved gone
-    go(?:es)?~away
+    was were had previously formerly originally historical(?:ly|(?=\))) used~to no~longer any~?more once~lived
+    until~now removed deleted dropped retired renamed replaced superseded deprecated obsolete eliminated migrated
+    moved gone go(?:es)?~away
     (?:we|i)(?:~will|['’]ll|~are~going~to|~might|~could) will~(?:be|become|go|move) planned plan(?:s|ning)?~to todo
     future eventually someday proposed? not~yet
     (?:does|do)(?:~not|n't)~exist rejected

@@ -35,6 +35,10 @@ _OWN_VERSION = pattern(
     r"(?i)(?:^\W*|\bthe )(?:current|package|app|application) (?:version|release)(?: is)?"
     r"[\s*:`]+v?(\d+\.\d+\.\d+)(?![\w-])"
 )
+# A bare label may be the document's or an API's, and those share a first or a round version with the project by chance.
+_VERSION_LABEL = pattern(
+    r"(?im)^\W*(?:[\w-]+ )?version\**:[\s*`]+v?(?!\d+\.0\.0|0\.1\.0|0\.0\.1\b)(\d+\.\d+\.\d+)(?![\w-])"
+)
 _FIRST_WORD = pattern(r"\b([A-Z][A-Za-z]+) $")
 _REFERENCE = pattern(
     r"\b(?:step|phase|section|rule|item|line|issue|pr|adr|rfc|level|layer|tier|stage|part|option|table|case)s?\W*$",
@@ -78,7 +82,7 @@ def stated_values(passage: Passage, masked: str, spans: list[re.Match[str]]) -> 
         if version["name"][0].isupper() and (first := _FIRST_WORD.search(text, 0, version.start())):
             anchor = Anchor("value", f"{first[1]}-{version['name']} version", version["version"])
             yield Found(anchor, first.start(), version.end())
-    for own in _OWN_VERSION.finditer(text):
+    for own in (*_OWN_VERSION.finditer(text), *_VERSION_LABEL.finditer(text)):
         yield Found(Anchor("value", "project version", own[1]), *own.span())
     numbers = [(found[0], *found.span()) for found in _QUANTITY.finditer(masked)]
     numbers += [(span[2], *span.span()) for span in spans if _QUANTITY.fullmatch(span[2])]

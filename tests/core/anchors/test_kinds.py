@@ -279,3 +279,22 @@ def test_the_project_s_own_version_and_a_version_in_bold(filed):
         "This guide has version 1.0.0": None,
     }
     filed.expect(before, {"package.json": ("1.0.0", "1.1.0"), "go.mod": ("1.25.7", "1.26.0")}, claims)
+
+
+@pytest.mark.parametrize(("was", "alarm"), [("2.4.1", "project version value 3.0.1"), ("1.0.0", None)])
+def test_a_labelled_version_is_the_project_s_unless_it_may_agree_by_chance(filed, was, alarm):
+    claims = {f"**Billing Version**: {was}": alarm, f"Version: v{was}": alarm, "API version: 2.4.0": None}
+    filed.expect({"package.json": f'{{"version": "{was}"}}'}, {"package.json": (was, "3.0.1")}, claims)
+
+
+def test_a_framework_goes_by_the_scope_of_its_core_package(filed):
+    before = {"package.json": '{"dependencies": {"@angular/core": "^17.1.0"}}'}
+    filed.expect(
+        before, {"package.json": ("17.1", "18.0")}, {"The client is on Angular 17": "Angular version value 18"}
+    )
+
+
+def test_sibling_folders_with_the_same_file_names_each_move_to_their_own(filed):
+    before = {f"old/{kind}/list.sql": f"select * from {kind}_table\n" for kind in ("group", "user")}
+    after = dict.fromkeys(before) | {path.replace("old", "new"): text for path, text in before.items()}
+    filed.expect(before, after, {"Queries are in `old/user/`": "old/user/ moved new/user/"})

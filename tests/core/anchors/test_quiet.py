@@ -20,6 +20,7 @@ def test_statements_of_absence(project):
         "Never use `fetch_all`",
         "Do not import from `legacy/sync.py`",
         "We removed `legacy/`",
+        "First draft: `legacy/` (historical)",
         "`fetch_all` is deprecated",
         "`fetch_all()` must not be called in a request",
         "Page through results instead of `fetch_all`",
