@@ -49,9 +49,11 @@ def with_default_source(draft: Draft, name: str, asked: Filing, reason: str | No
 
     Also returns the reason, which by default is what changed in the code.
     """
+    if "source" in asked.fields:
+        return asked, reason
     old, view = draft.require(name), draft.before
     broken = next((doubt for doubt in view.doubts(old) if doubt.kind == "code"), None)
-    if "source" in asked.fields or not (broken or reason):
+    if not (broken or reason):
         return asked, reason
     source = f"stated by {draft.author}" if draft.author else "stated when superseding"
     if broken:
