@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from strata.core.format.document import MAX_FILE
 from strata.core.model.errors import FormatError
+from strata.core.storage.forking import can_fork, in_child
 
 STATE = ".strata"
 # A file changed twice within one tick of its clock, at equal size, looks untouched. The coarsest tick is FAT's.
@@ -71,8 +72,6 @@ def scan(root: Path, folders: Iterable[str], now_ns: int) -> dict[str, Listing]:
     own, other = _halves(root, names)
     if not other:
         return _scan(root, own, horizon)
-    from strata.core.storage.forking import in_child
-
     with in_child(lambda: {folder: tuple(each) for folder, each in _scan(root, other, horizon).items()}) as result:
         return _scan(root, own, horizon) | {folder: Listing(*each) for folder, each in result().items()}
 
@@ -85,8 +84,6 @@ def _halves(root: Path, names: list[str]) -> tuple[list[str], list[str]]:
             sizes[name] = os.lstat(f"{root}/{name}").st_size
     if sum(sizes.values()) - max(sizes.values(), default=0) < _WORTH_A_PROCESS:
         return names, []
-    from strata.core.storage.forking import can_fork
-
     halves: tuple[list[str], list[str]] = ([], [])
     for name in sorted(names, key=sizes.__getitem__, reverse=True):
         min(halves, key=lambda half: sum(map(sizes.__getitem__, half))).append(name)

@@ -31,6 +31,9 @@ _THEME_REPEATS = 3
 SHAPE_BITS = 10
 SHAPE_MASK = (1 << SHAPE_BITS) - 1
 
+# An entry's shape, and its terms in each column.
+Words = tuple[int, tuple[str, ...]]
+
 _NAMES = ", ".join(COLUMNS)
 _SLOTS = ", ".join("?" * (len(COLUMNS) + 1))
 
@@ -43,7 +46,7 @@ def create(db: sqlite3.Connection) -> None:
     db.execute("CREATE VIRTUAL TABLE fulltext_terms USING fts5vocab(fulltext, 'row')")
 
 
-def add(db: sqlite3.Connection, rows: Iterable[tuple[int, Entry]]) -> None:
+def add(db: sqlite3.Connection, rows: Iterable[tuple[int, Words]]) -> None:
     """Index entries under their rowids. Ascending rowids are much the fastest."""
     db.executemany(f"INSERT INTO fulltext(rowid, {_NAMES}) VALUES ({_SLOTS})", (_row(*row) for row in rows))
 
@@ -51,7 +54,7 @@ def add(db: sqlite3.Connection, rows: Iterable[tuple[int, Entry]]) -> None:
 def remove(db: sqlite3.Connection, rows: Iterable[tuple[int, Entry]]) -> None:
     """Take entries out. Each must be given as it was added."""
     sql = f"INSERT INTO fulltext(fulltext, rowid, {_NAMES}) VALUES ('delete', {_SLOTS})"
-    db.executemany(sql, (_row(*row) for row in rows))
+    db.executemany(sql, (_row(rowid, words_of(entry)) for rowid, entry in rows))
 
 
 def frequency(db: sqlite3.Connection, term: str) -> int:
@@ -105,7 +108,7 @@ def _name_terms(entry: Entry) -> list[str]:
     return found + terms(" ".join(entry.aliases))
 
 
-def _row(rowid: int, entry: Entry) -> tuple[int | str, ...]:
+def words_of(entry: Entry) -> Words:
     claim, detail = terms(entry.claim), terms(detail_of(entry))
     counts = Counter(detail)
     theme = [term for term, count in counts.items() if count >= _THEME_REPEATS]
@@ -113,4 +116,9 @@ def _row(rowid: int, entry: Entry) -> tuple[int | str, ...]:
         theme += terms(_prose(route))
     shape = min(len(detail).bit_length(), 15) << 6 | min(len(claim), 63)
     columns = (claim, terms(" ".join(entry.topics)), _name_terms(entry), theme, counts, terms(entry.source or ""))
-    return (rowid << SHAPE_BITS | shape, *map(" ".join, columns))
+    return shape, tuple(map(" ".join, columns))
+
+
+def _row(rowid: int, words: Words) -> tuple[int | str, ...]:
+    shape, columns = words
+    return (rowid << SHAPE_BITS | shape, *columns)

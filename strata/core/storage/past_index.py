@@ -34,7 +34,7 @@ class PastIndex:
         self._steady: set[int] = set(json.loads(present.db.execute(_STEADY, {"moment": moment}).fetchone()[0]))
         revised = (known(key) for (key,) in present.db.execute(_REVISED, {"moment": moment}).fetchall())
         empty.execute("BEGIN")
-        rows.add(empty, [(entry, "") for entry in revised if entry])
+        rows.add(empty, [rows.prepare(entry, "") for entry in revised if entry])
         self.size = len(self._steady) + self._revised.size
 
     def close(self) -> None:

@@ -13,9 +13,14 @@ from strata.core.model.change import digest
 from strata.core.model.errors import FormatError
 from strata.core.storage import files, redo, rows
 from strata.core.storage.files import UNTRUSTED, Listing
+from strata.core.storage.forking import can_fork, in_child
 
 Progress = Callable[[int, int], None]
+_Changed = tuple[str, bytes | FormatError | None, str]
 _BATCH = 2000
+_WORTH_A_PROCESS = 500
+# The parent's share of the parsing. It also writes every row.
+_OWN_SHARE = 0.45
 
 
 class Unsettled(Exception):
@@ -127,9 +132,7 @@ def _compare(db: sqlite3.Connection, listings: dict[str, Listing]) -> Difference
     return difference
 
 
-def _changed(
-    db: sqlite3.Connection, disk: _Disk, paths: list[str]
-) -> Iterator[tuple[str, bytes | FormatError | None, str]]:
+def _changed(db: sqlite3.Connection, disk: _Disk, paths: list[str]) -> Iterator[_Changed]:
     names = list(map(_storable, paths))
     held = rows.digests(db, names) if names else {}
     for path, name in zip(paths, names, strict=True):
@@ -147,7 +150,7 @@ def _update(db: sqlite3.Connection, disk: _Disk, listings: dict[str, Listing], p
     for start in range(0, len(suspects), _BATCH):
         changed = list(_changed(db, disk, suspects[start : start + _BATCH]))
         rows.remove(db, [path for path, _, _ in changed])
-        rows.add(db, _parsed(changed))
+        _add(db, changed)
         failed.update((path, None) for path, data, _ in changed if not isinstance(data, bytes))
         if progress and len(suspects) > _BATCH:
             progress(min(start + _BATCH, len(suspects)), len(suspects))
@@ -160,13 +163,24 @@ def _update(db: sqlite3.Connection, disk: _Disk, listings: dict[str, Listing], p
     db.execute("UPDATE meta SET generation = generation + 1")
 
 
-def _parsed(changed: list[tuple[str, bytes | FormatError | None, str]]) -> list[tuple[rows.File, str]]:
+def _add(db: sqlite3.Connection, changed: list[_Changed]) -> None:
+    """Many files are parsed on two cores."""
+    if len(changed) < _WORTH_A_PROCESS or not can_fork():
+        rows.add(db, _parsed(changed))
+        return
+    own = int(len(changed) * _OWN_SHARE)
+    with in_child(lambda: list(map(tuple, _parsed(changed[own:])))) as result:
+        rows.add(db, _parsed(changed[:own]))
+        rows.add(db, list(map(rows.Prepared._make, result())))
+
+
+def _parsed(changed: list[_Changed]) -> list[rows.Prepared]:
     if not changed:
         return []
     from strata.core.format.reader import read_file, unreadable
 
     return [
-        (read_file(path, data) if isinstance(data, bytes) else unreadable(path, b"", data), seen)
+        rows.prepare(read_file(path, data) if isinstance(data, bytes) else unreadable(path, b"", data), seen)
         for path, data, seen in changed
         if data is not None
     ]

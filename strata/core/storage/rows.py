@@ -7,7 +7,7 @@ import sqlite3
 from collections.abc import Sequence, Set
 from itertools import compress
 from operator import ne
-from typing import Any
+from typing import Any, NamedTuple
 
 from strata.core.model.change import digest
 from strata.core.model.entry import ATTRIBUTES, DEAD_STATUSES, Entry, Event, Followed, Record, Unreadable, key_of
@@ -47,6 +47,22 @@ _BY_PATHS = "FROM json_each(?) CROSS JOIN files ON files.path = value"
 _NEVER = "~"
 _DEFAULTS = [Entry._field_defaults.get(name) for name in Entry._fields]
 _encode = json.JSONEncoder(separators=(",", ":"), default=dict, check_circular=False).encode
+
+
+class Prepared(NamedTuple):
+    """What the tables hold of one file, but for its number, as plain values that another process can send."""
+
+    path: str
+    digest: str
+    data: str
+    key: str
+    is_broken: bool
+    is_imported: bool
+    subjects: list[tuple[str, str]]
+    links: list[tuple[str, str, str]]
+    # Only an entry has these: its row of `entries`, and of `fulltext`.
+    listed: tuple[str, bool, str, str] | None
+    words: fulltext.Words | None
 
 
 def create(db: sqlite3.Connection, identity: str) -> None:
@@ -109,36 +125,48 @@ def _steady_from(entry: Entry) -> str:
     return max(entry.recorded_at, events[-1].at) if is_steady else _NEVER
 
 
-def _links(numbered: Sequence[tuple[int, File]]) -> list[tuple[str, str, str, int]]:
-    return [
-        (link, target, holder, n)
-        for n, file in numbered
-        if not isinstance(file, Record) and not _is_record_path(file.path)
-        for holder in [key_of(file.id)]
-        for target, link in links_of(file)
-    ]
+def _links(file: File) -> list[tuple[str, str, str]]:
+    if isinstance(file, Record) or _is_record_path(file.path):
+        return []
+    holder = key_of(file.id)
+    return [(link, target, holder) for target, link in links_of(file)]
 
 
-def _subjects(numbered: Sequence[tuple[int, File]]) -> list[tuple[str, str, int]]:
-    records = ((n, file) for n, file in numbered if isinstance(file, Record))
-    return [(about, file.kind, n) for n, file in records for about in {"", *map(key_of, file.about)}]
+def _subjects(file: File) -> list[tuple[str, str]]:
+    return [(about, file.kind) for about in {"", *map(key_of, file.about)}] if isinstance(file, Record) else []
 
 
 def _is_record_path(path: str) -> bool:
     return path.startswith(("journal/", "inbox/"))
 
 
-def add(db: sqlite3.Connection, files: Sequence[tuple[File, str]]) -> None:
-    """Adds files, each with its digest."""
-    named = [(derived_path(f) if isinstance(f, Entry) and f.followed else f.path, seen, f) for f, seen in files]
-    numbered = _insert(db, named)
-    imported = ((n,) for n, file in numbered if isinstance(file, Entry) and file.origin_set)
-    db.executemany("INSERT INTO imported VALUES (?)", imported)
-    _outdate_overlay(db, numbered)
+def prepare(file: File, seen: str, path: str | None = None) -> Prepared:
+    """`seen` is the file's digest."""
+    entry = file if isinstance(file, Entry) else None
+    return Prepared(
+        path or (derived_path(entry) if entry and entry.followed else file.path),
+        seen,
+        pack(file),
+        key_of(file.id),
+        isinstance(file, Unreadable),
+        bool(entry and entry.origin_set),
+        _subjects(file),
+        _links(file),
+        (entry.key, _is_shaky(entry), entry.recorded_at or "", _steady_from(entry)) if entry else None,
+        fulltext.words_of(entry) if entry else None,
+    )
+
+
+def add(db: sqlite3.Connection, files: Sequence[Prepared]) -> None:
+    numbered = _insert(db, files)
+    db.executemany("INSERT INTO imported VALUES (?)", ((n,) for n, file in numbered if file.is_imported))
+    _outdate_overlay(db, [file.key for file in files], any(file.is_imported for file in files))
 
 
 def remove(db: sqlite3.Connection, paths: Sequence[str]) -> None:
-    _outdate_overlay(db, _delete(db, paths))
+    files = _delete(db, paths)
+    is_imported = any(isinstance(file, Entry) and file.origin_set for file in files)
+    _outdate_overlay(db, [key_of(file.id) for file in files], is_imported)
 
 
 def digests(db: sqlite3.Connection, paths: Sequence[str]) -> dict[str, str]:
@@ -160,38 +188,36 @@ def replace_derived(db: sqlite3.Connection, files: Sequence[Entry | Unreadable],
     sql = "SELECT n, path, data, n IN (SELECT n FROM entries) FROM imported CROSS JOIN files USING (n) ORDER BY n"
     flipped = [(n, path, unpack(data)) for n, path, data, listed in db.execute(sql) if (path in hidden) == bool(listed)]
     _unlist(db, [(n, file) for n, path, file in flipped if path in hidden])
-    _list(db, [(n, file) for n, path, file in flipped if path not in hidden])
-    _insert(db, [(path, digests[path], file) for path, file in wanted.items() if path not in same])
+    _list(db, [(n, prepare(file, "")) for n, path, file in flipped if path not in hidden])
+    _insert(db, [prepare(file, digests[path], path) for path, file in wanted.items() if path not in same])
 
 
-def _outdate_overlay(db: sqlite3.Connection, numbered: Sequence[tuple[int, File]]) -> None:
+def _outdate_overlay(db: sqlite3.Connection, keys: Sequence[str], is_imported: bool) -> None:
     """Followed entries depend on the store's imported entries, and on which of the IDs that they want are taken."""
-    if not numbered or not db.execute("SELECT 1 FROM overlay").fetchone():
+    if not keys or not db.execute("SELECT 1 FROM overlay").fetchone():
         return
-    keys = json.dumps([key_of(file.id) for _, file in numbered])
-    is_wanted = db.execute("SELECT 1 FROM json_each(?) JOIN wanted ON key_wanted = value LIMIT 1", (keys,)).fetchone()
-    if is_wanted or any(isinstance(file, Entry) and file.origin_set for _, file in numbered):
+    sql = "SELECT 1 FROM json_each(?) JOIN wanted ON key_wanted = value LIMIT 1"
+    if is_imported or db.execute(sql, (json.dumps(keys),)).fetchone():
         db.execute("UPDATE overlay SET signature = ''")
 
 
-def _insert(db: sqlite3.Connection, named: Sequence[tuple[str, str, File]]) -> list[tuple[int, File]]:
+def _insert(db: sqlite3.Connection, files: Sequence[Prepared]) -> list[tuple[int, Prepared]]:
     first = db.execute("SELECT coalesce(max(n), 0) + 1 FROM files").fetchone()[0]
-    rows = [(n, *each) for n, each in enumerate(named, first)]
-    numbered = [(n, file) for n, _, _, file in rows]
-    db.executemany("INSERT INTO files VALUES (?, ?, ?, ?)", ((*row[:3], pack(row[3])) for row in rows))
-    _toggle_in_checksum(db, [(path, seen) for path, seen, _ in named])
+    numbered = list(enumerate(files, first))
+    db.executemany("INSERT INTO files VALUES (?, ?, ?, ?)", ((n, f.path, f.digest, f.data) for n, f in numbered))
+    _toggle_in_checksum(db, [(file.path, file.digest) for file in files])
     keyed = (
-        (n, None if _is_record_path(path) or path.startswith(DERIVED) else key_of(file.id))
-        for n, path, _, file in rows
-        if isinstance(file, Unreadable)
+        (n, None if _is_record_path(file.path) or file.path.startswith(DERIVED) else file.key)
+        for n, file in numbered
+        if file.is_broken
     )
     db.executemany("INSERT INTO broken VALUES (?, ?)", keyed)
-    db.executemany("INSERT INTO records VALUES (?, ?, ?)", _subjects(numbered))
+    db.executemany("INSERT INTO records VALUES (?, ?, ?)", ((*row, n) for n, file in numbered for row in file.subjects))
     _list(db, numbered)
     return numbered
 
 
-def _delete(db: sqlite3.Connection, paths: Sequence[str]) -> list[tuple[int, File]]:
+def _delete(db: sqlite3.Connection, paths: Sequence[str]) -> list[File]:
     sql = f"SELECT n, data, n IN (SELECT n FROM entries), files.path, digest {_BY_PATHS}"
     found = sorted(db.execute(sql, (json.dumps(paths),)))
     if not found:
@@ -202,8 +228,9 @@ def _delete(db: sqlite3.Connection, paths: Sequence[str]) -> list[tuple[int, Fil
     _unlist(db, [(n, file) for n, file, listed in rows if listed or not isinstance(file, Entry)])
     for table in ("files", "broken", "imported"):
         db.executemany(f"DELETE FROM {table} WHERE n = ?", ((n,) for n, _ in numbered))
-    db.executemany("DELETE FROM records WHERE about = ? AND kind = ? AND n = ?", _subjects(numbered))
-    return numbered
+    subjects = ((*row, n) for n, file in numbered for row in _subjects(file))
+    db.executemany("DELETE FROM records WHERE about = ? AND kind = ? AND n = ?", subjects)
+    return [file for _, file in numbered]
 
 
 def _toggle_in_checksum(db: sqlite3.Connection, files: Sequence[tuple[str, str]]) -> None:
@@ -214,14 +241,13 @@ def _toggle_in_checksum(db: sqlite3.Connection, files: Sequence[tuple[str, str]]
     db.execute("UPDATE meta SET checksum = ?", (checksum,))
 
 
-def _list(db: sqlite3.Connection, numbered: Sequence[tuple[int, File]]) -> None:
+def _list(db: sqlite3.Connection, numbered: Sequence[tuple[int, Prepared]]) -> None:
     """Makes rows findable by key, link and word."""
-    entries = [(n, file) for n, file in numbered if isinstance(file, Entry)]
-    listed = [(n, e.key, _is_shaky(e), e.recorded_at or "", _steady_from(e)) for n, e in entries]
+    listed = [(n, *file.listed) for n, file in numbered if file.listed]
     db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", listed)
     _recount(db, [row[1] for row in listed], len(listed))
-    db.executemany("INSERT INTO links VALUES (?, ?, ?, ?)", _links(numbered))
-    fulltext.add(db, entries)
+    db.executemany("INSERT INTO links VALUES (?, ?, ?, ?)", ((*row, n) for n, file in numbered for row in file.links))
+    fulltext.add(db, ((n, file.words) for n, file in numbered if file.words))
 
 
 def _recount(db: sqlite3.Connection, keys: Sequence[str], more: int) -> None:
@@ -237,5 +263,6 @@ def _unlist(db: sqlite3.Connection, numbered: Sequence[tuple[int, File]]) -> Non
     entries = [(n, file) for n, file in numbered if isinstance(file, Entry)]
     db.executemany("DELETE FROM entries WHERE n = ?", ((n,) for n, _ in entries))
     _recount(db, [entry.key for _, entry in entries], -len(entries))
-    db.executemany("DELETE FROM links WHERE link = ? AND target = ? AND holder = ? AND n = ?", _links(numbered))
+    links = ((*row, n) for n, file in numbered for row in _links(file))
+    db.executemany("DELETE FROM links WHERE link = ? AND target = ? AND holder = ? AND n = ?", links)
     fulltext.remove(db, entries)

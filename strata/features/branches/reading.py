@@ -77,5 +77,5 @@ def _replace(db: sqlite3.Connection, lessons: Mapping[str, tuple[str, str]]) -> 
     fresh = [key for key in lessons if held.get(key) != lessons[key]]
     rows.remove(db, [rows.unpack(json.loads(held[key][1])[0]).path for key in stale])
     db.executemany("DELETE FROM lessons WHERE key = ?", [(key,) for key in stale])
-    rows.add(db, [(rows.unpack(json.loads(lessons[key][1])[0]), "") for key in fresh])
+    rows.add(db, [rows.prepare(rows.unpack(json.loads(lessons[key][1])[0]), "") for key in fresh])
     db.executemany("INSERT INTO lessons VALUES (?, ?, ?)", [(key, *lessons[key]) for key in fresh])

@@ -55,7 +55,7 @@ def entry(chance, n):
 
 def index_of(entries, folder):
     index = Index(database.in_memory(folder, seeded=False))
-    rows.add(index.db, [(each, "") for each in entries])
+    rows.add(index.db, [rows.prepare(each, "") for each in entries])
     return closing(index)
 
 

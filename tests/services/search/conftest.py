@@ -72,7 +72,7 @@ class SmallIndex(SearchTables):
     def add(self, entries):
         rows = [(self.db.execute("INSERT INTO entries(key) VALUES (?)", (e.key,)).lastrowid, e) for e in entries]
         self.entries.update(rows)
-        fulltext.add(self.db, rows)
+        fulltext.add(self.db, [(n, fulltext.words_of(entry)) for n, entry in rows])
 
     def remove(self, entries):
         rows = [(rowid, entry) for rowid, entry in self.entries.items() if entry in entries]

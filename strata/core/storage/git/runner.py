@@ -44,7 +44,7 @@ def literal(path: str) -> str:
 
 def names_in(output: bytes) -> list[str]:
     """The paths in the output of a command that was given `-z`."""
-    return [os.fsdecode(name) for name in output.split(b"\0") if name]
+    return list(filter(None, os.fsdecode(output).split("\0")))
 
 
 def run_git(
