@@ -7,8 +7,10 @@ python3 scripts/dev.py install EXTRA      only set up .venv, with that extra
 
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
+import tempfile
 import venv
 from pathlib import Path
 
@@ -41,6 +43,15 @@ def run(*arguments: str) -> int:
     return subprocess.call([PYTHON, "-m", *arguments], cwd=ROOT, env=env)
 
 
+def memory_folder() -> str | None:
+    """The tests write many small files, and take a quarter less time in memory. Containers often have too little."""
+    folder = "/dev/shm"
+    if "TMPDIR" in os.environ or sys.platform != "linux" or not os.access(folder, os.W_OK):
+        return None
+    can_run_scripts = not os.statvfs(folder).f_flag & os.ST_NOEXEC
+    return folder if can_run_scripts and shutil.disk_usage(folder).free > 4 << 30 else None
+
+
 def main() -> int:
     if sys.version_info < (3, 11):  # noqa: UP036  This script is what meets an old Python first.
         sys.exit(f"Strata needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
@@ -50,7 +61,9 @@ def main() -> int:
         return run("strata", "brief", "--store", "store", *(rest or ["overdue invoices"]))
     if task == "test":
         install("test")
-        return run("pytest", "-q", "--numprocesses=auto", "--maxprocesses=8", "--dist=worksteal", *rest)
+        with tempfile.TemporaryDirectory(dir=memory_folder(), ignore_cleanup_errors=True) as scratch:
+            parallel = ("--numprocesses=auto", "--maxprocesses=8", "--dist=worksteal")
+            return run("pytest", "-q", *parallel, f"--basetemp={scratch}", *rest)
     if task == "install" and len(rest) == 1:
         install(rest[0])
         return 0
