@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -147,6 +148,8 @@ def failure(status: int, said: bytes | str) -> StrataError:
     if status == _BAD_USAGE and "usage: git" in text:
         first = one_line(text.splitlines()[0], 100)
         return StrataError("git", f"Git does not know this command ({first}). Strata needs Git {OLDEST} or later.")
+    # The pre-commit framework gives a line to each hook, and those that passed would crowd out the one that failed.
+    text = re.sub(r"\.{4,}", ": ", re.sub(r"(?m)^.*\.{3}.*(?:Passed|Skipped)$", "", text))
     lines = [line for line in text.splitlines() if line.strip() and not line.startswith("hint:")]
     fatal = [line[7:].rstrip(".") + "." for line in lines if line.startswith(("fatal: ", "error: "))]
     gist = " ".join(fatal or lines) or f"it ended with status {status}"

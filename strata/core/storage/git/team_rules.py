@@ -21,8 +21,9 @@ from strata.core.text.display import one_line
 _RECENT = 40
 # Of the recent commits by people, the share that makes a habit a rule.
 _USUAL = 0.7
-# So many subjects do not all have a type by chance.
+# So many subjects do not all have a type by chance. Fewer do, where a hook has judged each.
 _FEWEST_SUBJECTS = 5
+_FEWEST_JUDGED = 2
 _SUBJECT = "chore(memory): {act}"
 _HOOK_MANAGERS = {
     ".pre-commit-config.y*ml": "the pre-commit framework, which stashes unstaged work during each commit",
@@ -107,7 +108,8 @@ def rules_of(repository: Repository) -> list[Rule]:
     hooks = commit_hooks(repository)
     found = (*_managers(repository.top), *_hook_rules(repository.top, hooks), *_linters(repository.top))
     rules: dict[str, Rule] = {}
-    for rule in (*found, *_habits(repository)):
+    fewest = _FEWEST_JUDGED if any(hook.name == "commit-msg" for hook in hooks) else _FEWEST_SUBJECTS
+    for rule in (*found, *_habits(repository, fewest)):
         rules.setdefault(rule.key, rule)
     if "subject" in rules and any("scope-enum" in text_of(path) for path in _matching(repository.top, _LINTER_FILES)):
         rules["subject"] = rules["subject"]._replace(value="chore: {act}")
@@ -160,7 +162,7 @@ def _linters(top: Path) -> Iterator[Rule]:
         yield Rule(f"a sign-off rule ({one_line(path.name)})", "signoff", True)
 
 
-def _habits(repository: Repository) -> Iterator[Rule]:
+def _habits(repository: Repository, fewest_subjects: int) -> Iterator[Rule]:
     """Bots sign off and write typed subjects everywhere, and Strata's own commits show nothing of the team."""
     output = b""
     with suppress(StrataError):
@@ -172,5 +174,5 @@ def _habits(repository: Repository) -> Iterator[Rule]:
     typed = sum(bool(re.match(rf"(?:{CONVENTIONAL_TYPES})(?:\(.*?\))?!?: ", message)) for message in messages)
     if signed and signed >= _USUAL * len(messages):
         yield Rule(f"sign-off on {signed} of its last {len(messages)} commits", "signoff", True)
-    if typed >= max(_USUAL * len(messages), _FEWEST_SUBJECTS):
+    if typed >= max(_USUAL * len(messages), fewest_subjects):
         yield Rule(f"Conventional Commits subjects on {typed} of its last {len(messages)} commits", "subject", _SUBJECT)

@@ -133,3 +133,18 @@ def test_init_keeps_out_of_a_folder_of_code(repo, cli, monkeypatch):
     assert "already a store" in cli("init").out
     monkeypatch.chdir(repo / "store")
     assert cli("init", "--git", "stage").out == 'configure Git: mode = "stage" (staged)\n'
+
+
+def test_a_few_typed_subjects_are_a_rule_only_where_a_hook_has_judged_them(store, git, hook):
+    for subject in ("feat: start", "fix: typo"):
+        git("commit", "-q", "--allow-empty", "-m", subject)
+    assert advice(store.root) is None
+    hook("commit-msg", "exec ./scripts/check-message")
+    assert 'subject = "chore(memory): {act}"' in advice(store.root).hint
+
+
+def test_the_hook_that_refused_is_named_however_many_passed(store, hook):
+    lines = [f"check {n}{'.' * 60}Passed" for n in range(9)]
+    lines += [f"eslint{'.' * 40}(no files to check)Skipped", f"spelling{'.' * 60}Failed", "teh is no word"]
+    hook("pre-commit", f"printf '%s\\n' {shlex.join(lines)}; exit 1")
+    assert "Git says: spelling: Failed teh is no word." in fact(store, "A").warnings[0]
