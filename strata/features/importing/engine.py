@@ -89,7 +89,7 @@ class _Plan:
                 offer = command("drop", entry.id, "--reason", "No statement of its own")
             else:
                 message = f"no longer says: {entry.claim}"
-                offer = command("bury", entry.id, "--as", "retired", "--reason", f"Removed from {entry.origin}")
+                offer = command("drop", entry.id, "--reason", f"Removed from {entry.origin}")
             self.harvest.notices.append(Notice("removed", entry.origin or "", message, None, offer, entry.id))
         return done
 

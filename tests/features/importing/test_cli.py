@@ -1,3 +1,5 @@
+import shlex
+
 import pytest
 
 
@@ -23,7 +25,9 @@ def test_a_removed_rule_comes_with_its_command(store, repo, cli):
     (repo / "CLAUDE.md").write_text("- Use tabs")
     lines = cli("import", "agents", "CLAUDE.md").out.splitlines()
     assert lines[0] == "import agents: nothing changed (1 up to date)"
-    assert lines[-1].endswith("--as retired --reason 'Removed from CLAUDE.md'")
+    assert lines[-1].endswith("--reason 'Removed from CLAUDE.md'")
+    assert cli(*shlex.split(lines[-1])[1:]).status == 0
+    assert "Fridays" not in store.brief("deploy").text, "nothing says that it was wrong, so it gets no headstone"
 
 
 @pytest.mark.parametrize(
