@@ -132,7 +132,7 @@ class Cache:
         self, db: sqlite3.Connection, data: Mapping[str, Any], rows: Mapping[str, Row | None], stamps: Mapping[str, int]
     ) -> None:
         kept = {key: row for key, row in rows.items() if row}
-        for table in ("entries", "watched"):
+        for table in ("entries", "watched") if self._generation else ():
             db.executemany(f"DELETE FROM {table} WHERE key = ?", ((key,) for key in rows))
         db.executemany(
             "INSERT INTO entries VALUES (?, ?, ?)", ((k, r.digest, json.dumps(r.data)) for k, r in kept.items())

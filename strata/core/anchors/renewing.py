@@ -26,6 +26,12 @@ _BY_KEY = ("broken", "missing", "provisional", "unfinished")
 # Past this many, the index gives all its entries faster than it gives each.
 _MANY = 200
 _MAY_NAME_A_FILE = pattern(r"/|\.md\b")
+# The same test, more loosely, on rows that are not unpacked. A followed entry's text is in its source.
+_MAY_HAVE_ANCHORS = """
+SELECT key FROM (
+    SELECT key, data, json_extract(data, '$[1].claim', '$[1].body') AS text FROM entries CROSS JOIN files USING (n))
+WHERE instr(text, '/') OR instr(text, '.md') OR instr(data, '"anchors":') OR instr(data, '"followed":')
+"""
 
 
 def renew(
@@ -54,9 +60,12 @@ def renew(
     )
     rows = look.cache.rows(keys)
     look.cache.release()
-    if len(keys) > _MANY:
+    wanted = keys
+    if state["codeless"] and len(keys) > _MANY:
+        wanted = keys.intersection(key for (key,) in look.index.db.execute(_MAY_HAVE_ANCHORS))
+    if len(wanted) > _MANY:
         look.index.entries()
-    entries = [entry for key in sorted(keys) if isinstance(entry := look.index.get(key), Entry)]
+    entries = [entry for key in sorted(wanted) if isinstance(entry := look.index.get(key), Entry)]
     statements = statements_of(entries, code.git.repository.prefix, code.working.read)
     if state["codeless"]:
         statements = [each for each in statements if each.recorded or _MAY_NAME_A_FILE.search(each.text)]

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from strata import Store
+from strata.core.anchors import renewing
 
 TERMS = {"src/terms.py": "NET_DAYS = 30\n"}
 LONGER = {"src/terms.py": ("30", "45")}
@@ -203,3 +204,18 @@ def test_a_look_that_runs_out_of_time_is_finished_by_later_ones(followed):
         return len(snapshot.code.look())
 
     assert [followed.store._read(hurried) for _ in range(4)] == [1, 2, 3, 3]
+
+
+@pytest.mark.parametrize("way", ["filed", "followed", "by hand"])
+def test_a_large_store_in_a_repository_without_code_still_watches_documents(filed, monkeypatch, way):
+    monkeypatch.setattr(renewing, "_MANY", 1)
+    claim = "The steps are in `runbook.md`"
+    filed.commit({"runbook.md": "# Steps\n"})
+    if way == "by hand":
+        filed.commit({"store/finding/F.md": f"# {claim}\n", "store/finding/G.md": "# Prices are in euros\n"})
+    else:
+        filed.way = way
+        filed.state(claim, "Prices are in euros")
+    filed.commit({"runbook.md": None})
+    shutil.rmtree(filed.top / "store/.strata", ignore_errors=True)
+    assert filed.alarms() == {claim: "runbook.md gone"}
