@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypedDict
 
@@ -57,17 +58,27 @@ def out_of_date(snapshot: Snapshot, view: View, progress: Callable[[int, int], N
 
 
 def out_of_date_lines(changes: Sequence[Mapping[str, Any]]) -> Iterator[str]:
-    """One line for each of the first statements. Nothing if there are none."""
+    """One line for each statement, up to a limit. Nothing if there are none."""
     first: dict[str, list[Mapping[str, Any]]] = {}
     for each in changes:
         first.setdefault(each["id"], []).append(each)
     if not first:
         return
     yield f"{counted(len(first), 'statement names', 'statements name')} code that has changed:"
-    shown = list(first.values())[:_MOST_LINES]
+    shown = _from_every_file(list(first.values()))
     places = [one_line(f"{each[0]['file']}:{each[0]['line']}") for each in shown]
     width = min(max(map(len, places)), _WIDEST_PLACE)
     for place, (change, *others) in zip(places, shown, strict=True):
         yield f"  {place:{width}} {change['why']}" + (f", and {len(others)} more" if others else "")
     more = f"the other {len(first) - len(shown)}, and " if len(first) > len(shown) else ""
     yield f"`strata sweep` gives {more}the command that settles each."
+
+
+def _from_every_file(statements: list[list[Mapping[str, Any]]]) -> list[list[Mapping[str, Any]]]:
+    """The files take turns, so that one neglected file does not fill the list. The order stays."""
+    seen: Counter[str] = Counter()
+    turns = []
+    for position, (change, *_) in enumerate(statements):
+        seen[change["file"]] += 1
+        turns.append((seen[change["file"]], position))
+    return [statements[position] for position in sorted(position for _, position in sorted(turns)[:_MOST_LINES])]

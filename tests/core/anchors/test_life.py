@@ -219,3 +219,12 @@ def test_a_large_store_in_a_repository_without_code_still_watches_documents(file
     filed.commit({"runbook.md": None})
     shutil.rmtree(filed.top / "store/.strata", ignore_errors=True)
     assert filed.alarms() == {claim: "runbook.md gone"}
+
+
+def test_one_neglected_file_does_not_fill_what_follow_lists(followed, cli):
+    code = {f"src/part_{n}.py": f"PART = {n}\n" for n in range(21)}
+    rules = [f"- Part {n} is in `{path}`\n" for n, path in enumerate(code)]
+    followed.commit(code | {"AGENTS.md": "".join(rules[:20]), "web/AGENTS.md": rules[20]})
+    followed.commit(dict.fromkeys(code))
+    out = cli("follow").out
+    assert "web/AGENTS.md:1 " in out and "  AGENTS.md:14 " in out and "gives the other 6," in out
