@@ -41,9 +41,9 @@ def listed(source: Source) -> dict[str, list[str]] | None:
     found: dict[str, list[str]] = defaultdict(list)
     for each, specification in pairs:
         version = re.search(r"(?<![<\d.])(?<!<=)(?<!!=)\d+(?:\.\d+)*", str(specification or "").replace(" ", ""))
-        found[normal(each)] += [version[0]] if version else []
-        if framework := re.fullmatch(r"@([\w-]+)/core", each):  # People say "Angular 17" of `@angular/core`.
-            found[normal(framework[1])] += [version[0]] if version else []
+        scopes = re.findall(r"\A@([\w-]+)/core\Z", each)  # People say "Angular 17" of `@angular/core`.
+        for known_as in (each, *scopes):
+            found[normal(known_as)] += [version[0]] if version else []
     return dict(found)
 
 

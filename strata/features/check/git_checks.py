@@ -42,8 +42,7 @@ def _unknown_settings(snapshot: Snapshot) -> Iterator[Problem]:
 
 def _stale_links(snapshot: Snapshot) -> Iterator[Problem]:
     if snapshot.repository:
-        entries = list(filter(snapshot.has_file, snapshot.index.all_entries()))
-        found = stale_links(Revisions(snapshot, snapshot.repository), entries)
+        found = stale_links(Revisions(snapshot, snapshot.repository), snapshot.index.all_entries())
         for path, old, new in dict.fromkeys((holder.path, old, new) for holder, old, new in found):
             message = f"This links to {old}, but was written when that ID meant the fact that is now {new}."
             yield Problem("stale-link", "error", path, 1, message, "Run `strata resolve`, which corrects the link.")

@@ -111,7 +111,7 @@ class _Resolution:
 
     def _relink_stale(self) -> None:
         snapshot = self.snapshot
-        files: dict[str, object] = {each.path: each for each in snapshot.index.all_entries() if snapshot.has_file(each)}
+        files: dict[str, object] = {each.path: each for each in snapshot.index.all_entries()}
         files |= {path: data and read_file(path, data) for path, data in self.contents.items()}
         entries = [file for file in files.values() if isinstance(file, Entry)]
         for holder, old, new in stale_links(self.revisions, entries) if self.revisions else ():

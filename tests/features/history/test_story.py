@@ -132,16 +132,21 @@ def test_a_namesake_in_another_folder_gives_way_also_if_it_links_to_a_renamed_fa
     ]
 
 
-def test_two_facts_that_git_takes_for_renames_of_one_keep_their_own_claims(store, git):
-    store.file("The queue is Redis", "finding", "Ops", id="OLD")
-    git("switch", "-qc", "topic")
-    git("mv", "store/finding/OLD.md", "store/finding/QUEUE.md")
-    git("commit", "-qm", "A better name")
+def merge_where_another_fact_took_its_place(store, git):
+    """On main, OLD is deleted and EURO filed, which Git takes for a rename when it merges `topic`."""
     git("switch", "-q", "main")
     git("rm", "-q", "store/finding/OLD.md")
     git("commit", "-qm", "Not needed")
     store.file("Prices are in euros", "finding", "Ops", id="EURO")
     git("merge", "topic", check=False)
+
+
+def test_two_facts_that_git_takes_for_renames_of_one_keep_their_own_claims(store, git):
+    store.file("The queue is Redis", "finding", "Ops", id="OLD")
+    git("switch", "-qc", "topic")
+    git("mv", "store/finding/OLD.md", "store/finding/QUEUE.md")
+    git("commit", "-qm", "A better name")
+    merge_where_another_fact_took_its_place(store, git)
     assert "euros" in (store.root / "finding/QUEUE.md").read_text()
     store.resolve()
     assert {fact.id: fact.claim for fact in store.list()} == {
@@ -208,11 +213,7 @@ def test_a_burial_does_not_land_on_the_fact_that_git_takes_for_a_rename(store, g
     store.file("The queue is Redis", "finding", "Ops", id="OLD")
     git("switch", "-qc", "topic")
     store.bury("OLD", "It is RabbitMQ")
-    git("switch", "-q", "main")
-    git("rm", "-q", "store/finding/OLD.md")
-    git("commit", "-qm", "Not needed")
-    store.file("Prices are in euros", "finding", "Ops", id="EURO")
-    git("merge", "topic", check=False)
+    merge_where_another_fact_took_its_place(store, git)
     assert "disproven" in (store.root / "finding/EURO.md").read_text()
     store.resolve()
     assert {fact.id: fact.standing for fact in store.list()} == {"EURO": "live", "OLD": "dead"}
